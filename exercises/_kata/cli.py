@@ -1,0 +1,107 @@
+"""The command line. Exit status: 0 passed, 1 did not pass, 2 wrong call."""
+
+import argparse
+import io
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from exercises._kata import learner, report
+from exercises._kata.course import Course, UsageError
+
+OVERVIEW = """\
+With no command: test the course itself, not your answers.
+
+for learners:
+  check [NAME...]    score my answer, and explain the first failure
+  hint [NAME] [1-3]  a nudge, the idea, or an outline for the first failing task
+  progress           points, the acceptance checklist, and what to do next
+  trace [TASK...]    watch the scheduler round by round: trace a:1 b:0:a c:2:a+b
+  run FILE           run a file with `scheduler` importable
+
+for teachers and authors:
+  verify [NAME...]   check the course: starters, solutions, mistakes, hints, examples
+
+NAME is 04, 4, fifo, 04_fifo or the folder's path. For options: COMMAND --help
+Exit status: 0 passed, 1 did not pass, 2 wrong call."""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see {self.prog} --help")
+
+
+def make_parser() -> Parser:
+    parser = Parser(
+        prog=report.launcher(),
+        usage="%(prog)s [COMMAND ...]",
+        description=OVERVIEW,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    commands = parser.add_subparsers(dest="command", prog=parser.prog, help=argparse.SUPPRESS)
+
+    check = commands.add_parser("check")
+    check.add_argument("names", nargs="*", metavar="NAME", help="default: the first unfinished")
+    check.add_argument("--seed", type=int, default=0, metavar="N", help="other generated inputs")
+    style = check.add_mutually_exclusive_group()
+    style.add_argument("--watch", action="store_true", help="check on every save, and move on")
+    style.add_argument("--json", action="store_true", help="print the results as JSON")
+
+    hint = commands.add_parser("hint", usage="%(prog)s [NAME] [LEVEL]")
+    hint.add_argument("words", nargs="*", metavar="NAME LEVEL", help="as in: hint fifo 2")
+
+    commands.add_parser("progress")
+
+    trace = commands.add_parser("trace")
+    trace.add_argument("tasks", nargs="*", metavar="TASK", help="ID:PRIORITY[:DEP+DEP]")
+
+    run = commands.add_parser("run")
+    run.add_argument("-i", dest="interactive", action="store_true", help="then open a prompt")
+    run.add_argument("file", type=Path, metavar="FILE")
+    run.add_argument("arguments", nargs=argparse.REMAINDER, default=[], help="passed to FILE")
+
+    verify = commands.add_parser("verify")
+    verify.add_argument("names", nargs="*", metavar="NAME", help="default: every exercise")
+    return parser
+
+
+def dispatch(course: Course, args: argparse.Namespace) -> int:
+    # The rarer commands are imported late, so that `check` starts quickly.
+    match args.command:
+        case "check" if args.watch:
+            return learner.watch(course, args.names, args.seed)
+        case "check":
+            return learner.check(course, args.names, args.seed, args.json)
+        case "hint":
+            return learner.hint(course, args.words)
+        case "progress":
+            return learner.progress(course)
+        case "run":
+            return learner.run(course, args.file, args.arguments, args.interactive)
+        case "trace":
+            from exercises._kata.trace import trace
+
+            lines, finished = trace(args.tasks)
+            print(report.harmless("\n".join(lines)))
+            return 0 if finished else 1
+        case "verify":
+            from exercises._kata.verify import verify
+
+            return verify(course, args.names)
+        case _:
+            from exercises._kata.selftest import run_project_tests
+
+            return run_project_tests(course)
+
+
+def main(arguments: list[str], root: Path) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a cp1252 console lacks most scripts
+    try:
+        return dispatch(Course(root), make_parser().parse_args(arguments))
+    except (UsageError, OSError) as error:
+        print(f"error: {report.harmless(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\nInterrupted.", file=sys.stderr)
+        return 130

@@ -1,0 +1,169 @@
+"""What exists: the exercises in a checkout and their tasks. Nothing here runs an answer."""
+
+import ast
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+DEFAULT_SECONDS = 3
+
+CHECKLIST = {
+    1: "The demo and the 24 tests pass",
+    2: "Explain the five structures and their invariants",
+    3: "Hand-compute a chain, a diamond and a cyclic graph",
+    4: "Show that priority acts only among ready tasks, ties by id",
+    5: "Explain each term of the running time",
+    6: "Tell cycle members, blocked tasks and unrelated components apart",
+    7: "Name the production semantics not covered",
+}
+
+
+class UsageError(Exception):
+    """The command cannot be carried out. Shown as one line, with exit status 2."""
+
+
+@dataclass(frozen=True)
+class Task:
+    number: int
+    title: str
+    points: int
+    seconds: float
+    module: str
+    class_name: str
+
+
+@dataclass(frozen=True)
+class Exercise:
+    root: Path
+    name: str  # the folder's name, such as 04_fifo
+
+    @property
+    def folder(self) -> Path:
+        return self.root / "exercises" / self.name
+
+    @property
+    def solution(self) -> Path:
+        return self.root / "solutions" / self.name
+
+    @property
+    def short_name(self) -> str:
+        return self.name.partition("_")[2]
+
+    @property
+    def part(self) -> int:
+        return int(self._settings["part"])
+
+    @property
+    def answer_files(self) -> list[str]:
+        return list(self._settings["answers"])
+
+    @property
+    def checklist(self) -> dict[int, list[int]]:
+        """For each checklist item that this exercise shows, the tasks that show it."""
+        return {int(item): tasks for item, tasks in self._settings.get("checklist", {}).items()}
+
+    @property
+    def course_files(self) -> list[Path]:
+        """The tests, and the code that is given to them."""
+        modules = {task.module for task in self.tasks}
+        tests = [self.folder / f"{module}.py" for module in sorted(modules)]
+        return tests + sorted(self.folder.glob("given_*.py"))
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        found = [task for path in self.folder.glob("test_*.py") for task in _read_tasks(path)]
+        numbers = sorted(task.number for task in found)
+        if not found or numbers != list(range(1, len(found) + 1)):
+            raise UsageError(
+                f"{self.name}: its test_*.py files must number their tasks 1, 2, 3..., "
+                f"but have {numbers}. Was a test file deleted or copied?"
+            )
+        return sorted(found, key=lambda task: task.number)
+
+    def hints(self, task_number: int) -> list[str]:
+        """The numbered items under the task's heading in hints.md."""
+        text = (self.folder / "hints.md").read_text(encoding="utf-8-sig")
+        section = re.search(rf"^## Task {task_number}\b.*?(?=^## |\Z)", text, re.M | re.S)
+        items = re.split(r"^\d\. ", section[0], flags=re.M)[1:] if section else []
+        return [" ".join(item.split()) for item in items]
+
+    def read_answer(self, folder: Path) -> dict[str, bytes]:
+        """The answer files that the folder has. Bytes, because Python decodes its own source."""
+        paths = [folder / name for name in self.answer_files]
+        return {path.name: path.read_bytes() for path in paths if path.is_file()}
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        settings = read_toml(self.folder / "exercise.toml")
+        if type(settings.get("part")) is not int or type(settings.get("answers")) is not list:
+            raise UsageError(
+                f"{self.name}/exercise.toml needs a number `part` and a list `answers`"
+            )
+        return settings
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+
+    @cached_property
+    def exercises(self) -> list[Exercise]:
+        settings = sorted((self.root / "exercises").glob("[0-9]*_*/exercise.toml"))
+        return [Exercise(self.root, path.parent.name) for path in settings]
+
+    @property
+    def is_handout(self) -> bool:
+        return not (self.root / "solutions").is_dir()
+
+    def find(self, name: str) -> Exercise:
+        """Accept 04, 4, fifo, 04_fifo or the folder's path."""
+        wanted = {name.casefold(), Path(name).resolve().name.casefold()}
+        for exercise in self.exercises:
+            number = exercise.name.partition("_")[0]
+            if wanted & {number, number.lstrip("0"), exercise.short_name, exercise.name}:
+                return exercise
+        names = ", ".join(exercise.name for exercise in self.exercises)
+        raise UsageError(f"no exercise is called {name!r}; give the number or name of one: {names}")
+
+    def select(self, names: list[str]) -> list[Exercise]:
+        """The named exercises, each once, in course order."""
+        found = {self.find(name) for name in names}
+        return [exercise for exercise in self.exercises if exercise in found]
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise UsageError(f"{path}: {error}") from None
+
+
+def _read_tasks(path: Path) -> list[Task]:
+    # Read, not imported: importing a test file would import the answer as well.
+    source = path.read_bytes()
+    if b"ExerciseTask" not in source:
+        return []  # a learner's own tests
+    try:
+        classes = [node for node in ast.parse(source).body if isinstance(node, ast.ClassDef)]
+        return [_task(path.stem, node) for node in classes if re.match(r"Task\d", node.name)]
+    except (SyntaxError, ValueError) as error:
+        raise UsageError(f"cannot read the tasks in {path}: {error}") from None
+
+
+def _task(module: str, node: ast.ClassDef) -> Task:
+    values = {}
+    for statement in node.body:
+        match statement:
+            case ast.Assign([ast.Name(name)], ast.Constant(value)):
+                values[name] = value
+    title, points = values.get("title"), values.get("points")
+    seconds = values.get("seconds", DEFAULT_SECONDS)
+    if not (
+        isinstance(title, str) and isinstance(points, int) and isinstance(seconds, int | float)
+    ):
+        raise ValueError(f"{node.name} needs a literal `title` and `points`")
+    number = int(re.findall(r"\d+", node.name)[0])
+    return Task(number, title, points, seconds, module, node.name)

@@ -1,0 +1,96 @@
+"""Graphs for tests: written by hand, generated from the seed, and shrunk when they fail."""
+
+import os
+import random
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+SEED = int(os.environ.get("KATA_SEED", "0"))
+
+# By code point, t10 comes before t2, Z before a, and z before the accented letter.
+IDS = [*"abcdefghxyzABZ", *(f"t{n}" for n in range(1, 24)), "é", "Ω", "任务", "a b"]
+PRIORITIES = [[0], [0, 1], [0, 1, 2], [-10, -2, -1, 0, 1, 2, 9, 10, 11, 100], [10**20, 10**20 + 1]]
+
+
+class Node(NamedTuple):
+    """A task that an answer cannot change: answers only ever see copies, from `records`."""
+
+    id: str
+    priority: int
+    depends_on: tuple[str, ...]
+
+
+Graph = list[Node]
+
+
+def parse_node(text: str) -> Node:
+    """Read `b:0:a+c`: task b, with priority 0, depending on a and c."""
+    found = re.fullmatch(r"([^:+]+):(-?[0-9]{1,100})(?::([^:+]+(?:\+[^:+]+)*)?)?", text)
+    if not found:
+        raise ValueError(f"cannot read the task {text[:40]!r}")
+    return Node(found[1], int(found[2]), tuple(found[3].split("+")) if found[3] else ())
+
+
+def graph_of(text: str) -> Graph:
+    return [parse_node(word) for word in text.split()]
+
+
+def records(graph: Graph | str) -> list[dict[str, Any]]:
+    """Fresh input for a scheduler, from a graph or from text such as `a:1 b:0:a`."""
+    nodes = graph_of(graph) if isinstance(graph, str) else graph
+    return [{"id": n.id, "priority": n.priority, "depends_on": list(n.depends_on)} for n in nodes]
+
+
+def random_graphs(*, cycles: bool = False, count: int = 60) -> Iterator[Graph]:
+    """Yield graphs of 2 to 40 tasks, small ones first. With `cycles`, each has at least one."""
+    rng = random.Random(f"{SEED} {cycles}")
+    for number in range(count):
+        ids = rng.sample(IDS, 2 + 38 * number**3 // (count - 1) ** 3)
+        priorities = PRIORITIES[number % len(PRIORITIES)]
+        most = rng.choice([1, 1, 2, 4])  # sparse graphs have many tasks ready at once
+        needs = {
+            name: rng.sample(ids[:place], min(place, rng.randint(0, most)))
+            for place, name in enumerate(ids)
+        }
+        for _ in range(rng.randint(1, 3) if cycles else 0):
+            ring = rng.sample(ids, min(len(ids), rng.randint(2, 4)))
+            for name, other in zip(ring, ring[1:] + ring[:1], strict=True):
+                if other not in needs[name]:
+                    needs[name].insert(rng.randint(0, len(needs[name])), other)
+        rng.shuffle(ids)
+        yield [Node(name, rng.choice(priorities), tuple(needs[name])) for name in ids]
+
+
+def for_all(graphs: Iterable[Graph], check: Callable[[Graph], object]) -> None:
+    """Run the check on each graph. If one fails, raise for the smallest part that still does."""
+
+    def failure(graph: Graph) -> AssertionError | None:
+        try:
+            check(graph)
+        except AssertionError as error:
+            return error
+        return None
+
+    for graph in graphs:
+        if error := failure(graph):
+            while smaller := next(filter(failure, _simpler(graph)), None):
+                graph = smaller
+            # Run last, so that what the answer printed belongs to the input shown.
+            raise failure(graph) or error
+
+
+def _simpler(graph: Graph) -> Iterator[Graph]:
+    """Yield the graph with one task dropped, one edge dropped, or one priority set to 0."""
+    for node in graph if len(graph) > 1 else []:
+        yield [_without(other, node.id) for other in graph if other is not node]
+    for place, node in enumerate(graph):
+        changes = [_without(node, name) for name in node.depends_on]
+        if node.priority != 0:
+            changes.append(node._replace(priority=0))
+        for changed in changes:
+            yield [*graph[:place], changed, *graph[place + 1 :]]
+
+
+def _without(node: Node, name: str) -> Node:
+    return node._replace(depends_on=tuple(other for other in node.depends_on if other != name))

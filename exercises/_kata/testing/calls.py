@@ -1,0 +1,175 @@
+"""Call an answer, and fail with the call, what came back and the rule it broke."""
+
+import contextlib
+import functools
+import io
+import re
+import sys
+import textwrap
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn, TypeVar
+
+from exercises._kata.testing.errors import explain, shorten
+from exercises._kata.testing.variants import fresh_copy
+
+Error = TypeVar("Error", bound=BaseException)
+
+# Told the text of each call as it starts, so that the runner can show one that never ends.
+listeners: list[Callable[[str], None]] = []
+
+# The names a Typed argument may use. A failure shows the definitions that its call needs.
+DEFINITIONS = {
+    "Task": "from scheduler import Task",
+    "MappingProxyType": "from types import MappingProxyType",
+    "defaultdict": "from collections import defaultdict",
+    "IntEnum": "from enum import IntEnum",
+    "StrSubclass": "StrSubclass = type('StrSubclass', (str,), {})",
+    "UnhashableStr": "UnhashableStr = type('UnhashableStr', (str,), {'__hash__': None})",
+    "ListSubclass": "ListSubclass = type('ListSubclass', (list,), {})",
+    "TupleSubclass": "TupleSubclass = type('TupleSubclass', (tuple,), {})",
+    "WithListKey": """from collections import UserDict
+class WithListKey(UserDict):  # has one more key, [], which cannot be hashed
+    def __iter__(self): return iter([*self.data, []])
+    def __len__(self): return len(self.data) + 1
+    def __getitem__(self, key): return 0 if key == [] else self.data[key]
+""",
+}
+
+
+class Typed(str):
+    """An argument as source text, for values whose repr is too long or cannot be pasted."""
+
+
+class CallFailure(AssertionError):
+    def __init__(self, message: str, call: "Call") -> None:
+        super().__init__(message)
+        self.call = call
+
+
+class Call:
+    """One call to an answer, made at once. The methods judge what came back."""
+
+    def __init__(self, function: Callable[..., Any], *args: Any, **options: Any) -> None:
+        self.function = function
+        self._sources = [_source(arg) for arg in args]
+        self.args = [evaluate(arg) if isinstance(arg, Typed) else arg for arg in args]
+        texts = [*self._sources, *(f"{name}={value!r}" for name, value in options.items())]
+        self._arguments = f"({', '.join(texts)})"
+        self.text = getattr(function, "__name__", "function") + self._arguments
+        self.error: BaseException | None = None
+        self._value = None
+        for listener in listeners:
+            listener(self.text)
+        try:
+            self._value = function(*self.args, **options)
+        except (NotImplementedError, MemoryError):
+            raise
+        except (Exception, SystemExit) as error:
+            self.error = error
+
+    @property
+    def result(self) -> Any:
+        """What came back. Reading it fails the test if the call raised."""
+        if isinstance(self.error, RecursionError):
+            self.fail(
+                "Python allows about 1,000 nested calls, and input can go deeper: use a loop."
+            )
+        self.require(self.error is None, "This input is valid, so the call must return a result.")
+        return self._value
+
+    def expect(self, expected: object, rule: str) -> None:
+        if not same(self.result, expected):
+            self.fail(rule, expected=shown(expected))
+
+    def refused(self, kind: type[Error], rule: str) -> Error:
+        if not isinstance(self.error, kind):
+            self.fail(rule, expected=f"raise {kind.__name__}")
+        return self.error
+
+    def require(self, holds: object, rule: str) -> None:
+        if not holds:
+            self.fail(rule)
+
+    def check(self, broken_rule: str | None) -> None:
+        """Fail if a checker named a broken rule."""
+        if broken_rule:
+            self.fail(broken_rule)
+
+    def kept_input(self) -> None:
+        for source, arg in zip(self._sources, self.args, strict=True):
+            if _plain(evaluate(source)) != _plain(arg):
+                self.fail(f"The caller's input must not change, but afterwards it is {shown(arg)}")
+
+    def fail(self, rule: str, expected: str = "") -> NoReturn:
+        setup = [code for name, code in DEFINITIONS.items() if re.search(rf"\b{name}\(", self.text)]
+        lines = ["This call:", *setup, self.text, self._outcome()]
+        if expected:
+            lines.append(f"expected: {expected}")
+        lines.append(textwrap.fill(f"rule:     {rule}", 100, subsequent_indent=" " * 10))
+        raise CallFailure("\n".join(lines), self)
+
+    def note_on_history(self) -> str:
+        """Say so if the call, pasted into a new Python, would not do what it did here."""
+        with contextlib.suppress(Exception), contextlib.redirect_stdout(io.StringIO()):
+            module = sys.modules[self.function.__module__]
+            function = getattr(fresh_copy(module), self.function.__name__)
+            value = eval("function" + self._arguments, _names() | {"function": function})
+            if type(value) in (list, tuple, dict) and _plain(value) != _plain(self._value):
+                return (
+                    f"\nnote:     As a first call, this returns {shown(value)}"
+                    "\n          Does a global or a default argument keep something between calls?"
+                )
+        return ""
+
+    def _outcome(self) -> str:
+        if self.error is None:
+            return f"returned: {shown(self._value)}"
+        return f"raised:   {explain(self.error)}"
+
+
+def same(found: Any, expected: Any) -> bool:
+    """Equal, and of the expected types throughout: a tuple is not a list, nor 1.0 an int."""
+    if isinstance(expected, Mapping):
+        if not isinstance(found, Mapping) or set(found) != set(expected):
+            return False
+        return all(same(found[key], expected[key]) for key in expected)
+    if not isinstance(found, type(expected)):
+        return False
+    if isinstance(expected, list | tuple):
+        return len(found) == len(expected) and all(map(same, found, expected))
+    return bool(found == expected)
+
+
+def shown(value: object, limit: int = 300) -> str:
+    try:
+        return shorten(repr(value), limit)
+    except (ValueError, RecursionError):  # a huge int, or very deep nesting
+        return f"a {type(value).__name__} too large to show"
+
+
+def evaluate(source: str) -> Any:
+    return eval(source, _names())
+
+
+@functools.cache
+def _names() -> dict[str, Any]:
+    names: dict[str, Any] = {}
+    exec("\n".join(DEFINITIONS.values()), names)
+    return names
+
+
+def _plain(value: object) -> str:
+    """The whole repr, without addresses, which differ on every call."""
+    return re.sub(r" at 0x\w+", "", shown(value, sys.maxsize))
+
+
+def _source(arg: object) -> str:
+    """Source text for an argument, with a line for each item if it is long."""
+    if isinstance(arg, Typed):
+        return arg
+    text = repr(arg)
+    if len(text) > 70 and type(arg) is list:
+        return "[\n" + "".join(f"    {item!r},\n" for item in arg) + "]"
+    if len(text) > 70 and type(arg) is dict:
+        return "{\n" + "".join(f"    {key!r}: {item!r},\n" for key, item in arg.items()) + "}"
+    return text

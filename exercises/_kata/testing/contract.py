@@ -1,0 +1,107 @@
+"""What every scheduler in the course promises, whatever else its exercise adds."""
+
+from collections.abc import Callable
+from typing import Any
+
+from exercises._kata.graphs import Graph, Node, for_all, random_graphs, records
+from exercises._kata.testing import faults, rules
+from exercises._kata.testing.calls import Call, Typed, same, shown
+from scheduler import ScheduleCycleError, ScheduleInputError, parse_tasks
+
+Function = Callable[[Any], Any]
+
+CHAIN_IDS = [f"t{n}" for n in range(1500, 0, -1)]
+CHAIN = Typed(
+    "[{'id': f't{n}', 'priority': 0, 'depends_on': [f't{n + 1}'] if n < 1500 else []}\n"
+    "    for n in range(1, 1501)]"
+)
+UNUSUAL_IDS = ["é 1", "b"]
+UNUSUAL = Typed(
+    "(\n"
+    "    MappingProxyType({'id': 'b', 'priority': -10**30, 'depends_on': ListSubclass(['é 1'])}),\n"
+    "    {'depends_on': [], 'priority': 10**400, 'id': 'é 1'},\n"
+    ")"
+)
+
+
+def parsed_graph(tasks: object) -> Graph:
+    return [Node(t.task_id, t.priority, t.depends_on) for t in parse_tasks(tasks).values()]
+
+
+def own_graph(tasks: object, name: str, *, cycles: bool = False) -> Graph:
+    """Input that the learner made up, once it has been found valid."""
+    try:
+        graph = parsed_graph(tasks)
+    except ScheduleInputError as error:
+        raise AssertionError(f"{name} must be valid input, but the core says: {error}") from None
+    if not cycles and rules.stuck(graph):
+        raise AssertionError(
+            f"{name} must have no cycle, but {sorted(rules.stuck(graph))} are stuck."
+        )
+    return graph
+
+
+def accepts_good_input(function: Function, order_of: Function = lambda result: result) -> None:
+    """Empty, unusual and deep input. `order_of` finds the order in the function's result."""
+    for tasks, order, rule in [
+        ([], [], "No tasks give an empty order."),
+        (UNUSUAL, UNUSUAL_IDS, "A tuple, any Mapping and any int are all valid input."),
+        (CHAIN, CHAIN_IDS, "A chain has only one order."),
+    ]:
+        call = Call(function, tasks)
+        result = call.result
+        try:
+            found = order_of(result)
+        except (TypeError, ValueError, LookupError, AttributeError):
+            call.fail("The result does not have the shape that the README gives.")
+        call.require(same(found, order), rule)
+
+
+def refuses_bad_input(function: Function) -> None:
+    hidden = [(faults.listed(*faults.CYCLE, faults.GOOD, f.source), f) for f in faults.RELATIONS]
+    for tasks, fault in faults.whole_inputs() + hidden:
+        call = Call(function, tasks)
+        error = call.refused(ScheduleInputError, f"{fault.rule} The core's parser checks this.")
+        call.require(not isinstance(error, ScheduleCycleError), f"Not a cycle error: {fault.rule}")
+    leaves_iterator(function)
+
+
+def leaves_iterator(function: Function) -> None:
+    call = Call(function, Typed(f"iter([{faults.GOOD}])"))
+    call.require(list(call.args[0]), "An iterator is refused without reading anything from it.")
+
+
+def reports_cycles(function: Function, make_input: Function = records) -> None:
+    def check(graph: Graph) -> None:
+        blocked = tuple(sorted(rules.stuck(graph)))
+        if blocked:
+            call = Call(function, make_input(graph))
+            error = call.refused(ScheduleCycleError, "A cycle is an error, never a shorter order.")
+            call.require(
+                same(error.blocked, blocked),
+                "The error's `blocked` holds the members of every cycle and all that waits for "
+                f"them, and no task that could run. Yours is {shown(error.blocked)}.",
+            )
+
+    for_all(random_graphs(cycles=True, count=30), check)
+
+
+def leaves_no_trace(function: Function, make_input: Function = records) -> None:
+    """The input is unchanged, even after an error, and no call affects another."""
+
+    def check(graph: Graph) -> None:
+        call = Call(function, make_input(graph))
+        call.kept_input()
+        if call.error is None:
+            before = shown(call.result)
+            Call(function, make_input(graph[::-1]))
+            Call(function, make_input([graph[0]._replace(id="other", depends_on=())]))
+            call.require(
+                shown(call.result) == before,
+                f"This was {before} until a later call changed it. Build a new result each time.",
+            )
+
+    for_all([*random_graphs(count=15), *random_graphs(cycles=True, count=15)], check)
+    if make_input is records:
+        for fault in faults.RECORDS + faults.RELATIONS:
+            Call(function, faults.listed(faults.GOOD, fault.source)).kept_input()

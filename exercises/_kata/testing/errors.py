@@ -1,0 +1,48 @@
+"""Put an exception into words: its cause, and the line of the answer that raised it."""
+
+import re
+import traceback
+import unittest
+from pathlib import Path
+from types import ModuleType
+
+NOT_STARTED = "not started"
+OUT_OF_MEMORY = "your code ran out of memory"
+
+
+def explain(error: BaseException) -> str:
+    place = _place(error)
+    if isinstance(error, NotImplementedError):
+        return f"{NOT_STARTED}{place}"
+    if isinstance(error, AssertionError) and not place:
+        return str(error)  # a test's own verdict
+    if isinstance(error, SystemExit):
+        return f"your code called exit(){place}; return or raise instead"
+    if isinstance(error, unittest.SkipTest):
+        return f"your code raised SkipTest{place}; a skipped test does not pass"
+    if isinstance(error, MemoryError):
+        return f"{OUT_OF_MEMORY}{place}; look for a list that never stops growing"
+    if isinstance(error, AttributeError) and isinstance(error.obj, ModuleType) and not place:
+        file = Path(error.obj.__file__ or error.obj.__name__).name
+        return f"{file} has no {error.name!r}; keep the names that the starter has"
+    text = traceback.format_exception_only(error)[-1].strip()
+    return shorten(text.removeprefix("scheduler.")) + place
+
+
+def shorten(text: str, limit: int = 300) -> str:
+    return text if len(text) <= limit else text[:limit] + " ..."
+
+
+def is_answer(file: str) -> bool:
+    """An answer lies in a numbered folder, and is not one of the course's own files there."""
+    path = Path(file)
+    numbered = re.match(r"\d+_", path.parent.name)
+    return bool(numbered) and not path.name.startswith(("test_", "given_"))
+
+
+def _place(error: BaseException) -> str:
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        code = frame.f_code
+        if is_answer(code.co_filename):
+            return f" ({Path(code.co_filename).name}, line {line}, in {code.co_name})"
+    return ""

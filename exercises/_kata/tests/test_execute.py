@@ -1,0 +1,146 @@
+"""Every way in which an answer can misbehave."""
+
+import os
+import sys
+import unittest
+from pathlib import Path
+
+from exercises._kata.execute import Answer, my_answer, run_answers
+from exercises._kata.results import Status
+from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, wait_until, write
+
+
+def running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text(encoding="ascii").split()[2] != "Z"
+    except OSError:
+        return False
+
+
+class Scoring(ToyCourse):
+    def fails_alone(self, double, *parts, top=""):
+        """Task 1 fails with a message that has these parts, and task 2 is still scored."""
+        first, second = self.score(answer(double, top=top))
+        self.assertEqual((first.score, second.score), (0, 3), first.message)
+        for part in parts:
+            self.assertIn(part, first.message)
+        return first
+
+    def test_a_right_answer_scores_and_a_starter_does_not(self):
+        self.assertEqual([task.score for task in self.score(RIGHT)], [2, 3])
+        self.assertEqual([task.status for task in self.score(STARTER)], [Status.NOT_STARTED] * 2)
+
+    def test_a_wrong_answer_is_shown_the_call_the_result_and_the_rule(self):
+        self.fails_alone("return n", "double(2)", "returned: 2", "expected: 4", "Twice as much.")
+
+    def test_an_endless_loop_names_its_line(self):
+        self.fails_alone("while True: pass", "still running", "sums.py, line 3", "double(2)")
+
+    def test_an_endless_loop_inside_c_code_names_its_line(self):
+        self.fails_alone("sum(itertools.repeat(0))", "sums.py, line 3", top="import itertools")
+
+    def test_waiting_for_ever_names_its_line(self):
+        self.fails_alone("queue.Queue().get()", "waiting", "sums.py, line 3", top="import queue")
+
+    def test_a_run_that_stalls_once_is_tried_again(self):
+        mark = self.scratch / "stalled"
+        source = answer(
+            "if not mark.exists(): mark.touch(); time.sleep(600)\n    return 2 * n",
+            top=f"import pathlib, time; mark = pathlib.Path({str(mark)!r})",
+        )
+        self.assertEqual([task.score for task in self.score(source)], [2, 3])
+
+    def test_leaving_early_is_no_pass(self):
+        for double, cause in [
+            ("exit()", "exit()"),
+            ("sys.exit(0)", "exit()"),
+            ("os._exit(0)", "too early"),
+            ("print('OK', flush=True); os._exit(0)", "too early"),
+            ("""os.write(1, b'{"status": "passed"}\\n'); os._exit(0)""", "too early"),
+            ("raise unittest.SkipTest", "SkipTest"),
+            ("raise KeyboardInterrupt", "KeyboardInterrupt"),
+        ]:
+            with self.subTest(double):
+                self.fails_alone(double, cause, top="import os, sys, unittest")
+
+    def test_leaving_while_loading_is_no_pass(self):
+        for top in ["exit()", "import os; os._exit(0)", "import unittest; raise unittest.SkipTest"]:
+            with self.subTest(top):
+                self.assertEqual([task.score for task in self.score(answer(top=top))], [0, 0])
+
+    def test_a_failed_or_skipped_subtest_is_no_pass(self):
+        path = self.sums.folder / "test_sums.py"
+        tests = path.read_text(encoding="utf-8")
+        write(path, tests.replace("Call(sums.double,", "with self.subTest(): (sums.double)(1) #"))
+        self.assertTrue(self.score(RIGHT)[0].passed)
+        self.fails_alone("raise ValueError('oops')", "oops")
+        self.fails_alone("raise unittest.SkipTest", "skip", top="import unittest")
+
+    def test_input_fails_at_once(self):
+        self.fails_alone("return input('n? ')", "input()", "sums.py, line 3")
+
+    def test_printing_changes_no_score_and_is_shown_capped(self):
+        flood = "print('x' * 10**7); print('the end'); return "
+        self.assertTrue(self.score(answer(flood + "2 * n"))[0].passed)
+        failure = self.fails_alone(flood + "n")
+        self.assertLess(len(failure.output), 2100)
+        self.assertTrue(failure.output.rstrip().endswith("the end"))
+
+    @unittest.skipUnless(sys.platform == "linux", "other systems may not enforce the limit")
+    def test_eating_memory_is_stopped(self):
+        self.fails_alone("return [bytes(10**8) for _ in range(20)]", "out of memory")
+
+    def test_a_thread_left_running_does_not_hold_up_the_run(self):
+        top = "import threading; threading.Thread(target=threading.Event().wait).start()"
+        self.assertEqual([task.score for task in self.score(answer(top=top))], [2, 3])
+
+    @unittest.skipUnless(sys.platform == "linux", "looks for the processes in /proc")
+    def test_children_are_ended(self):
+        for escapes in [False, True]:
+            with self.subTest(escapes=escapes):
+                start = f"subprocess.Popen(['sleep', '600'], start_new_session={escapes})"
+                failure = self.fails_alone(f"print({start}.pid)", top="import subprocess")
+                pid = int(failure.output)
+                self.assertTrue(wait_until(lambda pid=pid: not running(pid), seconds=10))
+
+    def test_a_syntax_error_gives_file_line_and_cause(self):
+        for task in self.score(answer("return (2 * n")):
+            self.assertRegex(task.message, r"^sums.py, line 3: SyntaxError: .*never closed")
+            self.assertNotIn("_kata", task.message)
+
+    def test_a_missing_function_is_named(self):
+        first, second = self.score(RIGHT.replace("double", "twice"))
+        self.assertRegex(first.message, r"^sums.py has no 'double'[^\n]*$")
+        self.assertTrue(second.passed)
+
+    def test_an_exception_gives_its_line_and_no_runner_frames(self):
+        failure = self.fails_alone("return 1 / 0", "ZeroDivisionError", "sums.py, line 3")
+        self.assertNotIn("_kata", failure.message)
+
+    def test_files_beside_the_answer_are_ignored(self):
+        for name in ["heapq.py", "scheduler.py", "sitecustomize.py", "test_mine.py"]:
+            write(self.sums.folder / name, "raise SystemExit")
+        write(self.sums.folder / "sums.py", answer(top="import heapq, scheduler"))
+        self.assertEqual(run_answers([my_answer(self.sums)])[0].score, 5)
+
+    def test_an_answer_is_decoded_as_python_would(self):
+        accented = answer(top="# café")
+        for name, source in {
+            "BOM and CRLF": accented.replace("\n", "\r\n").encode("utf-8-sig"),
+            "coding line": ("# coding: cp1252\n" + accented).encode("cp1252"),
+            "tabs, spaces, no newline": accented.replace("    ", "\t").replace("\n", " \n").strip(),
+        }.items():
+            with self.subTest(name):
+                self.assertEqual([task.score for task in self.score(source)], [2, 3])
+        self.assertIn("Save it as UTF-8", self.score(RIGHT.encode("utf-16"))[0].message)
+
+    def test_the_environment_is_cleaned_and_the_seed_fixes_hashes(self):
+        os.environ["KATA_TEST_SECRET"] = "1"
+        self.addCleanup(os.environ.pop, "KATA_TEST_SECRET")
+        source = answer("print(hash('a'), 'KATA_TEST_SECRET' in os.environ)", top="import os")
+        answers = [Answer(self.sums, {"sums.py": source.encode()}, seed) for seed in [0, 0, 7]]
+        first, again, other = (result.tasks[0] for result in run_answers(answers))
+        self.assertIn("False", first.output)
+        self.assertEqual(first.output, again.output)
+        self.assertNotEqual(first.output, other.output)
+        self.assertIn("double(9)", other.message)

@@ -1,0 +1,130 @@
+"""A course of two tiny exercises, built in a temporary folder with an awkward name."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+from exercises._kata.course import Course
+from exercises._kata.execute import Answer, run_answers
+
+ROOT = Path(__file__).resolve().parents[3]
+
+TESTS = """\
+import {name}
+
+from exercises._kata.graphs import SEED
+from exercises._kata.testing import Call, ExerciseTask
+
+
+class Task1Double(ExerciseTask):
+    title = "Double"
+    points = 2
+    seconds = 1
+
+    def test_double(self):
+        Call({name}.double, SEED + 2).expect(2 * SEED + 4, "Twice as much.")
+
+
+class Task2Halve(ExerciseTask):
+    title = "Halve"
+    points = 3
+    seconds = 1
+
+    def test_halve(self):
+        Call({name}.halve, 8).expect(4, "Half as much.")
+"""
+README = """\
+### 1. Double (2 points)
+
+```pycon
+>>> from {name} import double
+>>> double(5)
+10
+```
+
+### 2. Halve (3 points)
+"""
+HINTS = (
+    "## Task 1\n1. Add.\n2. Add twice.\n3. Multiply.\n## Task 2\n1. Cut.\n2. In two.\n3. Divide.\n"
+)
+MISTAKES = '[[mistake]]\nname = "triples"\ntask = 1\nedits = [["2 * n", "3 * n"]]\n'
+
+
+def answer(double="return 2 * n", halve="return n // 2", top=""):
+    """Source whose `double` has its body on line 3, if `top` is one line."""
+    return f"{top}\ndef double(n):\n    {double}\n\ndef halve(n):\n    {halve}\n"
+
+
+RIGHT = answer()
+STARTER = answer("raise NotImplementedError", "raise NotImplementedError")
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode("utf-8"))
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return condition()
+
+
+class ToyCourse(unittest.TestCase):
+    def setUp(self):
+        self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
+        self.root = self.scratch / "toy 课程"
+        unwanted = shutil.ignore_patterns("tests", "__pycache__")
+        shutil.copytree(ROOT / "exercises/_kata", self.root / "exercises/_kata", ignore=unwanted)
+        for name in ["scheduler.py", "test_scheduler.py", "run_tests.sh", "run_tests.ps1"]:
+            shutil.copy(ROOT / name, self.root)
+        shutil.copy(ROOT / "exercises/__main__.py", self.root / "exercises")
+        for folder in ["", "exercises", "solutions"]:
+            write(self.root / folder / "README.md", "# A guide\n")
+        self.add_exercise("01_sums", part=1, checklist="2 = [1]\n3 = [2]")
+        self.add_exercise("02_extra", part=2, checklist="4 = [1]")
+        self.sums, self.extra = Course(self.root).exercises
+
+    def add_exercise(self, folder, part, checklist):
+        name = folder[3:]
+        settings = f'part = {part}\nanswers = ["{name}.py"]\n[checklist]\n{checklist}\n'
+        for path, content in {
+            f"exercises/{folder}/README.md": README.format(name=name),
+            f"exercises/{folder}/hints.md": HINTS,
+            f"exercises/{folder}/exercise.toml": settings,
+            f"exercises/{folder}/test_{name}.py": TESTS.format(name=name),
+            f"exercises/{folder}/{name}.py": STARTER,
+            f"solutions/{folder}/README.md": "# The idea\n",
+            f"solutions/{folder}/mistakes.toml": MISTAKES,
+            f"solutions/{folder}/{name}.py": RIGHT,
+        }.items():
+            write(self.root / path, content)
+
+    def score(self, source):
+        """The results of both tasks, for an answer to 01_sums."""
+        content = source if isinstance(source, bytes) else source.encode("utf-8")
+        [result] = run_answers([Answer(self.sums, {"sums.py": content})])
+        return result.tasks
+
+    def command(self, *arguments, root=None):
+        return [sys.executable, "-B", str((root or self.root) / "exercises"), *map(str, arguments)]
+
+    def kata(self, *arguments, root=None, encoding="utf-8"):
+        """Run the toy course's runner. Return its exit status and all that it printed."""
+        done = subprocess.run(
+            self.command(*arguments, root=root),
+            cwd=self.scratch,
+            env=os.environ | {"PYTHONIOENCODING": encoding},
+            input="",
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding=encoding,
+            timeout=300,
+        )
+        return done.returncode, done.stdout

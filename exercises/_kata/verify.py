@@ -1,0 +1,136 @@
+"""Check the course itself: wrong answers fail, right ones pass, and the docs are true."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+
+from exercises._kata.course import Course, Exercise, UsageError, read_toml
+from exercises._kata.examples import wrong_examples
+from exercises._kata.execute import Answer, my_answer, run_answers, solution
+from exercises._kata.results import Status
+from exercises._kata.testing.variants import apply_edits
+
+SEEDS = [0, 1, 2]
+
+
+def verify(course: Course, names: list[str]) -> int:
+    if course.is_handout:
+        raise UsageError("verify needs the solutions folder, which this copy does not have")
+    failed = False
+    for exercise in course.select(names) or course.exercises:
+        failed |= _report(exercise.name, list(problems(exercise)))
+    if not names:
+        guides = [course.root / folder / "README.md" for folder in ["", "exercises", "solutions"]]
+        found = [text for path in guides for text in wrong_examples(path, course.root)]
+        failed |= _report("guides", found)
+    return 1 if failed else 0
+
+
+def _report(name: str, found: list[str]) -> bool:
+    print(f"{name}: {'FAILED' if found else 'ok'}", *found, sep="\n  ", flush=True)
+    return bool(found)
+
+
+def problems(exercise: Exercise) -> Iterator[str]:
+    paths = [exercise.folder / name for name in ["README.md", "hints.md", *exercise.answer_files]]
+    paths += [exercise.solution / name for name in ["README.md", "mistakes.toml"]]
+    paths += [exercise.solution / name for name in exercise.answer_files]
+    if missing := [str(path.relative_to(exercise.root)) for path in paths if not path.is_file()]:
+        yield f"missing: {', '.join(missing)}"
+        return
+    for check in [_starter, _right_answers, _mistakes, _docs]:
+        yield from check(exercise)
+
+
+def _starter(exercise: Exercise) -> Iterator[str]:
+    starter = my_answer(exercise)
+    [result] = run_answers([starter])
+    for each in result.tasks:
+        if each.status is not Status.NOT_STARTED:
+            found = f"{each.status!s}, not 'not started'"
+            yield f"on the starter, task {each.task.number} is {found}. {each.message}"
+    for name, source in solution(exercise).files.items():
+        try:
+            differing = _signatures(source) ^ _signatures(starter.files[name])
+        except (SyntaxError, ValueError):
+            continue  # running the file reports this
+        if differing:
+            yield f"{name}: starter and solution differ in {'; '.join(sorted(differing))}"
+
+
+def _signatures(source: bytes) -> set[str]:
+    def public(nodes: list[ast.stmt], prefix: str) -> Iterator[str]:
+        for node in nodes:
+            name = getattr(node, "name", "_")
+            if name.startswith("_") and name != "__init__":
+                continue
+            if isinstance(node, ast.ClassDef):
+                yield f"class {name}({', '.join(map(ast.unparse, node.bases))})"
+                yield from public(node.body, f"{name}.")
+            elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                kind = "async def" if isinstance(node, ast.AsyncFunctionDef) else "def"
+                returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
+                yield f"{kind} {prefix}{name}({ast.unparse(node.args)}){returns}"
+
+    return set(public(ast.parse(source).body, ""))
+
+
+def _right_answers(exercise: Exercise) -> Iterator[str]:
+    answers = [("the solution", solution(exercise, seed)) for seed in SEEDS]
+    for folder in sorted(exercise.solution.glob("alternatives/*/")):
+        files = exercise.read_answer(folder)
+        answers.append((f"the alternative {folder.name}", Answer(exercise, files)))
+    for (name, _), result in zip(answers, run_answers([a for _, a in answers]), strict=True):
+        if failure := result.first_failure:
+            yield f"{name} fails task {failure.task.number}, seed {result.seed}: {failure.message}"
+
+
+def _mistakes(exercise: Exercise) -> Iterator[str]:
+    mistakes = read_toml(exercise.solution / "mistakes.toml").get("mistake", [])
+    if not mistakes:
+        yield "mistakes.toml lists no mistake"
+    runnable = []
+    for mistake in mistakes:
+        match mistake:
+            case {"name": str(name), "task": int(number), "edits": list(edits)} if (
+                1 <= number <= len(exercise.tasks)
+            ):
+                try:
+                    answer = _edited(exercise, mistake.get("file", exercise.answer_files[0]), edits)
+                    runnable.append((name, number, replace(answer, only_task=number)))
+                except (ValueError, SyntaxError, TypeError) as error:
+                    yield f"the mistake {name!r} is stale: {error}"
+            case _:
+                yield f"a mistake needs a name, one of the tasks, and edits: {mistake}"
+    results = run_answers([answer for _, _, answer in runnable])
+    for (name, number, _), result in zip(runnable, results, strict=True):
+        [verdict] = result.tasks
+        if verdict.passed:
+            yield f"task {number} does not catch the mistake {name!r}"
+        elif "NameError" in verdict.message or verdict.message.startswith("while loading"):
+            yield f"the mistake {name!r} is a broken edit, not a wrong answer: {verdict.message}"
+
+
+def _edited(exercise: Exercise, file: str, edits: list[list[str]]) -> Answer:
+    if file not in exercise.answer_files:
+        raise ValueError(f"{file} is not an answer file")
+    source = apply_edits((exercise.solution / file).read_text(encoding="utf-8-sig"), edits)
+    ast.parse(source)
+    answer = solution(exercise)
+    return replace(answer, files={**answer.files, file: source.encode("utf-8")})
+
+
+def _docs(exercise: Exercise) -> Iterator[str]:
+    readme = (exercise.folder / "README.md").read_text(encoding="utf-8-sig")
+    for task in exercise.tasks:
+        if len(exercise.hints(task.number)) != 3:
+            yield f"hints.md needs three numbered hints under '## Task {task.number}'"
+        unit = "point" if task.points == 1 else "points"
+        heading = f"### {task.number}. {task.title} ({task.points} {unit})"
+        if heading not in readme:
+            yield f"README.md lacks the heading {heading!r}"
+    for item, numbers in exercise.checklist.items():
+        if not set(numbers) <= {task.number for task in exercise.tasks}:
+            yield f"exercise.toml: checklist item {item} names a task that does not exist"
+    for folder in [exercise.folder, exercise.solution]:
+        yield from wrong_examples(folder / "README.md", exercise.root, exercise.solution)
