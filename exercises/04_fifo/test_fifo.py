@@ -1,0 +1,98 @@
+"""Tests for fifo.py. They ask for nothing that README.md does not state."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+import fifo
+
+from exercises._kata.graphs import for_all, random_graphs, records
+from exercises._kata.testing import Call, ExerciseTask, contract, rules
+from exercises._kata.testing.errors import explain
+from exercises._kata.testing.variants import rejection
+from scheduler import schedule
+
+
+def slow_but_correct(tasks):
+    schedule(tasks)  # for its errors
+    graph = contract.parsed_graph(tasks)
+    order = []
+    while ready := rules.ready_after(graph, order):
+        order.append(min(ready, key=lambda node: node.priority).id)
+    return order
+
+
+def follows_the_rules(graph):
+    call = Call(fifo.schedule_fifo, records(graph))
+    call.check(rules.best_choices(graph, call.result, fifo=True))
+
+
+class Task1TestFirst(ExerciseTask):
+    title = "Write the test first"
+    points = 2
+
+    def test_accepts_a_correct_scheduler(self):
+        if error := rejection(fifo, "check_fifo", slow_but_correct):
+            self.fail(
+                f"check_fifo rejected a correct scheduler: {explain(error)}\n"
+                "Work out the order of your input again: priority, then position in the input."
+            )
+
+    def test_rejects_ties_by_id(self):
+        error = rejection(fifo, "check_fifo", schedule)
+        if error is None:
+            self.fail(
+                "check_fifo accepted a scheduler that breaks ties by id.\n"
+                "Call the scheduler you are given, on input where the two policies differ."
+            )
+        if not isinstance(error, AssertionError):
+            self.fail(f"check_fifo must reject with AssertionError, not {explain(error)}")
+
+
+class Task2Independent(ExerciseTask):
+    title = "Order independent tasks"
+    points = 3
+
+    def test_examples(self):
+        call = Call(fifo.schedule_fifo, records("z:0 a:0 m:0"))
+        call.expect(["z", "a", "m"], "A tie goes to the task listed first in the input.")
+        call = Call(fifo.schedule_fifo, records("b:10 z:2 a:2 c:-1"))
+        call.expect(
+            ["c", "z", "a", "b"], "The smaller priority goes first; only ties use position."
+        )
+
+    def test_generated(self):
+        graphs = ([n._replace(depends_on=()) for n in graph] for graph in random_graphs(count=30))
+        for_all(graphs, follows_the_rules)
+
+
+class Task3Dependencies(ExerciseTask):
+    title = "Follow dependencies"
+    points = 3
+
+    def test_example(self):
+        call = Call(fifo.schedule_fifo, records("z:0 y:0:z a:0"))
+        rule = "Among ready tasks, a tie goes to the one listed first, whenever it became ready."
+        call.expect(["z", "y", "a"], rule)
+
+    def test_generated(self):
+        for_all(random_graphs(), follows_the_rules)
+
+
+class Task4Promises(ExerciseTask):
+    title = "Keep the core's promises"
+    points = 2
+
+    def test_good_input(self):
+        contract.accepts_good_input(fifo.schedule_fifo)
+
+    def test_bad_input(self):
+        contract.refuses_bad_input(fifo.schedule_fifo)
+
+    def test_cycles(self):
+        contract.reports_cycles(fifo.schedule_fifo)
+
+    def test_no_side_effects(self):
+        contract.leaves_no_trace(fifo.schedule_fifo)

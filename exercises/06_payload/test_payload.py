@@ -1,0 +1,224 @@
+"""Tests for payload.py. They ask for nothing that README.md does not state."""
+
+import copy
+import operator
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+import payload
+
+from exercises._kata.graphs import for_all, random_graphs, records
+from exercises._kata.testing import Call, ExerciseTask, Typed, contract, faults, rules
+from exercises._kata.testing.calls import evaluate, same, shown
+from exercises._kata.testing.errors import explain
+from scheduler import ScheduleCycleError, ScheduleInputError
+
+
+def carrying(source):
+    """A record whose payload is the given source text."""
+    return faults.record("'a'")[:-1] + f", 'payload': {source}}}"
+
+
+def with_payloads(graph):
+    """Most tasks get a payload. Complex numbers cannot be put in order."""
+    tasks = records(graph)
+    for number, task in enumerate(tasks):
+        if number % 3 != 2:
+            task["payload"] = {"of": [task["id"]], number: 1j}
+    return tasks
+
+
+def pairs(call):
+    is_pairs = isinstance(call.result, list) and all(
+        isinstance(pair, tuple) and len(pair) == 2 and isinstance(pair[1], Mapping)
+        for pair in call.result
+    )
+    call.require(
+        is_pairs, "Return a list of (id, payload) tuples, where each payload is a Mapping."
+    )
+    return call.result
+
+
+def one_task(record, **options):
+    """Schedule one record. Return the call, the caller's payload and the payload that came back."""
+    call = Call(payload.schedule_with_payloads, Typed(f"[{record}]"), **options)
+    call.require(len(pairs(call)) == 1, "One task gives one pair.")
+    return call, call.args[0][0].get("payload"), call.result[0][1]
+
+
+def require_read_only(call, view):
+    for write in [lambda: operator.setitem(view, "new", 1), lambda: operator.delitem(view, "n")]:
+        try:
+            write()
+        except TypeError:
+            continue
+        except KeyError:
+            pass
+        call.fail("Setting or deleting a key must raise TypeError. (Shown above: after trying it.)")
+
+
+class Task1Carry(ExerciseTask):
+    title = "Carry the payloads"
+    points = 2
+
+    def test_examples(self):
+        for source in ["{'n': 1}", "MappingProxyType({'n': 1})", "defaultdict(int, {'n': 1})"]:
+            call = Call(
+                payload.schedule_with_payloads, faults.listed(faults.GOOD, carrying(source))
+            )
+            rule = "Each id comes with its payload, which is any Mapping. An absent one is empty."
+            call.expect([("a", {"n": 1}), ("ok", {})], rule)
+
+    def test_generated(self):
+        def check(graph):
+            call = Call(payload.schedule_with_payloads, with_payloads(graph))
+            call.check(rules.best_choices(graph, [name for name, _ in pairs(call)]))
+            given = {task["id"]: task.get("payload", {}) for task in with_payloads(graph)}
+            for name, view in call.result:
+                call.require(same(view, given[name]), f"{name!r} must come with its own payload.")
+
+        for_all(random_graphs(), check)
+
+
+class Task2Refuse(ExerciseTask):
+    title = "Refuse bad input"
+    points = 3
+
+    def test_good_input(self):
+        contract.accepts_good_input(payload.schedule_with_payloads, lambda r: [p[0] for p in r])
+        one_task(f"MappingProxyType({carrying('{}')})")
+
+    def test_bad_payloads(self):
+        for source in ["None", "0", "''", "[]", "'text'", "[('n', 1)]", "{1}", "10**5000"]:
+            for before in [[], faults.CYCLE]:
+                call = Call(
+                    payload.schedule_with_payloads, faults.listed(*before, carrying(source))
+                )
+                error = call.refused(ScheduleInputError, "A payload that is present is a Mapping.")
+                call.require(not isinstance(error, ScheduleCycleError), "No cycle hides bad input.")
+                call.kept_input()
+
+    def test_other_bad_input(self):
+        contract.refuses_bad_input(payload.schedule_with_payloads)
+        for record in [
+            faults.record() + " | {StrSubclass('payload'): {}}",
+            carrying("{}") + " | {'colour': 1}",
+            f"WithListKey({carrying('{}')})",
+            "{'payload': {}}",
+        ]:
+            call = Call(payload.schedule_with_payloads, faults.listed(record))
+            rule = "A task has the core's three fields and perhaps 'payload', each named by a str."
+            call.refused(ScheduleInputError, rule)
+
+    def test_cycles(self):
+        contract.reports_cycles(payload.schedule_with_payloads, with_payloads)
+
+    def test_no_side_effects(self):
+        contract.leaves_no_trace(payload.schedule_with_payloads, with_payloads)
+        contract.leaves_no_trace(payload.schedule_with_payloads)
+        call, _, _ = one_task(f"defaultdict(dict, {faults.GOOD})")
+        call.kept_input()
+
+
+class Task3ReadOnly(ExerciseTask):
+    title = "Make them read-only copies"
+    points = 2
+
+    def test_writes_are_refused(self):
+        for record in [carrying("{'n': 1}"), carrying("{}"), faults.GOOD]:
+            call, _, view = one_task(record)
+            require_read_only(call, view)
+
+    def test_later_changes_do_not_show(self):
+        for source in ["{'n': 1}", "{}"]:
+            call, original, view = one_task(carrying(source))
+            before = dict(original)
+            original["later"] = 2
+            rule = "The caller then set the key 'later'. That must not show: a view is not a copy."
+            call.require(same(view, before), rule)
+
+    def test_a_read_only_payload_is_copied_too(self):
+        source = "MappingProxyType(inner := {'n': 1})"
+        call = Call(payload.schedule_with_payloads, Typed(f"[{carrying(source)}]"))
+        [(_, view)] = pairs(call)
+        evaluate("inner")["later"] = 2
+        call.require(same(view, {"n": 1}), "The caller then set inner['later']. It must not show.")
+
+    def test_values_are_shared(self):
+        call, original, view = one_task(carrying("{'list': [1], 'dict': {'n': 1}}"))
+        shared = all(view.get(key) is original.get(key, ...) for key in ["list", "dict"])
+        call.require(shared, "The copy is shallow: its values are the caller's very own objects.")
+
+
+class Task4Limit(ExerciseTask):
+    title = "Show the limit of a shallow copy"
+    points = 2
+
+    def test_the_original_changes(self):
+        call = Call(payload.nested_payload)
+        call.require(isinstance(call.result, Mapping), "A payload is a Mapping.")
+        # A copy of our own, so that only the view leads to it.
+        original = copy.deepcopy(dict(call.result))
+        before = copy.deepcopy(original)
+        call.require(original == before, "Use plain data, so that equal copies can be made.")
+        view = MappingProxyType(dict(original))
+        try:
+            payload.change_through(view)
+        except TypeError as error:
+            self.fail(f"{explain(error)}\nThe view refuses writes to its keys. What else is there?")
+        if original == before:
+            self.fail(
+                f"After change_through(view), the original is still {shown(original)}.\n"
+                "Change, in place, something that the copy and the original share."
+            )
+
+
+class Task5Deep(ExerciseTask):
+    title = "Stretch: freeze deeply"
+    points = 1
+
+    def test_containers_are_frozen(self):
+        source = "{'n': [1, ([2], {3})], (1, 2): MappingProxyType({'n': {'n': []}}), 's': 'ab'}"
+        call, original, view = one_task(carrying(source), deep=True)
+        expected = {"n": (1, ((2,), frozenset({3}))), (1, 2): {"n": {"n": ()}}, "s": "ab"}
+        call.expect([("a", expected)], "Lists become tuples and sets frozensets, at every depth.")
+        for mapping in [view, view[1, 2], view[1, 2]["n"]]:
+            require_read_only(call, mapping)
+        call.kept_input()
+        original["later"] = original[1, 2]["n"]["later"] = 1
+        call.require(same(view, expected), "The caller then set the key 'later'. It must not show.")
+
+    def test_other_values_stay(self):
+        source = "{'a': object(), 'b': bytearray(2), 'c': range(3), 'd': None, 'e': b'x'}"
+        call, original, view = one_task(carrying(source), deep=True)
+        kept = all(view.get(key, ...) is value for key, value in original.items())
+        call.require(kept, "Anything but a mapping, list, tuple or set stays the very same object.")
+
+    def test_absent_and_bad_payloads(self):
+        call, _, view = one_task(faults.GOOD, deep=True)
+        require_read_only(call, view)
+        call = Call(payload.schedule_with_payloads, faults.listed(carrying("[]")), deep=True)
+        call.refused(ScheduleInputError, "The payload itself must still be a Mapping.")
+
+    def test_shared_and_nested_values(self):
+        call, _, view = one_task(carrying("{'n': [[1]] * 2, 'm': [{}] * 2}"), deep=True)
+        call.expect([("a", {"n": ((1,), (1,)), "m": ({}, {})})], "Appearing twice is no fault.")
+        call, _, _ = one_task(carrying("{'n': " + "[" * 49 + "]" * 49 + "}"), deep=True)
+        call.expect([("a", evaluate("{'n': " + "(" * 48 + "()" + ",)" * 48 + "}"))], "Every depth.")
+
+    def test_a_container_inside_itself(self):
+        for source in [
+            "(lambda d: d.update(me=d) or d)({})",
+            "(lambda inner: inner.append((inner,)) or {'n': inner})([])",
+        ]:
+            for before in [[], faults.CYCLE]:
+                tasks = faults.listed(*before, carrying(source))
+                call = Call(payload.schedule_with_payloads, tasks, deep=True)
+                error = call.refused(ScheduleInputError, "A payload must not contain itself.")
+                call.require(not isinstance(error, ScheduleCycleError), "No cycle hides bad input.")
+            one_task(carrying(source))  # a shallow copy does not look inside

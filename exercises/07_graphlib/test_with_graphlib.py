@@ -1,0 +1,128 @@
+"""Tests for with_graphlib.py. They ask for nothing that README.md does not state."""
+
+import sys
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+import with_graphlib
+
+from exercises._kata.graphs import for_all, random_graphs, records
+from exercises._kata.testing import Call, ExerciseTask, contract, rules
+from exercises._kata.testing.growth import returns_seen
+from scheduler import schedule
+
+
+def require_graphlib(function):
+    with returns_seen() as seen:
+        call = Call(function, records("c:0:a b:1 a:2"))
+    batches = [value for code, value in seen if code is TopologicalSorter.get_ready.__code__]
+    handed_out = sum(len(batch or ()) for batch in batches)
+    call.require(handed_out >= 3, "Get the tasks from a graphlib.TopologicalSorter.")
+
+
+def all_three():
+    return [with_graphlib.any_order, with_graphlib.layers, with_graphlib.priority_order]
+
+
+class Task1AnyOrder(ExerciseTask):
+    title = "Any valid order"
+    points = 2
+
+    def test_example(self):
+        call = Call(with_graphlib.any_order, records("b:0:a c:0:b a:0"))
+        call.expect(["a", "b", "c"], "Each task comes after its dependencies.")
+        require_graphlib(with_graphlib.any_order)
+
+    def test_generated(self):
+        def check(graph):
+            call = Call(with_graphlib.any_order, records(graph))
+            call.check(rules.dependencies_first(graph, call.result))
+
+        for_all(random_graphs(), check)
+
+
+class Task2Layers(ExerciseTask):
+    title = "Layers"
+    points = 2
+
+    def test_examples(self):
+        call = Call(with_graphlib.layers, records("t2:0 c:0:t2+t10 t10:1 d:0:c+t2"))
+        call.expect([["t10", "t2"], ["c"], ["d"]], "Each layer is one ready batch, sorted by id.")
+        Call(with_graphlib.layers, []).expect([], "No tasks give no layers.")
+        require_graphlib(with_graphlib.layers)
+
+    def test_generated(self):
+        def check(graph):
+            call = Call(with_graphlib.layers, records(graph))
+            is_layers = isinstance(call.result, list) and all(map(rules.is_ids, call.result))
+            call.require(is_layers and all(call.result), "Return a list of non-empty lists of ids.")
+            done = []
+            for number, layer in enumerate(call.result):
+                ready = sorted(node.id for node in rules.ready_after(graph, done))
+                rule = f"Layer {number} holds exactly the tasks that are ready after those before."
+                call.require(sorted(layer) == ready, rule)
+                call.require(layer == ready, f"Layer {number} must be sorted by id.")
+                done += layer
+            call.check(rules.dependencies_first(graph, done))
+
+        for_all(random_graphs(), check)
+
+
+class Task3PriorityOrder(ExerciseTask):
+    title = "The core's order"
+    points = 2
+
+    def test_example(self):
+        call = Call(with_graphlib.priority_order, records("a:10 c:2 b:2 d:11:c"))
+        call.expect(["b", "c", "a", "d"], "Take the ready task with the smallest (priority, id).")
+        require_graphlib(with_graphlib.priority_order)
+
+    def test_generated(self):
+        def check(graph):
+            call = Call(with_graphlib.priority_order, records(graph))
+            call.check(rules.best_choices(graph, call.result))
+
+        for_all(random_graphs(), check)
+
+
+class Task4Promises(ExerciseTask):
+    title = "Keep the core's promises"
+    points = 2
+
+    def test_good_input(self):
+        contract.accepts_good_input(with_graphlib.any_order)
+        contract.accepts_good_input(with_graphlib.layers, lambda layers: [one for [one] in layers])
+        contract.accepts_good_input(with_graphlib.priority_order)
+
+    def test_bad_input(self):
+        for function in all_three():
+            contract.refuses_bad_input(function)
+
+    def test_cycles(self):
+        for function in all_three():
+            contract.reports_cycles(function)
+
+    def test_no_side_effects(self):
+        for function in all_three():
+            contract.leaves_no_trace(function)
+
+
+class Task5Differing(ExerciseTask):
+    title = "Where layers go wrong"
+    points = 2
+
+    def test_the_orders_differ(self):
+        if with_graphlib.DIFFERING_TASKS == []:
+            self.fail("not started (with_graphlib.py, DIFFERING_TASKS)")
+        graph = contract.own_graph(with_graphlib.DIFFERING_TASKS, "DIFFERING_TASKS")
+        by_layers = []
+        while layer := rules.ready_after(graph, by_layers):
+            by_layers += [name for _, name in sorted((node.priority, node.id) for node in layer)]
+        if by_layers == schedule(records(graph)):
+            self.fail(
+                f"On DIFFERING_TASKS, both methods give {by_layers}.\n"
+                "They differ only when the core runs a task before its layer's turn has come."
+            )
