@@ -7,7 +7,7 @@ from exercises._kata.testing.calls import Typed
 
 
 class Fault(NamedTuple):
-    source: str  # input with this one fault only
+    source: str  # input whose first fault is this one
     code: str
     field: str  # the field that a message must name, if any
     rule: str
@@ -99,11 +99,11 @@ RECORDS = [
         "Each entry of depends_on must be a valid id, by the same rule as the task's own.",
         [record(depends_on=f"[{bad}]") for bad in _BAD_IDS] + [record(depends_on="['ok', 7]")],
     ),
-    Fault(
-        record(depends_on="['ok', 'ok']"),
+    *_faults(
         "duplicate_dependency",
         "depends_on",
         "depends_on must not repeat an id.",
+        [record(depends_on="['ok', 'ok']"), record(depends_on="['ok', 'fine', 'ok']")],
     ),
     *_faults(
         "self_dependency",

@@ -1,0 +1,105 @@
+"""Tests for hand_trace.py. They ask for nothing that README.md does not state."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+import hand_trace
+
+from exercises._kata.graphs import graph_of
+from exercises._kata.testing import ExerciseTask, rules
+from exercises._kata.testing.calls import same, shown
+
+
+def require(holds, cell, value, rule):
+    """Name the cell and the rule. Finding the right value is the exercise."""
+    if not holds:
+        raise AssertionError(f"{cell} is wrong.\nyou have: {shown(value)}\nrule:     {rule}")
+
+
+def check_keys(graph, cell, table):
+    complete = isinstance(table, dict) and set(table) == {node.id for node in graph}
+    require(complete, cell, table, "This is a dict with one entry for every id, and no other.")
+
+
+def check_edges(graph, cell, table, neighbours, rule):
+    check_keys(graph, cell, table)
+    for node in graph:
+        found = table[node.id]
+        require(rules.is_ids(found), f"{cell}[{node.id!r}]", found, "This is a list of ids.")
+        require(sorted(found) == sorted(neighbours(node)), f"{cell}[{node.id!r}]", found, rule)
+
+
+def check_state(graph, when, state, selected):
+    """Check `remaining` and `ready`, and return the ready ids."""
+    check_keys(graph, f"{when}, remaining", state.remaining)
+    for node in graph:
+        found, count = state.remaining[node.id], len(set(node.depends_on) - set(selected))
+        rule = "It counts the task's direct dependencies that have not been popped yet."
+        require(same(found, count), f"{when}, remaining[{node.id!r}]", found, rule)
+
+    ready = [
+        name for _, name in sorted((n.priority, n.id) for n in rules.ready_after(graph, selected))
+    ]
+    require(rules.is_ids(state.ready), f"{when}, ready", state.ready, "This is a list of ids.")
+    for holds, rule in [
+        (
+            sorted(state.ready) == sorted(ready),
+            "It holds each unpopped task whose count is 0, once.",
+        ),
+        (state.ready == ready, "It is in the order of choosing: by priority, and ties by id."),
+    ]:
+        require(holds, f"{when}, ready", state.ready, rule)
+    return ready
+
+
+def check_trace(trace, text):
+    graph = graph_of(text)
+    require(isinstance(trace, hand_trace.Trace), "The result", trace, "Return a Trace.")
+    rule = "It lists the tasks that this one directly depends on: the arrows that come in."
+    check_edges(graph, "predecessors", trace.predecessors, lambda node: node.depends_on, rule)
+    check_edges(
+        graph,
+        "dependents",
+        trace.dependents,
+        lambda node: [other.id for other in graph if node.id in other.depends_on],
+        "It lists the tasks that directly depend on this one: the arrows that go out.",
+    )
+    selected = []
+    ready = check_state(graph, "At the start", trace, selected)
+    require(isinstance(trace.rounds, list), "rounds", trace.rounds, "This is a list of Rounds.")
+    for number, step in enumerate(trace.rounds, start=1):
+        when = f"In round {number}"
+        require(isinstance(step, hand_trace.Round), f"Round {number}", step, "This is a Round.")
+        require(ready, f"Round {number}", step, "The rounds end when nothing is ready.")
+        rule = "Pop the ready task with the smallest (priority, id)."
+        require(step.popped == ready[0], f"{when}, popped", step.popped, rule)
+        selected.append(step.popped)
+        ready = check_state(graph, when, step, selected)
+    require(not ready, "The number of rounds", len(selected), "Go on until nothing is ready.")
+
+
+class Task1Chain(ExerciseTask):
+    title = "A chain"
+    points = 3
+
+    def test_every_cell(self):
+        check_trace(hand_trace.chain(), "a:0:b b:1:c c:2")
+
+
+class Task2Diamond(ExerciseTask):
+    title = "A diamond"
+    points = 3
+
+    def test_every_cell(self):
+        check_trace(hand_trace.diamond(), "a:3 b:2:a c:1:a d:0:b+c")
+
+
+class Task3Cycle(ExerciseTask):
+    title = "A graph with a cycle"
+    points = 4
+
+    def test_every_cell(self):
+        check_trace(hand_trace.with_cycle(), "e:1 a:1 b:0:a+c c:0:b d:0:c")

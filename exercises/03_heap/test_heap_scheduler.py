@@ -1,0 +1,169 @@
+"""Tests for heap_scheduler.py. They ask for nothing that README.md does not state."""
+
+import contextlib
+import random
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+import heap_scheduler
+
+import scheduler
+from exercises._kata.graphs import SEED, for_all, graph_of, random_graphs
+from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
+from exercises._kata.testing.calls import same
+from exercises._kata.testing.growth import CountedInt, CountedStr, near_linear, returns_seen
+from scheduler import Task
+
+CHAIN = Typed(
+    "{f't{n}': Task(f't{n}', 0, (f't{n + 1}',) if n < 1500 else ()) for n in range(1, 1501)}"
+)
+CORE = [scheduler.schedule, scheduler.build_graph, scheduler.parse_tasks, scheduler.parse_task]
+
+
+def parsed(graph):
+    nodes = graph_of(graph) if isinstance(graph, str) else graph
+    return {node.id: Task(*node) for node in nodes}
+
+
+def counted(size, needs, in_turn=False):
+    """Shuffled tasks whose comparisons count. Task n depends on the tasks `needs(n, size)`."""
+    rng = random.Random(SEED)
+    priorities = range(size) if in_turn else rng.sample(range(size), size)
+    by_id = {}
+    for n in rng.sample(range(size), size):
+        depends_on = tuple(CountedStr(f"t{other}") for other in needs(n, size))
+        task = Task(CountedStr(f"t{n}"), CountedInt(priorities[n]), depends_on)
+        by_id[task.task_id] = task
+    return by_id
+
+
+class OwnScheduler(ExerciseTask):
+    def setUp(self):
+        with returns_seen() as seen:
+            for name in ["build_graph", "run_order"]:
+                with contextlib.suppress(Exception):  # the tests report that
+                    getattr(heap_scheduler, name)(parsed("a:0 b:0:a"))
+        for function in CORE:
+            if any(code is function.__code__ for code, _ in seen):
+                self.fail(f"Your code calls scheduler.{function.__name__}. Write your own here.")
+
+
+class Task1BuildGraph(OwnScheduler):
+    title = "Build the graph"
+    points = 2
+
+    def test_examples(self):
+        call = Call(heap_scheduler.build_graph, parsed("b:0:a a:0"))
+        rule = "Count what each task waits for, and list what waits for it. Both have every id."
+        call.expect(({"b": 1, "a": 0}, {"b": [], "a": ["b"]}), rule)
+        Call(heap_scheduler.build_graph, {}).expect(({}, {}), "No tasks give two empty dicts.")
+
+    def test_generated(self):
+        def check(graph):
+            call = Call(heap_scheduler.build_graph, parsed(graph))
+            is_pair = isinstance(call.result, tuple) and len(call.result) == 2
+            call.require(is_pair, "Return the tuple (remaining, dependents).")
+            for table in call.result:
+                complete = isinstance(table, dict) and set(table) == {node.id for node in graph}
+                call.require(complete, "Both are dicts, with an entry for every id and no other.")
+            remaining, dependents = call.result
+            for name, _, depends_on in graph:
+                rule = f"remaining[{name!r}] is the number of that task's dependencies."
+                call.require(same(remaining[name], len(depends_on)), rule)
+                waiting = sorted(other.id for other in graph if name in other.depends_on)
+                holds = rules.is_ids(dependents[name]) and sorted(dependents[name]) == waiting
+                call.require(holds, f"dependents[{name!r}] lists the tasks that depend on it.")
+
+        for_all([*random_graphs(count=30), *random_graphs(cycles=True, count=5)], check)
+
+    def test_no_side_effects(self):
+        contract.leaves_no_trace(heap_scheduler.build_graph, parsed)
+
+
+class Task2DependenciesFirst(OwnScheduler):
+    title = "Put dependencies first"
+    points = 2
+
+    def test_examples(self):
+        rule = "Every task appears once, after its dependencies."
+        Call(heap_scheduler.run_order, parsed("a:0:b+c b:0:c c:0")).expect(["c", "b", "a"], rule)
+        Call(heap_scheduler.run_order, {}).expect([], "No tasks give an empty order.")
+
+    def test_generated(self):
+        def check(graph):
+            call = Call(heap_scheduler.run_order, parsed(graph))
+            call.check(rules.dependencies_first(graph, call.result))
+            call.kept_input()
+
+        for_all(random_graphs(count=30), check)
+
+    def test_a_long_chain(self):
+        Call(heap_scheduler.run_order, CHAIN).expect(contract.CHAIN_IDS, "A chain has one order.")
+
+
+class Task3Priority(OwnScheduler):
+    title = "Choose by priority"
+    points = 2
+
+    def test_examples(self):
+        rule = "Each round takes the one ready task with the smallest (priority, id)."
+        Call(heap_scheduler.run_order, parsed("a:10 c:2 b:2")).expect(["b", "c", "a"], rule)
+        Call(heap_scheduler.run_order, parsed("a:1 b:0:a c:2")).expect(["a", "b", "c"], rule)
+
+    def test_generated(self):
+        def check(graph):
+            call = Call(heap_scheduler.run_order, parsed(graph))
+            call.check(rules.best_choices(graph, call.result))
+
+        for_all(random_graphs(), check)
+
+
+class Task4Cycles(OwnScheduler):
+    title = "Report a cycle"
+    points = 2
+
+    def test_a_shared_dependency_is_no_cycle(self):
+        call = Call(heap_scheduler.run_order, parsed("a:0 b:0:a c:0:a+b"))
+        call.expect(["a", "b", "c"], "Two paths to one task are not a cycle.")
+
+    def test_cycles(self):
+        contract.reports_cycles(heap_scheduler.run_order, parsed)
+
+    def test_no_side_effects(self):
+        contract.leaves_no_trace(heap_scheduler.run_order, parsed)
+
+
+class Task5Growth(OwnScheduler):
+    title = "Stay near linear"
+    points = 2
+    seconds = 10
+
+    def grows_well(self, shape, advice, needs, in_turn=False):
+        near_linear(heap_scheduler.run_order, lambda n: counted(n, needs, in_turn), shape, advice)
+
+    def test_it_does_the_work(self):
+        def check(graph):
+            call = Call(heap_scheduler.run_order, parsed(graph))
+            call.check(rules.best_choices(graph, call.result))
+
+        for_all(random_graphs(count=10), check)
+
+    def test_wide(self):
+        advice = "Does each round look at every task, or every ready task? A heap does not."
+        self.grows_well("tasks that are all ready at once", advice, lambda n, size: [])
+
+    def test_released_one_by_one(self):
+        advice = "Does a release sort or heapify all the ready tasks? One push is enough."
+        self.grows_well("many chains of two", advice, lambda n, size: [n - 1] if n % 2 else [])
+
+    def test_chain(self):
+        advice = "Does each round search a list, or all the tasks? Visit only the dependents."
+        self.grows_well("one long chain", advice, lambda n, size: [n - 1] if n else [])
+
+    def test_join(self):
+        advice = "Does each pop go through a dependent's whole depends_on? Keep a count instead."
+        shape = "one task that waits for all the others"
+        self.grows_well(shape, advice, lambda n, size: [] if n else range(1, size), in_turn=True)
