@@ -1,0 +1,198 @@
+"""Tests for cycles.py. They ask for nothing that README.md does not state."""
+
+import sys
+from itertools import pairwise
+from pathlib import Path
+from unittest import mock
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+import cycles
+
+from exercises._kata.graphs import Node, for_all, graph_of, random_graphs, records
+from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
+from exercises._kata.testing.calls import evaluate, same
+from exercises._kata.testing.growth import near_linear
+
+EXAMPLES = [
+    graph_of(text)
+    for text in [
+        "",
+        "a:0:b b:0:c c:0:a",
+        "d:0:b+c b:0:a c:0:a a:0",
+        "a:0:x x:0:y y:0:x",
+        "a:0:b b:0:a m:0:a c:0:m+d d:0:c",
+        "a:0:b b:0:a+c c:0:b",
+    ]
+]
+LARGE = 50_000
+# What task n of `size` depends on.
+SHAPES = {
+    "a ring": "[(n + 1) % {size}]",
+    "a chain behind a cycle": "[n + 1 if n + 1 < {size} else n - 1]",
+    "many small cycles in a row": "[n - 1] if n % 2 else [n + 1, n + 2][: {size} - n - 1]",
+    "a fan behind a cycle": "[0 if n else 1]",
+    "a cycle through a task that waits for all": "[0] if n else range(1, {size})",
+}
+
+
+def graphs():
+    """Graphs with and without cycles, and pairs of them joined through one more task."""
+    cyclic = list(random_graphs(cycles=True))
+    yield from EXAMPLES + cyclic + list(random_graphs(count=15))
+    for first, second in pairwise(cyclic[:30]):
+        second = [
+            Node(n.id + "'", n.priority, tuple(d + "'" for d in n.depends_on)) for n in second
+        ]
+        joined = second[0]._replace(depends_on=(*second[0].depends_on, "m"))
+        yield [joined, *second[1:], Node("m", 0, (first[0].id,)), *first]
+
+
+def shaped(shape, size):
+    needs = SHAPES[shape].format(size=size)
+    return Typed(
+        f"[{{'id': f't{{n:05}}', 'priority': 0, 'depends_on': [f't{{m:05}}' for m in ({needs})]}}\n"
+        f"    for n in range({size})]"
+    )
+
+
+def check_path(call, graph):
+    path, needs = call.result, {node.id: node.depends_on for node in graph}
+    call.require(
+        rules.is_ids(path) and len(path) > 1, "There is a cycle: return it as a list of ids."
+    )
+    call.require(path[0] == path[-1], "The last id must be the first again.")
+    call.require(len(set(path)) == len(path) - 1, "No id but the first may be repeated.")
+    for name, following in pairwise(path):
+        if following not in needs.get(name, ()):
+            call.fail(f"Each task depends on the next, but {name!r} does not on {following!r}.")
+
+
+def fields(diagnosis):
+    return diagnosis.cycles, diagnosis.blocked, diagnosis.runnable
+
+
+def diagnosed(tasks):
+    call = Call(cycles.diagnose, tasks)
+    call.require(isinstance(call.result, cycles.Diagnosis), "Return a Diagnosis.")
+    return call
+
+
+def check_members(graph):
+    call = diagnosed(records(graph))
+    found, blocked = call.result.cycles, call.result.blocked
+    in_tuples = isinstance(found, tuple) and all(
+        rules.is_ids(ids, tuple) for ids in (*found, blocked)
+    )
+    call.require(in_tuples, "`cycles` is a tuple of tuples of ids, and `blocked` a tuple of ids.")
+    upstream, members = rules.upstream(graph), rules.cycle_members(graph)
+    listed = [name for component in found for name in component]
+    for name in listed:
+        call.require(
+            name in members, f"{name!r} is no member: its dependencies never lead back to it."
+        )
+    for name in sorted(members):
+        call.require(listed.count(name) == 1, f"{name!r} is on a cycle, so it is in one component.")
+    for component in found:
+        call.require(component, "No component is empty.")
+        first = component[0]
+        together = {name for name in upstream[first] if first in upstream[name]}
+        rule = f"The component of {first!r} is all the tasks that it reaches and that reach it."
+        call.require(set(component) == together, rule)
+    rule = "`blocked` holds, once each, the tasks that wait for a cycle without being on one."
+    call.require(sorted(blocked) == sorted(rules.stuck(graph) - members), rule)
+    in_order = all(list(items) == sorted(items) for items in (*found, found, blocked))
+    call.require(in_order, "Sort each component, the tuple of components, and `blocked`.")
+
+
+class Task1FindCycle(ExerciseTask):
+    title = "Show one cycle"
+    points = 2
+
+    def test_generated(self):
+        def check(graph):
+            call = Call(cycles.find_cycle, records(graph))
+            if rules.stuck(graph):
+                check_path(call, graph)
+            else:
+                call.expect(None, "There is no cycle here. Two paths to one task are not a cycle.")
+
+        for_all(graphs(), check)
+
+
+class Task2Runnable(ExerciseTask):
+    title = "Find what can run"
+    points = 2
+
+    def test_generated(self):
+        def check(graph):
+            call, stuck = diagnosed(records(graph)), rules.stuck(graph)
+            runnable = call.result.runnable
+            call.require(rules.is_ids(runnable, tuple), "`runnable` is a tuple of ids.")
+            call.require(stuck.isdisjoint(runnable), "A task that is stuck is not runnable.")
+            broken = rules.best_choices([n for n in graph if n.id not in stuck], list(runnable))
+            call.check(broken and f"In `runnable`: {broken}")
+
+        for_all(graphs(), check)
+
+
+class Task3Members(ExerciseTask):
+    title = "Tell members from blocked tasks"
+    points = 3
+
+    def test_generated(self):
+        for_all(graphs(), check_members)
+
+
+class Task4Promises(ExerciseTask):
+    title = "Keep the core's promises"
+    points = 1
+
+    def test_good_input(self):
+        expected = ((), (), tuple(contract.UNUSUAL_IDS))
+        rule = "A tuple, any Mapping and any int are all valid input."
+        call = diagnosed(contract.UNUSUAL)
+        call.require(same(fields(call.result), expected), rule)
+        Call(cycles.find_cycle, contract.UNUSUAL).expect(None, rule)
+
+    def test_bad_input(self):
+        contract.refuses_bad_input(cycles.find_cycle)
+        contract.refuses_bad_input(cycles.diagnose)
+
+    def test_no_side_effects(self):
+        contract.leaves_no_trace(cycles.find_cycle)
+        contract.leaves_no_trace(cycles.diagnose)
+
+
+class Task5Large(ExerciseTask):
+    title = "Handle large graphs"
+    points = 2
+    seconds = 20  # the README's 15, and some for the tests' own work
+
+    def setUp(self):
+        self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
+        sys.setrecursionlimit(1000)
+        self.enterContext(mock.patch("sys.setrecursionlimit"))
+
+    def test_growth(self):
+        advice = (
+            "Does a search start afresh from every task? Visit each task and edge only a few times."
+        )
+        for function in [cycles.find_cycle, cycles.diagnose]:
+            for shape in SHAPES:
+                near_linear(
+                    function, lambda n, shape=shape: evaluate(shaped(shape, n)), shape, advice
+                )
+
+    def test_deep_graphs(self):
+        ids = tuple(f"t{n:05}" for n in range(LARGE))
+        for shape, expected in [
+            ("a ring", ((ids,), (), ())),
+            ("a chain behind a cycle", ((ids[-2:],), ids[:-2], ())),
+        ]:
+            tasks = shaped(shape, LARGE)
+            graph = [Node(t["id"], 0, t["depends_on"]) for t in evaluate(tasks)]
+            check_path(Call(cycles.find_cycle, tasks), graph)
+            call = diagnosed(tasks)
+            call.require(fields(call.result) == expected, f"That is wrong for {shape}.")
