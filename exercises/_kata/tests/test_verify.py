@@ -1,0 +1,62 @@
+"""`verify` passes a sound course, and names each kind of flaw in an unsound one."""
+
+from exercises._kata.tests.toy import RIGHT, ToyCourse, answer, write
+
+
+class Verify(ToyCourse):
+    def edit(self, path, old, new):
+        text = path.read_text(encoding="utf-8")
+        self.assertIn(old, text)
+        write(path, text.replace(old, new))
+
+    def finds(self, flaw, names=("sums",)):
+        status, printed = self.kata("verify", *names)
+        self.assertEqual(status, 1, printed)
+        self.assertIn(flaw, printed)
+
+    def test_a_sound_course(self):
+        self.assertEqual(self.kata("verify"), (0, "01_sums: ok\n02_extra: ok\nguides: ok\n"))
+
+    def test_a_passing_starter(self):
+        write(self.sums.folder / "sums.py", answer(halve="raise NotImplementedError"))
+        self.finds("on the starter, task 1 is passed")
+
+    def test_a_starter_with_another_signature(self):
+        self.edit(self.sums.folder / "sums.py", "halve(n)", "halve(number)")
+        self.finds("def halve(number)")
+
+    def test_a_solution_that_fails_under_another_seed(self):
+        write(self.sums.solution / "sums.py", answer("return 2 * n if n != 3 else 0"))
+        self.finds("the solution fails task 1, seed 1")
+
+    def test_a_failing_alternative(self):
+        write(self.sums.solution / "alternatives/odd/sums.py", RIGHT.replace("//", "%"))
+        self.finds("the alternative odd fails task 2")
+
+    def test_an_uncaught_mistake(self):
+        self.edit(self.sums.solution / "mistakes.toml", "task = 1", "task = 2")
+        self.finds("task 2 does not catch the mistake 'triples'")
+
+    def test_a_stale_edit(self):
+        self.edit(self.sums.solution / "sums.py", "2 * n", "n + n")
+        self.finds("'triples' is stale")
+
+    def test_an_edit_that_only_breaks_the_file(self):
+        self.edit(self.sums.solution / "mistakes.toml", "3 * n", "3 * m")
+        self.finds("broken edit")
+
+    def test_a_missing_hint(self):
+        self.edit(self.sums.folder / "hints.md", "3. Divide.", "")
+        self.finds("three numbered hints under '## Task 2'")
+
+    def test_wrong_points_in_the_readme(self):
+        self.edit(self.sums.folder / "README.md", "(3 points)", "(4 points)")
+        self.finds("lacks the heading")
+
+    def test_a_wrong_python_example(self):
+        self.edit(self.sums.folder / "README.md", "10", "11")
+        self.finds("an example is wrong")
+
+    def test_a_wrong_command_example(self):
+        write(self.root / "README.md", "```console\n$ ./run_tests.sh trace a:0\n...\norder: b\n```")
+        self.finds("really prints", names=())
