@@ -156,7 +156,7 @@ class Task5Growth(OwnScheduler):
         self.grows_well("tasks that are all ready at once", advice, lambda n, size: [])
 
     def test_released_one_by_one(self):
-        advice = "Does a release sort or heapify all the ready tasks? One push is enough."
+        advice = "Does a release sort, heapify or search a list? One push is enough."
         self.grows_well("many chains of two", advice, lambda n, size: [n - 1] if n % 2 else [])
 
     def test_chain(self):

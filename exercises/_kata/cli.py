@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from exercises._kata import learner, report
-from exercises._kata.course import Course, UsageError
+from exercises._kata.course import Course, Exercise, UsageError
 
 OVERVIEW = """\
 With no command: test the course itself, not your answers.
@@ -20,7 +20,10 @@ for learners:
   run FILE           run a file with `scheduler` importable
 
 for teachers and authors:
-  verify [NAME...]   check the course: starters, solutions, mistakes, hints, examples
+  handout OUT.zip              the students' copy, with no solutions
+  autograder OUT.zip           an autograder for Gradescope
+  grade SUBMISSIONS --out DIR  a gradebook and feedback, from a folder or a zip
+  verify [NAME...]             check starters, solutions, mistakes, hints and examples
 
 NAME is 04, 4, fifo, 04_fifo or the folder's path. For options: COMMAND --help
 Exit status: 0 passed, 1 did not pass, 2 wrong call."""
@@ -62,7 +65,38 @@ def make_parser() -> Parser:
 
     verify = commands.add_parser("verify")
     verify.add_argument("names", nargs="*", metavar="NAME", help="default: every exercise")
+    verify.add_argument("--record", action="store_true", help="accept a new or changed starter")
+
+    handout, autograder, grade = map(commands.add_parser, ["handout", "autograder", "grade"])
+    gradescope = commands.add_parser("gradescope")  # only the autograder calls this one
+    gradescope.add_argument("home", type=Path)
+    for command in [handout, autograder]:
+        command.add_argument("out", type=Path, metavar="OUT.zip")
+    grade.add_argument("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip")
+    grade.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the results")
+    grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
+    for command in [autograder, grade, gradescope]:
+        command.add_argument("--seed", type=int, default=0, metavar="N", help="other inputs")
+    for command in [handout, autograder, grade]:
+        command.add_argument("--force", action="store_true", help="replace an earlier output")
+        which = command.add_mutually_exclusive_group()
+        which.add_argument("--only", nargs="+", metavar="NAME", help="these, and not Part 1")
+        which.add_argument("--all", action="store_true", help="every exercise")
     return parser
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def assigned(course: Course, args: argparse.Namespace) -> list[Exercise]:
+    if args.only:
+        return course.select(args.only)
+    if exercises := [exercise for exercise in course.exercises if args.all or exercise.part == 1]:
+        return exercises
+    raise UsageError("this copy has nothing from Part 1; give --only or --all")
 
 
 def dispatch(course: Course, args: argparse.Namespace) -> int:
@@ -87,7 +121,24 @@ def dispatch(course: Course, args: argparse.Namespace) -> int:
         case "verify":
             from exercises._kata.verify import verify
 
-            return verify(course, args.names)
+            return verify(course, args.names, args.record)
+        case "handout":
+            from exercises._kata.bundles import handout
+
+            return handout(course, assigned(course, args), args.out, args.force)
+        case "autograder":
+            from exercises._kata.bundles import autograder
+
+            return autograder(course, assigned(course, args), args.out, args.seed, args.force)
+        case "gradescope":
+            from exercises._kata.gradescope import run_autograder
+
+            return run_autograder(course, args.home, args.seed)
+        case "grade":
+            from exercises._kata.gradebook import grade
+
+            options = {"seed": args.seed, "jobs": args.jobs, "force": args.force}
+            return grade(course, assigned(course, args), args.submissions, args.out, **options)
         case _:
             from exercises._kata.selftest import run_project_tests
 

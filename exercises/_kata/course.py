@@ -1,6 +1,8 @@
 """What exists: the exercises in a checkout and their tasks. Nothing here runs an answer."""
 
 import ast
+import codecs
+import hashlib
 import re
 import tomllib
 from dataclasses import dataclass
@@ -95,6 +97,18 @@ class Exercise:
         paths = [folder / name for name in self.answer_files]
         return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
+    def changed_starters(self) -> list[str]:
+        """The answer files that are not as `record_starters` last saw them."""
+        record = self.solution / "starters.toml"
+        recorded = read_toml(record) if record.is_file() else {}
+        files = self.read_answer(self.folder)
+        return [n for n in self.answer_files if fingerprint(files.get(n, b"")) != recorded.get(n)]
+
+    def record_starters(self) -> None:
+        lines = ["# Written by `verify --record`, so that `handout` can tell a touched starter."]
+        lines += [f'"{n}" = "{fingerprint(c)}"' for n, c in self.read_answer(self.folder).items()]
+        (self.solution / "starters.toml").write_text("\n".join(lines) + "\n", encoding="utf-8")
+
     @cached_property
     def _settings(self) -> dict[str, Any]:
         settings = read_toml(self.folder / "exercise.toml")
@@ -132,6 +146,11 @@ class Course:
         """The named exercises, each once, in course order."""
         found = {self.find(name) for name in names}
         return [exercise for exercise in self.exercises if exercise in found]
+
+
+def fingerprint(source: bytes) -> str:
+    """The same for two files that differ only in line endings or a byte order mark."""
+    return hashlib.sha256(b"\n".join(source.removeprefix(codecs.BOM_UTF8).splitlines())).hexdigest()
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -101,7 +101,7 @@ def progress(course: Course) -> int:
     with ThreadPoolExecutor() as pool:
         core = pool.submit(_core_passes, course.root)
         results = run_answers([my_answer(exercise) for exercise in course.exercises])
-    print(report.progress(results, core.result()))
+    print(report.progress(results, core.result(), course.is_handout))
     return 0
 
 

@@ -63,7 +63,7 @@ def next_step(exercise: Exercise | None) -> str:
     return f"Next{optional}: read {readme}, then {launcher()} check {exercise.short_name}"
 
 
-def progress(results: list[Result], core_passes: bool) -> str:
+def progress(results: list[Result], core_passes: bool, is_handout: bool) -> str:
     lines = []
     for part in sorted({result.exercise.part for result in results}):
         lines.append(f"Part {part} ({'required' if part == 1 else 'optional'})")
@@ -85,7 +85,9 @@ def progress(results: list[Result], core_passes: bool) -> str:
     unfinished = next((result.exercise for result in results if not result.passed), None)
     lines += [
         "A tick means that tests show it. No test reads your answers to the written prompts:",
-        "compare those with the model answers yourself.",
+        "your teacher has the model answers."
+        if is_handout
+        else "compare those with the model answers yourself.",
         "",
         next_step(unfinished) if core_passes else "Next: mend scheduler.py, or get it back.",
     ]

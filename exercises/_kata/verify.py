@@ -13,12 +13,19 @@ from exercises._kata.testing.variants import apply_edits
 SEEDS = [0, 1, 2]
 
 
-def verify(course: Course, names: list[str]) -> int:
+def verify(course: Course, names: list[str], record: bool) -> int:
     if course.is_handout:
         raise UsageError("verify needs the solutions folder, which this copy does not have")
+    if record and not names:
+        raise UsageError("name the exercise whose starter you changed, as in: verify --record fifo")
     failed = False
     for exercise in course.select(names) or course.exercises:
-        failed |= _report(exercise.name, list(problems(exercise)))
+        found = list(problems(exercise))
+        if record and not found:
+            exercise.record_starters()
+        for name in exercise.changed_starters():
+            found.append(f"{name} is not the recorded starter; if it should be, give --record")
+        failed |= _report(exercise.name, found)
     if not names:
         guides = [course.root / folder / "README.md" for folder in ["", "exercises", "solutions"]]
         found = [text for path in guides for text in wrong_examples(path, course.root)]

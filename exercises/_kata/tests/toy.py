@@ -90,6 +90,8 @@ class ToyCourse(unittest.TestCase):
         self.add_exercise("01_sums", part=1, checklist="2 = [1]\n3 = [2]")
         self.add_exercise("02_extra", part=2, checklist="4 = [1]")
         self.sums, self.extra = Course(self.root).exercises
+        self.sums.record_starters()
+        self.extra.record_starters()
 
     def add_exercise(self, folder, part, checklist):
         name = folder[3:]

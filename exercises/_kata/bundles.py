@@ -1,0 +1,113 @@
+"""The two zips that a teacher sends out: the students' handout, and a Gradescope autograder."""
+
+import io
+import posixpath
+import re
+import zipfile
+from collections.abc import Collection
+from pathlib import Path
+
+from exercises._kata import report
+from exercises._kata.course import Course, Exercise, UsageError
+
+RUNNER = ["scheduler.py", "run_tests.sh", "exercises/__main__.py"]
+RUNNER += ["exercises/_kata/*.py", "exercises/_kata/testing/*.py"]
+FOR_LEARNERS = ["README.md", "exercises/README.md", "test_scheduler.py", "run_tests.ps1"]
+FOR_LEARNERS += [".gitattributes", ".gitignore", ".pytest.ini"]
+FOR_LEARNERS += [".vscode/settings.json", ".vscode/launch.json"]
+LINK = re.compile(r"\[([^\]]*)\]\((?!\w+:)([^)#]+)[^)]*\)")
+
+SETUP = """\
+#!/bin/sh
+# Gradescope runs this once, as root, while it builds the image.
+ready() { sh "$(dirname "$0")/run_tests.sh" --help >/dev/null 2>&1; }
+ready && exit 0
+export DEBIAN_FRONTEND=noninteractive
+apt-get update
+for package in python3.12 python3.11 python3; do
+    apt-get install -y "$package" && ready && exit 0
+done
+echo 'error: found no Python 3.11 or newer; choose a newer base image' >&2
+exit 1
+"""
+RUN_AUTOGRADER = """\
+#!/bin/sh
+# To try it locally, set AUTOGRADER to a folder that holds source/ and submission/.
+home=${{AUTOGRADER:-/autograder}}
+exec sh "$home/source/run_tests.sh" gradescope "$home" --seed={seed}
+"""
+
+
+def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -> int:
+    if course.is_handout:
+        raise UsageError("this copy is itself a handout; make one from the full course")
+    files = _course_files(course, exercises, FOR_LEARNERS)
+    for exercise in exercises:
+        for name in exercise.changed_starters():
+            raise UsageError(
+                f"exercises/{exercise.name}/{name} is not the recorded starter, and may hold your "
+                "own answer; get the starter back, or if you meant to change it, run "
+                f"{report.launcher()} verify --record {exercise.name}"
+            )
+        for name in ["README.md", "hints.md", *exercise.answer_files]:
+            files[f"exercises/{exercise.name}/{name}"] = (exercise.folder / name).read_bytes()
+    for name in [name for name in files if name.endswith(".md")]:
+        text = files[name].decode("utf-8-sig").replace("\r\n", "\n")
+        files[name] = _without_dead_links(text, name, files).encode("utf-8")
+    return _write_zip(out, files, exercises, force)
+
+
+def autograder(course: Course, exercises: list[Exercise], out: Path, seed: int, force: bool) -> int:
+    files = _course_files(course, exercises, [])
+    files["setup.sh"] = SETUP.encode("ascii")
+    files["run_autograder"] = RUN_AUTOGRADER.format(seed=seed).encode("ascii")
+    return _write_zip(out, files, exercises, force)
+
+
+def _course_files(course: Course, exercises: list[Exercise], more: list[str]) -> dict[str, bytes]:
+    """Only what is listed goes out, so a teacher's stray files never do."""
+    paths = [path for pattern in RUNNER + more for path in course.root.glob(pattern)]
+    for exercise in exercises:
+        paths += [exercise.folder / "exercise.toml", *exercise.course_files]
+    return {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
+
+
+def _without_dead_links(text: str, file: str, names: Collection[str]) -> str:
+    """Drop paragraphs that link to solutions, and table rows with a dead link. Unlink the rest."""
+
+    def target(link: re.Match[str]) -> str:
+        return posixpath.normpath(posixpath.join(posixpath.dirname(file), link[2]))
+
+    def alive(link: re.Match[str]) -> bool:
+        return any(f"{name}/".startswith(f"{target(link)}/") for name in names)
+
+    paragraphs = []
+    for paragraph in text.split("\n\n"):
+        if not any(target(link).startswith("solutions") for link in LINK.finditer(paragraph)):
+            lines = paragraph.split("\n")
+            lines = [s for s in lines if not s.startswith("|") or all(map(alive, LINK.finditer(s)))]
+            paragraphs.append("\n".join(lines))
+    # Every second piece is code, in which `table[0](x)` is no link.
+    pieces = re.split(r"(```.*?```|`[^`\]]*\]\([^`]*`)", "\n\n".join(paragraphs), flags=re.S)
+    pieces[::2] = [LINK.sub(lambda m: m[0] if alive(m) else m[1], piece) for piece in pieces[::2]]
+    return "".join(pieces)
+
+
+def _write_zip(out: Path, files: dict[str, bytes], exercises: list[Exercise], force: bool) -> int:
+    if out.suffix.lower() != ".zip":
+        raise UsageError(f"{str(out)!r} must end in .zip, as in: week1.zip --only 1 2 3")
+    if out.exists() and not force:
+        raise UsageError(f"{out} exists; choose another name, or give --force to replace it")
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in sorted(files.items()):
+            is_script = content.startswith(b"#!/bin/sh")
+            info = zipfile.ZipInfo(name)
+            info.create_system = 3  # Unix, even on Windows, or unzip would ignore the run bit
+            info.external_attr = (0o100755 if is_script else 0o100644) << 16
+            content = content.replace(b"\r\n", b"\n") if is_script else content
+            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_bytes(buffer.getvalue())
+    print(report.harmless(f"Wrote {out}: {', '.join(exercise.name for exercise in exercises)}"))
+    return 0

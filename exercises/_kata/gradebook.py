@@ -1,0 +1,178 @@
+"""Grade a class, and write grades.csv, results.json and feedback/ all at once or not at all."""
+
+import csv
+import hashlib
+import json
+import os
+import re
+import signal
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from exercises._kata import report
+from exercises._kata.course import Course, Exercise, UsageError
+from exercises._kata.execute import Answer, run_answers
+from exercises._kata.results import Result, Status
+from exercises._kata.roster import Student, open_class
+from exercises._kata.submissions import Submission, collect
+
+OUTPUTS = ["grades.csv", "results.json", "feedback"]
+
+
+@dataclass(frozen=True)
+class Row:
+    student: Student
+    submission: Submission
+    results: list[Result]
+
+    @property
+    def totals(self) -> tuple[int, int]:
+        return sum(r.score for r in self.results), sum(r.max_score for r in self.results)
+
+    @property
+    def notes(self) -> list[str]:
+        notes = self.student.notes + self.submission.notes
+        for result in self.results:
+            if stopped := [task for task in result.tasks if task.status is Status.STOPPED]:
+                cause = stopped[0].message.partition("\n")[0]
+                if cause.startswith("your code"):  # the line that a loop was on is a matter of luck
+                    cause = cause.partition(" (")[0]
+                notes.append(f"{result.exercise.name}: {cause}")
+        return notes
+
+
+def grade(
+    course: Course,
+    exercises: list[Exercise],
+    submissions: Path,
+    out: Path,
+    *,
+    seed: int,
+    jobs: int | None,
+    force: bool,
+) -> int:
+    _check_destination(submissions.resolve(), out.resolve(), force)
+    with open_class(submissions, course) as students:
+        out.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=out) as draft:
+            rows = _rows(students, exercises, seed, jobs or os.cpu_count() or 1)
+            summary = _write(Path(draft), rows, exercises, seed)
+            _publish(Path(draft), out)
+    print(report.harmless(f"\nWrote {out / 'grades.csv'}, results.json and feedback.\n{summary}"))
+    return 0
+
+
+def _check_destination(submissions: Path, out: Path, force: bool) -> None:
+    if out.is_relative_to(submissions) or submissions.is_relative_to(out / "feedback"):
+        raise UsageError("--out must lie outside the submissions, which are never changed")
+    for path in [out / name for name in OUTPUTS]:
+        if path.exists() and not force:
+            raise UsageError(f"{path} exists; choose another --out, or give --force to replace it")
+        if path.is_file():
+            path.open("ab").close()  # if Excel has it locked, say so now and not at the end
+
+
+def _rows(
+    students: list[Student], exercises: list[Exercise], seed: int, jobs: int
+) -> Iterator[Row]:
+    size = max(10, 2 * jobs)  # a few at a time, so that memory does not grow with the class
+    print(f"Grading {len(students)} students with seed {seed}.", flush=True)
+    for start in range(0, len(students), size):
+        batch = students[start : start + size]
+        found = [collect(student.entries, exercises) for student in batch]
+        answers = [Answer(e, each.answer(e), seed) for each in found for e in exercises]
+        results = iter(run_answers(answers, jobs))
+        for student, submission in zip(batch, found, strict=True):
+            yield Row(student, submission, [next(results) for _ in exercises])
+        print(f"  {start + len(batch)} of {len(students)}", flush=True)
+
+
+def _write(folder: Path, rows: Iterable[Row], exercises: list[Exercise], seed: int) -> str:
+    """Write the three outputs row by row, and return a summary of the class."""
+    failures: Counter[str] = Counter()
+    noted = 0
+    (folder / "feedback").mkdir()
+    with (
+        # Excel reads UTF-8 only after a byte order mark.
+        (folder / "grades.csv").open("w", encoding="utf-8-sig", newline="") as sheet,
+        (folder / "results.json").open("w", encoding="utf-8") as details,
+    ):
+        table = csv.writer(sheet)
+        names = [exercise.name for exercise in exercises]
+        table.writerow(["student", "student_id", "late", *names, "total", "max", "notes"])
+        details.write(f'{{"format": 1, "seed": {seed}, "students": [')
+        for number, row in enumerate(rows, start=1):
+            # The number keeps two names apart, and keeps a name such as CON legal on Windows.
+            label = re.sub(r"\W+", "_", f"{row.student.name[:50]} {row.student.student_id[:20]}")
+            feedback = f"feedback/{number:03}_{label.strip('_')}.txt"
+            (folder / feedback).write_text(_feedback(row), encoding="utf-8")
+            table.writerow(_cells(row))
+            details.write(("," if number > 1 else "") + "\n" + json.dumps(_record(row, feedback)))
+            noted += bool(row.notes)
+            failures.update(
+                f"{result.exercise.name} task {each.task.number}: {each.task.title}"
+                for result in row.results
+                for each in result.tasks
+                if each.status not in (Status.PASSED, Status.MISSING)
+            )
+        details.write("\n]}\n")
+    worst = [f"{count:>5}  {task}" for task, count in failures.most_common(5)] or ["  none"]
+    return "\n".join([f"Rows with a note to read: {noted}", "Tasks most often failed:", *worst])
+
+
+def _publish(draft: Path, out: Path) -> None:
+    previous = signal.signal(signal.SIGINT, signal.SIG_IGN)  # never half old and half new
+    try:
+        for name in OUTPUTS:
+            if name == "feedback" and (out / name).exists():
+                (out / name).rename(draft / "replaced")
+            (draft / name).replace(out / name)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _cells(row: Row) -> list[str | int]:
+    student = row.student
+    who = [_as_text(student.name), student.student_id, "yes" if student.late else ""]
+    return [*who, *(r.score for r in row.results), *row.totals, _as_text(" | ".join(row.notes))]
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula. In some countries `;` starts a cell."""
+    return re.sub(r"(^|;)(?=[ \"]*[=+\-@])", r"\1'", " ".join(report.harmless(text).split()))[:2000]
+
+
+def _record(row: Row, feedback: str) -> dict[str, object]:
+    total, most = row.totals
+    return {
+        "student": row.student.name,
+        "student_id": row.student.student_id,
+        "late": row.student.late,
+        "total": total,
+        "max": most,
+        "notes": row.notes,
+        "feedback": feedback,
+        "exercises": [result.as_json() for result in row.results],
+    }
+
+
+def _feedback(row: Row) -> str:
+    total, most = row.totals
+    who = f"{row.student.name} {row.student.student_id}".strip()
+    lines = [f"{who}: {total} of {most} points", *(f"Note: {note}" for note in row.notes)]
+    for result in row.results:
+        exercise = result.exercise
+        lines += ["", report.scores(result)]
+        for name, content in row.submission.answer(exercise).items():
+            digest = hashlib.sha256(content).hexdigest()
+            lines.append(f"Graded: {row.submission.files[name].path}, SHA-256 {digest}")
+        lines.append(f"To reproduce: ./run_tests.sh check {exercise.name} --seed {result.seed}")
+        shown = set()
+        for each in result.tasks:
+            if not each.passed and each.message not in shown:
+                shown.add(each.message)
+                lines += ["", f"Task {each.task.number}: {report.explanation(each)}"]
+    return report.harmless("\n".join(lines)) + "\n"

@@ -1,0 +1,114 @@
+"""List the files of a folder or a zip alike. Nothing is unpacked, and no link is followed."""
+
+import io
+import os
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+MB = 2**20
+ZIP_SIZE, ZIP_EXPANDED, ZIP_ENTRIES = 50 * MB, 200 * MB, 20_000  # for one student's zip
+LINK = "is a link, and links are not followed"
+
+# zipfile has no one error class: these cover damage, passwords and unknown formats.
+UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    parts: tuple[str, ...]
+    open: Callable[[], IO[bytes]] | None = None  # None for a folder, or if there is a problem
+    problem: str = ""
+    version: int = 0  # of two uploads, the later has the higher version
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def is_zip(self) -> bool:
+        return self.open is not None and self.parts[-1].lower().endswith(".zip")
+
+    def read(self, limit: int) -> bytes:
+        if self.open is None:
+            raise ValueError(self.problem)
+        with self.open() as file:
+            content = file.read(limit + 1)
+        if len(content) > limit:
+            raise ValueError(f"it is larger than the limit of {limit // MB} MB")
+        return content
+
+
+def is_litter(name: str) -> bool:
+    """Made by a tool, not by a student."""
+    known = {"__macosx", "__pycache__", "site-packages", "thumbs.db", "desktop.ini"}
+    return name.casefold() in known or (name.startswith(".") and name != "..")
+
+
+def list_folder(root: Path) -> Iterator[Entry]:
+    root = root.resolve()
+    pending: list[tuple[str, ...]] = [()]
+    while pending:
+        parts = pending.pop()
+        try:
+            with os.scandir(root.joinpath(*parts)) as scan:
+                children = [child for child in scan if not is_litter(child.name)]
+        except OSError as error:
+            if not parts:
+                raise
+            yield Entry(parts, problem=f"cannot be read: {error.strerror}")
+            continue
+        for child in children:
+            inner, path = (*parts, child.name), Path(child)
+            # A Windows junction is no symlink, but it resolves to another place.
+            if child.is_symlink() or (child.is_dir() and path.resolve() != path):
+                yield Entry(inner, problem=LINK)
+            elif child.is_dir():
+                pending.append(inner)
+                yield Entry(inner)
+            elif child.is_file():
+                yield Entry(inner, partial(_open_bytes, child.path))
+            else:
+                yield Entry(inner, problem="is not an ordinary file")
+
+
+def _open_bytes(path: str) -> IO[bytes]:
+    return Path(path).open("rb")
+
+
+def list_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    for info in archive.infolist():
+        name = info.filename.replace("\\", "/")  # as Windows PowerShell writes them
+        parts = tuple(part for part in name.split("/") if part not in ("", "."))
+        if not parts:
+            continue
+        if ".." in parts or name.startswith("/"):
+            yield Entry(parts, problem="points outside its zip, and was not read")
+        elif stat.S_ISLNK(info.external_attr >> 16):
+            yield Entry(parts, problem=LINK)
+        elif name.endswith("/"):
+            yield Entry(parts)
+        elif info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            yield Entry(parts, partial(archive.open, info))
+        else:  # zipfile expands the other kinds with no limit on memory
+            yield Entry(parts, problem="is compressed in an unusual way; zip it with Deflate")
+
+
+def list_inner_zip(entry: Entry) -> list[Entry]:
+    """The contents of a student's zip. Raises one of UNREADABLE if it is damaged or too big."""
+    content = entry.read(ZIP_SIZE)
+    # Each entry has this mark. Counting them is far cheaper than letting zipfile load them.
+    if content.count(b"PK\x01\x02") > ZIP_ENTRIES:
+        raise ValueError(f"it has more than the limit of {ZIP_ENTRIES:,} files")
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(info.file_size for info in archive.infolist()) > ZIP_EXPANDED:
+        raise ValueError(f"it expands past the limit of {ZIP_EXPANDED // MB} MB")
+    return [
+        Entry(entry.parts + inner.parts, inner.open, inner.problem, entry.version)
+        for inner in list_zip(archive)
+    ]

@@ -1,0 +1,101 @@
+"""The handout and the autograder, unpacked and used as their receivers would."""
+
+import json
+import os
+import subprocess
+import sys
+import unittest
+import zipfile
+
+from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, write
+
+GUIDE = """\
+Read [the core](scheduler.py#top), not [the extra](exercises/02_extra/README.md): `f[0](x)`.
+
+Teachers have [their own page](solutions/README.md).
+
+| [sums](exercises/01_sums/) |
+| [extra](exercises/02_extra/README.md) |
+"""
+
+
+class Bundles(ToyCourse):
+    def unpack(self, command, *options, into="copy"):
+        status, printed = self.kata(command, "out.zip", "--force", *options)
+        self.assertEqual(status, 0, printed)
+        with zipfile.ZipFile(self.scratch / "out.zip") as archive:
+            archive.extractall(self.scratch / into)
+            self.modes = {info.filename: info.external_attr >> 16 for info in archive.infolist()}
+        return self.scratch / into
+
+    def test_a_handout_works_alone_and_holds_only_what_is_listed(self):
+        write(self.sums.folder / "my_answer.py", RIGHT)
+        write(self.root / "exercises/_kata/tests/test_secret.py", "")
+        copy = self.unpack("handout")
+        self.assertNotRegex(" ".join(self.modes), "solutions|my_answer|/tests/|02_extra")
+        self.assertEqual(self.modes["run_tests.sh"], 0o100755)
+        self.assertIn("Ran 24 tests", self.kata(root=copy)[1])
+        self.assertIn("Add.", self.kata("hint", root=copy)[1])
+        self.assertIn("Total: 0 of 5", self.kata("progress", root=copy)[1])
+        write(copy / "exercises/01_sums/sums.py", RIGHT)
+        self.assertEqual(self.kata("check", root=copy)[0], 0)
+
+    def test_only_and_all(self):
+        self.unpack("handout", "--only", "extra")
+        self.assertNotIn("exercises/01_sums/sums.py", self.modes)
+        self.assertIn("exercises/02_extra/extra.py", self.modes)
+        self.unpack("handout", "--all")
+        self.assertIn("exercises/01_sums/sums.py", self.modes)
+
+    def test_a_handout_has_no_dead_links(self):
+        write(self.root / "README.md", GUIDE)
+        self.assertEqual(
+            (self.unpack("handout") / "README.md").read_text(encoding="utf-8"),
+            "Read [the core](scheduler.py#top), not the extra: `f[0](x)`.\n\n"
+            "| [sums](exercises/01_sums/) |\n",
+        )
+
+    def test_a_touched_starter_is_refused_although_it_scores_nothing(self):
+        write(self.sums.folder / "sums.py", STARTER + "# the trick is 2 * n\n")
+        status, printed = self.kata("handout", "out.zip")
+        self.assertEqual((status, "01_sums/sums.py" in printed), (2, True))
+        self.assertFalse((self.scratch / "out.zip").exists())
+        self.assertEqual(self.kata("verify", "sums")[0], 1)
+        self.assertEqual(self.kata("verify", "--record", "sums")[0], 0)
+        self.unpack("handout")
+
+    def test_a_partly_solved_starter_cannot_be_recorded(self):
+        write(self.sums.folder / "sums.py", answer(halve="raise NotImplementedError"))
+        self.assertEqual(self.kata("verify", "--record", "sums")[0], 1)
+        self.assertEqual(self.kata("handout", "out.zip")[0], 2)
+
+    def test_a_windows_checkout_is_no_change(self):
+        write(self.sums.folder / "sums.py", STARTER.replace("\n", "\r\n").encode("utf-8-sig"))
+        self.unpack("handout")
+
+    def test_an_existing_zip_is_kept(self):
+        write(self.scratch / "out.zip", "the submissions")
+        for command in ["handout", "autograder"]:
+            self.assertEqual(self.kata(command, "out.zip")[0], 2)
+        self.assertEqual((self.scratch / "out.zip").read_bytes(), b"the submissions")
+
+    @unittest.skipIf(os.name == "nt", "needs sh")
+    def test_the_autograder_grades_an_empty_and_a_real_submission(self):
+        source = self.unpack("autograder", "--seed", 4, into="autograder/source")
+        home = source.parent
+        self.assertEqual([self.modes["setup.sh"], self.modes["run_autograder"]], [0o100755] * 2)
+        self.assertNotRegex(" ".join(self.modes), "solutions|/sums.py")
+        (home / "submission").mkdir()
+
+        def results():
+            environment = os.environ | {"AUTOGRADER": str(home), "PYTHON": sys.executable}
+            subprocess.run(["sh", source / "run_autograder"], env=environment, check=True)
+            return json.loads((home / "results/results.json").read_bytes())["tests"]
+
+        self.assertEqual([(t["status"], t["score"]) for t in results()], [("failed", 0)] * 2)
+        write(home / "submission/kata/sums.py", answer("return 4"))
+        first, second = results()
+        self.assertIn("double(6)", first["output"])
+        expected = {"name": "01_sums task 2: Halve", "score": 3, "max_score": 3}
+        expected |= {"status": "passed", "visibility": "visible"}
+        self.assertLessEqual(expected.items(), second.items())
