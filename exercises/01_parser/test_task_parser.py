@@ -98,7 +98,7 @@ class Task3IdAndPriority(OwnParser):
     points = 2
 
     def test_good_values(self):
-        for task_id in ["a", "two words", "任务", "0", "Mixed-Case.1"]:
+        for task_id in ["a", "two words", "a\tb", "任务", "0", "Mixed-Case.1"]:
             accepts(record(repr(task_id)))
         for priority in ["0", "-7", "10**5000"]:
             accepts(record("'a'", priority))
@@ -164,6 +164,7 @@ class Task6Dependable(OwnParser):
             ([record("'kiwi'", "0", "None"), "None"], "depends_on", 2),
             ([record("'ok'"), record("'fig'", "None")], "id", 2),
             ([record("'fig'", "0", "['ghost']"), record("'kiwi'", "None")], "priority", 3),
+            ([record("'kiwi'", "0", "['x']"), record("'fig'", "0", "['w']")], "depends_on", 2),
         ]:
             call = Call(task_parser.parse_tasks, listed(*BEFORE, *sources))
             rule = f"Of these faults, the one in {field} at position {position} comes first."

@@ -142,7 +142,11 @@ class Task5Growth(OwnScheduler):
     seconds = 10
 
     def grows_well(self, shape, advice, needs, in_turn=False):
-        near_linear(heap_scheduler.run_order, lambda n: counted(n, needs, in_turn), shape, advice)
+        def run_order(by_id):
+            with contextlib.suppress(scheduler.ScheduleCycleError):  # task 4 judges those
+                heap_scheduler.run_order(by_id)
+
+        near_linear(run_order, lambda size: counted(size, needs, in_turn), shape, advice)
 
     def test_it_does_the_work(self):
         def check(graph):
@@ -167,3 +171,9 @@ class Task5Growth(OwnScheduler):
         advice = "Does each pop go through a dependent's whole depends_on? Keep a count instead."
         shape = "one task that waits for all the others"
         self.grows_well(shape, advice, lambda n, size: [] if n else range(1, size), in_turn=True)
+        self.grows_well(shape, advice, lambda n, size: [] if n else range(1, size))
+
+    def test_cycle(self):
+        advice = "Do you search a list to find the tasks that are left over? Use the counts."
+        shape = "a cycle beside many runnable tasks"
+        self.grows_well(shape, advice, lambda n, size: [1 - n] if n < 2 else [])

@@ -9,7 +9,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 import fifo
 
 from exercises._kata.graphs import for_all, random_graphs, records
-from exercises._kata.testing import Call, ExerciseTask, contract, rules
+from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.errors import explain
 from exercises._kata.testing.variants import rejection
 from scheduler import schedule
@@ -45,7 +45,8 @@ class Task1TestFirst(ExerciseTask):
         if error is None:
             self.fail(
                 "check_fifo accepted a scheduler that breaks ties by id.\n"
-                "Call the scheduler you are given, on input where the two policies differ."
+                "Call the scheduler you are given, on input where the two policies differ, and\n"
+                "`assert` the order. What check_fifo returns is ignored."
             )
         if not isinstance(error, AssertionError):
             self.fail(f"check_fifo must reject with AssertionError, not {explain(error)}")
@@ -66,6 +67,13 @@ class Task2Independent(ExerciseTask):
     def test_generated(self):
         graphs = ([n._replace(depends_on=()) for n in graph] for graph in random_graphs(count=30))
         for_all(graphs, follows_the_rules)
+
+    def test_a_long_list(self):
+        tasks = (
+            "[{'id': f't{n}', 'priority': int(n < 1500), 'depends_on': []} for n in range(1501)]"
+        )
+        expected = ["t1500", *(f"t{n}" for n in range(1500))]
+        Call(fifo.schedule_fifo, Typed(tasks)).expect(expected, "No position outweighs a priority.")
 
 
 class Task3Dependencies(ExerciseTask):

@@ -1,5 +1,6 @@
 """Tests for payload.py. They ask for nothing that README.md does not state."""
 
+import contextlib
 import copy
 import operator
 import sys
@@ -59,7 +60,7 @@ def require_read_only(call, view):
             continue
         except KeyError:
             pass
-        call.fail("Setting or deleting a key must raise TypeError. (Shown above: after trying it.)")
+        call.fail("Setting or deleting a key must raise TypeError.")
 
 
 class Task1Carry(ExerciseTask):
@@ -142,12 +143,18 @@ class Task3ReadOnly(ExerciseTask):
             rule = "The caller then set the key 'later'. That must not show: a view is not a copy."
             call.require(same(view, before), rule)
 
-    def test_a_read_only_payload_is_copied_too(self):
-        source = "MappingProxyType(inner := {'n': 1})"
-        call = Call(payload.schedule_with_payloads, Typed(f"[{carrying(source)}]"))
-        [(_, view)] = pairs(call)
-        evaluate("inner")["later"] = 2
-        call.require(same(view, {"n": 1}), "The caller then set inner['later']. It must not show.")
+    def test_a_view_of_another_dict_is_copied_too(self):
+        for source in ["MappingProxyType(inner := {'n': 1})", "ChainMap({}, inner := {'n': 1})"]:
+            call, _, view = one_task(carrying(source))
+            evaluate("inner")["later"] = 2
+            rule = "The caller then set inner['later']. It must not show: copy into a plain dict."
+            call.require(same(view, {"n": 1}), rule)
+
+    def test_reading_changes_nothing(self):
+        call, _, view = one_task(carrying("defaultdict(list)"))
+        with contextlib.suppress(KeyError):
+            view["absent"]
+        call.require(not view, "Reading the key 'absent' added it. Copy into a plain dict.")
 
     def test_values_are_shared(self):
         call, original, view = one_task(carrying("{'list': [1], 'dict': {'n': 1}}"))
@@ -181,6 +188,20 @@ class Task4Limit(ExerciseTask):
 class Task5Deep(ExerciseTask):
     title = "Stretch: freeze deeply"
     points = 1
+
+    def test_each_kind_of_container(self):
+        for source, frozen in [
+            ("[1]", (1,)),
+            ("{1}", frozenset({1})),
+            ("([1],)", ((1,),)),
+            ("{'n': [1]}", {"n": (1,)}),
+            ("MappingProxyType({'n': [1]})", {"n": (1,)}),
+            ("ListSubclass([1])", (1,)),
+            ("TupleSubclass([[1]])", ((1,),)),
+        ]:
+            call, _, _ = one_task(carrying(f"{{'n': {source}}}"), deep=True)
+            rule = "Lists become tuples and sets frozensets, inside any mapping, list or tuple."
+            call.expect([("a", {"n": frozen})], rule)
 
     def test_containers_are_frozen(self):
         source = "{'n': [1, ([2], {3})], (1, 2): MappingProxyType({'n': {'n': []}}), 's': 'ab'}"

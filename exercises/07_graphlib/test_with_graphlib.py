@@ -15,12 +15,20 @@ from exercises._kata.testing.growth import returns_seen
 from scheduler import schedule
 
 
+def spoil_the_cores_order(code, value):
+    if code is schedule.__code__ and value:
+        value.reverse()
+
+
 def require_graphlib(function):
-    with returns_seen() as seen:
-        call = Call(function, records("c:0:a b:1 a:2"))
+    tasks = "c:0:a+b b:1:a a:2"
+    with returns_seen(spoil_the_cores_order) as seen:
+        spoiled = Call(function, records(tasks))
+    call = Call(function, records(tasks))
     batches = [value for code, value in seen if code is TopologicalSorter.get_ready.__code__]
     handed_out = sum(len(batch or ()) for batch in batches)
-    call.require(handed_out >= 3, "Get the tasks from a graphlib.TopologicalSorter.")
+    rule = "Get the tasks from a graphlib.TopologicalSorter, and not from schedule's result."
+    call.require(call.result == spoiled.result and handed_out >= 3, rule)
 
 
 def all_three():

@@ -22,6 +22,7 @@ DEFINITIONS = {
     "Task": "from scheduler import Task",
     "MappingProxyType": "from types import MappingProxyType",
     "defaultdict": "from collections import defaultdict",
+    "ChainMap": "from collections import ChainMap",
     "IntEnum": "from enum import IntEnum",
     "StrSubclass": "StrSubclass = type('StrSubclass', (str,), {})",
     "UnhashableStr": "UnhashableStr = type('UnhashableStr', (str,), {'__hash__': None})",
@@ -66,6 +67,7 @@ class Call:
             raise
         except (Exception, SystemExit) as error:
             self.error = error
+        self._returned = _plain(self._value)  # as it was then: the test may go on to change it
 
     @property
     def result(self) -> Any:
@@ -114,7 +116,7 @@ class Call:
             module = sys.modules[self.function.__module__]
             function = getattr(fresh_copy(module), self.function.__name__)
             value = eval("function" + self._arguments, _names() | {"function": function})
-            if type(value) in (list, tuple, dict) and _plain(value) != _plain(self._value):
+            if type(value) in (list, tuple, dict) and _plain(value) != self._returned:
                 return (
                     f"\nnote:     As a first call, this returns {shown(value)}"
                     "\n          Does a global or a default argument keep something between calls?"
@@ -122,9 +124,11 @@ class Call:
         return ""
 
     def _outcome(self) -> str:
-        if self.error is None:
-            return f"returned: {shown(self._value)}"
-        return f"raised:   {explain(self.error)}"
+        if self.error is not None:
+            return f"raised:   {explain(self.error)}"
+        now = _plain(self._value)
+        later = f"\nlater:    {shorten(now)}" if now != self._returned else ""
+        return f"returned: {shorten(self._returned)}{later}"
 
 
 def same(found: Any, expected: Any) -> bool:
@@ -143,8 +147,8 @@ def same(found: Any, expected: Any) -> bool:
 def shown(value: object, limit: int = 300) -> str:
     try:
         return shorten(repr(value), limit)
-    except (ValueError, RecursionError):  # a huge int, or very deep nesting
-        return f"a {type(value).__name__} too large to show"
+    except Exception:  # a huge int, very deep nesting, or a faulty __repr__
+        return f"a {type(value).__name__} that cannot be shown"
 
 
 def evaluate(source: str) -> Any:

@@ -98,7 +98,7 @@ def leaves_no_trace(function: Function, make_input: Function = records) -> None:
             Call(function, make_input([graph[0]._replace(id="other", depends_on=())]))
             call.require(
                 shown(call.result) == before,
-                f"This was {before} until a later call changed it. Build a new result each time.",
+                "A later call changed this result. Build a new one each time.",
             )
 
     for_all([*random_graphs(count=15), *random_graphs(cycles=True, count=15)], check)

@@ -35,12 +35,13 @@ GOOD = record("'ok'")  # the faulty records may depend on this one
 _BAD_IDS = ["7", "None", "''", "' ok'", "'ok '", r"'ok\n'", r"'\u3000ok'", "b'ok'", "['ok']"]
 _BAD_IDS += ["StrSubclass('ok')", "UnhashableStr('ok')", "10**5000"]
 _BAD_PRIORITIES = ["'1'", "None", "1.0", "True", "False", "[1]", "IntEnum('Level', 'LOW').LOW"]
+_BAD_PRIORITIES += ["[10**5000]"]
 
 COLLECTIONS = _faults(
     "invalid_collection",
     "",
     "The tasks must be exactly a list or a tuple: no subclass, and no other collection.",
-    ["None", "7", "''", "set()", "{}", GOOD, f"iter([{GOOD}])"]
+    ["None", "7", "10**5000", "''", "set()", "{}", GOOD, f"iter([{GOOD}])"]
     + [f"ListSubclass([{GOOD}])", f"TupleSubclass([{GOOD}])"],
 )
 
@@ -50,7 +51,8 @@ RECORDS = [
         "invalid_task",
         "",
         "A task must be a Mapping.",
-        ["None", "7", "'bad'", "['id', 'priority', 'depends_on']", f"list({record()}.items())"],
+        ["None", "7", "'bad'", "['id', 'priority', 'depends_on']", f"list({record()}.items())"]
+        + ["dict", "10**5000"],
     ),
     *(
         Fault(source, "missing_field", field, f"A task must have the field {field!r}.")
@@ -58,6 +60,7 @@ RECORDS = [
             ("id", "{'priority': 0, 'depends_on': []}"),
             ("priority", "{'id': 'bad', 'depends_on': []}"),
             ("depends_on", "{'id': 'bad', 'priority': 0}"),
+            ("depends_on", "{'id': 'bad', 'priority': 10**5000}"),
             ("depends_on", "defaultdict(list, {'id': 'bad', 'priority': 0})"),
             ("priority", "{'id': 'bad', 'urgency': 0, 'depends_on': []}"),
         ]
@@ -73,7 +76,8 @@ RECORDS = [
         "unknown_field",
         "",
         "A field's name must be a str. Check its type before you hash, sort or compare it.",
-        [record() + " | {7: 1}", record() + " | {None: 1, 'x': 1}", f"WithListKey({record()})"],
+        [record() + " | {7: 1}", record() + " | {None: 1, 'x': 1}", f"WithListKey({record()})"]
+        + [record() + " | {10**5000: 1}"],
     ),
     *_faults(
         "invalid_id",
@@ -91,7 +95,8 @@ RECORDS = [
         "invalid_dependencies",
         "depends_on",
         "depends_on must be a list, even when it is empty.",
-        [record(depends_on=bad) for bad in ["None", "'ok'", "''", "('ok',)", "()", "{'ok'}"]],
+        [record(depends_on=bad) for bad in ["None", "'ok'", "''", "('ok',)", "()", "{'ok'}"]]
+        + [record(depends_on="10**5000")],
     ),
     *_faults(
         "invalid_dependencies",
@@ -103,13 +108,14 @@ RECORDS = [
         "duplicate_dependency",
         "depends_on",
         "depends_on must not repeat an id.",
-        [record(depends_on="['ok', 'ok']"), record(depends_on="['ok', 'fine', 'ok']")],
+        [record(depends_on="['ok', 'ok']"), record(depends_on="['ok', 'fine', ' ok'.strip()]")],
     ),
     *_faults(
         "self_dependency",
         "depends_on",
         "A task must not depend on itself. That is bad input, not a cycle.",
-        [record(depends_on="['bad']"), record(depends_on="['ok', 'bad']")],
+        # strip() makes a string that is equal to the id, but not the same object.
+        [record(depends_on="['bad']"), record(depends_on="['ok', ' bad'.strip()]")],
     ),
 ]
 

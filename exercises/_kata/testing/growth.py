@@ -1,12 +1,15 @@
 """Watch an answer work: count its steps at two sizes, or see which functions it calls."""
 
 import contextlib
+import functools
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from exercises._kata.testing.errors import explain
+from exercises._kata.testing.errors import explain, is_answer
 
 SMALL, LARGE = 100, 800
 ALLOWED = 18  # eight times the tasks: a heap takes 8 to 11 times the steps, a scan over 30
@@ -34,14 +37,17 @@ def near_linear(
     function: Callable[[Any], object], make_input: Callable[[int], object], shape: str, advice: str
 ) -> None:
     """Fail unless the steps grow about as the size does. `make_input` takes a size."""
+    small: Counter[str] = Counter()
+    large: Counter[str] = Counter()
     try:
-        small = _steps(function, make_input(SMALL), budget=float("inf"))
-        _steps(function, make_input(LARGE), budget=small * ALLOWED)
+        _count_steps(function, make_input(SMALL), small, budget=float("inf"))
+        _count_steps(function, make_input(LARGE), large, budget=small.total() * ALLOWED)
     except _OverBudget:
+        [(busiest, _)] = large.most_common(1)
         raise AssertionError(
-            f"On {shape}, {function.__name__} took {small:,} steps for {SMALL} tasks, and was\n"
-            f"stopped at {ALLOWED} times as many for {LARGE}. Near-linear work grows 8 to 11 times."
-            f"\n{advice}"
+            f"On {shape}, {function.__name__} took {small.total():,} steps for {SMALL} tasks,\n"
+            f"and was stopped at {ALLOWED} times as many for {LARGE}. Near-linear work grows 8 to "
+            f"11 times.\nMost steps came from {busiest}.\n{advice}"
         ) from None
     except NotImplementedError:
         raise
@@ -49,12 +55,20 @@ def near_linear(
         raise AssertionError(f"On {shape}, {function.__name__} raised {explain(error)}") from None
 
 
-def _steps(function: Callable[[Any], object], argument: object, budget: float) -> int:
+def _count_steps(
+    function: Callable[[Any], object], argument: object, tally: Counter[str], budget: float
+) -> None:
+    """Charge each step to the line of the answer that ran last."""
     steps = 0
+    place = function.__name__
 
     def count(frame: FrameType, event: str, arg: object) -> Any:
-        nonlocal steps
-        steps += event == "line"
+        nonlocal steps, place
+        if event == "line":
+            if name := _answer_name(frame.f_code.co_filename):
+                place = f"{name}, line {frame.f_lineno}"
+            tally[place] += 1
+            steps += 1
         if steps > budget:
             raise _OverBudget
         return count
@@ -67,17 +81,24 @@ def _steps(function: Callable[[Any], object], argument: object, budget: float) -
         sys.settrace(previous)
     if steps > budget:  # a bare `except:` swallowed the signal
         raise _OverBudget
-    return steps
+
+
+@functools.cache
+def _answer_name(file: str) -> str:
+    return Path(file).name if is_answer(file) else ""
 
 
 @contextlib.contextmanager
-def returns_seen() -> Iterator[list[tuple[CodeType, Any]]]:
+def returns_seen(
+    listener: Callable[[CodeType, Any], None] = lambda code, value: None,
+) -> Iterator[list[tuple[CodeType, Any]]]:
     """Collect (code, value) for every Python function that returns inside the block."""
     seen: list[tuple[CodeType, Any]] = []
 
     def note(frame: FrameType, event: str, value: object) -> None:
         if event == "return":
             seen.append((frame.f_code, value))
+            listener(frame.f_code, value)
 
     previous = sys.getprofile()
     sys.setprofile(note)
