@@ -3,6 +3,7 @@
 import copy
 import pickle
 import random
+import re
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -35,7 +36,8 @@ def has_code(tasks, code, rule):
     found = getattr(error, "code", None)
     call.require(found == code, f"{rule} The code must be {code}, and yours is {found}.")
     call.require(isinstance(found, error_codes.ErrorCode), "The code is an ErrorCode, not a str.")
-    call.require(str(error).strip() not in ("", code), "The message must say more than the code.")
+    words = re.findall(r"[^\W_]+", str(error).lower())
+    call.require(words not in ([], code.split("_")), "The message must say more than the code.")
 
     ScheduleInputError.__init__ = reworded
     try:

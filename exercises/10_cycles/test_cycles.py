@@ -26,12 +26,13 @@ EXAMPLES = [
         "a:0:b b:0:a+c c:0:b",
     ]
 ]
-LARGE = 50_000
 # What task n of `size` depends on.
 SHAPES = {
     "a ring": "[(n + 1) % {size}]",
     "a chain behind a cycle": "[n + 1 if n + 1 < {size} else n - 1]",
     "many small cycles in a row": "[n - 1] if n % 2 else [n + 1, n + 2][: {size} - n - 1]",
+    "a chain linked both ways": "[m for m in (n + 1, n - 1) if 0 <= m < {size}]",
+    "many separate cycles": "[n - 1 if n % 2 else n + 1]",
     "a fan behind a cycle": "[0 if n else 1]",
     "a cycle through a task that waits for all": "[0] if n else range(1, {size})",
 }
@@ -168,7 +169,7 @@ class Task4Promises(ExerciseTask):
 class Task5Large(ExerciseTask):
     title = "Handle large graphs"
     points = 2
-    seconds = 20  # the README's 15, and some for the tests' own work
+    seconds = 20
 
     def setUp(self):
         self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
@@ -176,9 +177,7 @@ class Task5Large(ExerciseTask):
         self.enterContext(mock.patch("sys.setrecursionlimit"))
 
     def test_growth(self):
-        advice = (
-            "Does a search start afresh from every task? Visit each task and edge only a few times."
-        )
+        advice = "Does a search start afresh, or go through a list again? Visit each edge once."
         for function in [cycles.find_cycle, cycles.diagnose]:
             for shape in SHAPES:
                 near_linear(
@@ -186,13 +185,15 @@ class Task5Large(ExerciseTask):
                 )
 
     def test_deep_graphs(self):
-        ids = tuple(f"t{n:05}" for n in range(LARGE))
-        for shape, expected in [
-            ("a ring", ((ids,), (), ())),
-            ("a chain behind a cycle", ((ids[-2:],), ids[:-2], ())),
+        # Each shape, its size, and how many of its tasks are blocked. The rest are one component.
+        for shape, size, blocked in [
+            ("a ring", 50_000, 0),
+            ("a chain linked both ways", 3_000, 0),
+            ("a chain behind a cycle", 3_000, 2_998),
         ]:
-            tasks = shaped(shape, LARGE)
-            graph = [Node(t["id"], 0, t["depends_on"]) for t in evaluate(tasks)]
-            check_path(Call(cycles.find_cycle, tasks), graph)
+            ids, tasks = tuple(f"t{n:05}" for n in range(size)), shaped(shape, size)
+            call = Call(cycles.find_cycle, tasks)
+            check_path(call, [Node(t["id"], 0, t["depends_on"]) for t in call.args[0]])
             call = diagnosed(tasks)
+            expected = ((ids[blocked:],), ids[:blocked], ())
             call.require(fields(call.result) == expected, f"That is wrong for {shape}.")

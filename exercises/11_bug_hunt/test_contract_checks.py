@@ -11,6 +11,7 @@ import given_scheduler
 
 import scheduler
 from exercises._kata.testing import ExerciseTask
+from exercises._kata.testing.calls import shown
 from exercises._kata.testing.errors import explain
 from exercises._kata.testing.variants import apply_edits, load, rejection
 
@@ -135,13 +136,30 @@ FAULTS = {
 }
 
 
+def require_accepted(check, name, schedule):
+    last_call = "It had not called the scheduler yet."
+
+    def watched(tasks):
+        nonlocal last_call
+        last_call = f"Its last call: schedule({shown(tasks)})\n"
+        try:
+            order = schedule(tasks)
+        except scheduler.ScheduleInputError as error:
+            last_call += f"raised:   {shown(error)}"
+            raise
+        last_call += f"returned: {shown(order)}"
+        return order
+
+    if error := rejection(contract_checks, check, watched):
+        raise AssertionError(
+            f"{check} rejected {name}, which is correct:\n{explain(error)}\n{last_call}\n"
+            "Expect only what the contract says. It does not fix the wording of messages."
+        )
+
+
 def hunt(check):
     for name, schedule in CORRECT.items():
-        if error := rejection(contract_checks, check, schedule):
-            raise AssertionError(
-                f"{check} rejected {name}, which is correct:\n{explain(error)}\n"
-                "Expect only what the contract says, and never a message's wording."
-            )
+        require_accepted(check, name, schedule)
     for fault, question, edits in FAULTS[check]:
         faulty = load(apply_edits(SOURCE, edits), "given_faulty.py")
         if rejection(contract_checks, check, faulty.schedule) is None:

@@ -74,7 +74,7 @@ class Call:
         """What came back. Reading it fails the test if the call raised."""
         if isinstance(self.error, RecursionError):
             self.fail(
-                "Python allows about 1,000 nested calls, and input can go deeper: use a loop."
+                "Python allows about 1,000 nested calls, and a higher limit is no cure: use a loop."
             )
         self.require(self.error is None, "This input is valid, so the call must return a result.")
         return self._value
@@ -85,6 +85,8 @@ class Call:
 
     def refused(self, kind: type[Error], rule: str) -> Error:
         if not isinstance(self.error, kind):
+            if "integer string conversion" in shown(self.error):
+                rule = "Showing a huge int crashed your message. Name the value's type instead."
             self.fail(rule, expected=f"raise {kind.__name__}")
         return self.error
 

@@ -45,10 +45,15 @@ def accepts_good_input(function: Function, order_of: Function = lambda result: r
     """Empty, unusual and deep input. `order_of` finds the order in the function's result."""
     for tasks, order, rule in [
         ([], [], "No tasks give an empty order."),
-        (UNUSUAL, UNUSUAL_IDS, "A tuple, any Mapping and any int are all valid input."),
+        (
+            UNUSUAL,
+            UNUSUAL_IDS,
+            "A tuple, any Mapping, any int and a subclass of list are all valid.",
+        ),
         (CHAIN, CHAIN_IDS, "A chain has only one order."),
     ]:
         call = Call(function, tasks)
+        call.require(tasks is not UNUSUAL or call.error is None, rule)
         result = call.result
         try:
             found = order_of(result)
