@@ -42,7 +42,7 @@ def make_class(folder: Path, size: int) -> None:
 def time_grade(folder: Path) -> float:
     start = time.perf_counter()
     with contextlib.redirect_stdout(io.StringIO()):
-        grade(COURSE, PART_ONE, folder, folder.with_suffix(".out"), seed=0, jobs=None, force=False)
+        grade(COURSE, PART_ONE, folder, folder.with_suffix(".out"), seed=0, jobs=None, force=True)
     return time.perf_counter() - start
 
 
@@ -68,7 +68,9 @@ def main() -> None:
         small, large = Path(scratch, "small"), Path(scratch, "large")
         make_class(small, tenth)
         make_class(large, 10 * tenth)
-        few, many = time_grade(small), time_grade(large)
+        # The short run comes before and after the long one, since a machine's speed drifts.
+        before, many, after = time_grade(small), time_grade(large), time_grade(small)
+        few = (before + after) / 2
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         megabytes = peak // (2**20 if sys.platform == "darwin" else 2**10)
         print(f"{10 * tenth} students, {os.cpu_count()} cores: {many:.0f} s, {megabytes} MB")

@@ -104,6 +104,8 @@ def _choose(name: str, entries: list[Entry], exercise: Exercise, notes: list[str
         notes.append(f"{name} not graded: {paths} differ")
         return None
     [found] = different.values()
+    if not found.content.strip():
+        notes.append(f"{found.path} is empty")
     if at_home and (others := [entry.path for entry in entries if entry not in at_home]):
         notes.append(f"graded {found.path}, and passed over {others[0]}")
     return found

@@ -134,6 +134,13 @@ class Grading(ToyCourse):
     def test_every_kind_of_trouble_gets_a_row_and_a_note(self):
         self.submit(
             {
+                "asks/sums.py": answer("input()"),
+                "beside/sums.py": answer(top="import heapq, scheduler"),
+                "beside/heapq.py": "raise SystemExit",
+                "beside/scheduler.py": "raise SystemExit",
+                "beside/test_sums.py": "raise SystemExit",
+                "blank/sums.py": "",
+                "bom/sums.py": RIGHT.replace("\n", "\r\n").encode("utf-8-sig"),
                 "bomb.zip": zipped({"sums.py": RIGHT, "zeros": bytes(201 * 2**20)}),
                 "corrupt.zip": b"PK\x03\x04 and no more",
                 "crowded.zip": zipped(dict.fromkeys(map(str, range(20_001)), "")),
@@ -145,7 +152,10 @@ class Grading(ToyCourse):
                 "huge/sums.py": RIGHT + "#" * 2**20,
                 "loops/sums.py": answer("while True: pass"),
                 "nested.zip": zipped({"inner.zip": zipped({"sums.py": RIGHT})}),
+                "prints/sums.py": answer(top="print('OK' * 10**6)"),
                 "stray.rar": "",
+                "syntax/sums.py": "def double(",
+                "thread/sums.py": answer(top="import threading; threading.Timer(600, int).start()"),
                 "two/sums.py": RIGHT,
                 "two/sums (1).py": HALF,
                 "utf16/sums.py": RIGHT.encode("utf-16"),
@@ -156,6 +166,10 @@ class Grading(ToyCourse):
         )
         (self.folder / "empty").mkdir()
         expected = {
+            "asks": ("3", "called input"),
+            "beside": ("5", "^$"),
+            "blank": ("0", "is empty"),
+            "bom": ("5", "^$"),
             "bomb": ("0", "expands past the limit"),
             "corrupt": ("0", "cannot read corrupt.zip"),
             "crowded": ("0", "20,000 files"),
@@ -167,7 +181,10 @@ class Grading(ToyCourse):
             "huge": ("0", "larger than the limit"),
             "loops": ("3", "still running"),
             "nested": ("0", "zip in a zip"),
+            "prints": ("5", "^$"),
             "stray.rar": ("0", "loose file"),
+            "syntax": ("0", "line 1: SyntaxError"),
+            "thread": ("5", "^$"),
             "two": ("0", "differ"),
             "utf16": ("0", "UTF-8"),
             "vandal": ("5", "^$"),
