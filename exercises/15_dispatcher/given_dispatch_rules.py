@@ -1,0 +1,129 @@
+"""Judges each call to a dispatcher by the README's rules, and words the one that it broke."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+
+class World(NamedTuple):
+    """What a dispatcher is made from. The records are of dispatcher.py's classes."""
+
+    projects: list[Any]
+    batches: list[Any]
+    items: list[Any]
+    annotations: list[Any]
+
+
+# For each role, the statuses in which it sees a batch that is: its own, nobody's, another's.
+_ALL = "draft active annotating reviewing rejected approved"
+_SEES = {
+    "super_admin": [_ALL] * 3,
+    "owner": [_ALL] * 3,
+    "reviewer": ["active annotating reviewing"] * 3,
+    "annotator": ["active annotating rejected", "active annotating", ""],
+}
+
+
+def sees(user: Any, batch: Any) -> bool:
+    column = {user.id: 0, None: 1}.get(batch.assignee_id, 2)
+    return batch.status in _SEES[user.role][column].split()
+
+
+class Referee:
+    """Follows the calls, and keeps the locks and annotations that there should be."""
+
+    def __init__(self, world: World, *, ordered: bool) -> None:
+        self.projects = {project.id: project for project in world.projects}
+        self.batches = {batch.id: batch for batch in world.batches}
+        self.items = {item.id: item for item in world.items}
+        self.annotations = list(world.annotations)
+        self.ordered = ordered  # if not, any candidate will do
+        self.now: float = 0
+        self.expiries: dict[tuple[str, str], float] = {}  # by user id and item id
+        self.marked: set[str] = set()
+
+    def lock(self, user: Any, item_id: str) -> float:
+        expiry: float = (
+            self.now + self.projects[self.items[item_id].project_id].task_lock_ttl_seconds
+        )
+        self.expiries[user.id, item_id] = expiry
+        return expiry
+
+    def why_no_lock(self, user_id: str, item_id: str) -> str | None:
+        expiry = self.expiries.get((user_id, item_id))
+        if expiry is None:
+            return f"{user_id} holds no lock on {item_id!r}."
+        if item_id in self.marked:
+            return f"{item_id!r} is marked as labelled, which ends every lock on it."
+        if self.now >= expiry:
+            return f"{user_id}'s lock on {item_id!r} lived only while now < {expiry}."
+        return None
+
+    def judge_next(self, user: Any, project_id: str, given: object) -> str | None:
+        """Name the rule that next_item broke, or note the new lock and return None."""
+        items = self.items.values()
+        if given is not None and given not in items:
+            return "Return one of the dispatcher's Items, or None."
+        for item in items:
+            if item.project_id == project_id and not self.why_no_lock(user.id, item.id):
+                rule = f"{user.id} holds a live lock on {item.id!r}, and so gets that item again."
+                return None if given == item else rule
+        candidates = [item for item in items if not any(self._obstacles(user, project_id, item))]
+        if given is None:
+            if not candidates:
+                return None
+            return f"{candidates[0].id!r} is a candidate.{self._old_locks(candidates[0])}"
+        [chosen] = [item for item in items if item == given]
+        for obstacle in self._obstacles(user, project_id, chosen):
+            return f"{chosen.id!r} is no candidate: {obstacle}.{self._old_locks(chosen)}"
+        for rival in candidates if self.ordered else []:
+            if reason := self._beats(rival, chosen):
+                notes = self._old_locks(rival) + self._old_locks(chosen)
+                return f"{rival.id!r} is a candidate, and beats {chosen.id!r}: {reason}.{notes}"
+        self.lock(user, chosen.id)
+        return None
+
+    def _obstacles(self, user: Any, project_id: str, item: Any) -> Iterator[str]:
+        batch, limit = self.batches[item.batch_id], self.projects[project_id].maximum_annotations
+        valid = [a.user_id for a in self.annotations if a.item_id == item.id and not a.cancelled]
+        holders = [who for who, _ in self.expiries if not self.why_no_lock(who, item.id)]
+        holders = sorted(set(holders))
+        if item.project_id != project_id:
+            yield "it is in another project"
+        if item.id in self.marked or len(valid) >= limit:
+            yield "it is finished"
+        if user.id in valid:
+            yield f"{user.id} has a valid annotation on it"
+        if batch.status not in ("active", "annotating"):
+            yield f"its batch is {batch.status!r}, and to see a batch is not enough"
+        if not sees(user, batch):
+            yield f"{user.id} cannot see its batch"
+        if len(valid) + len(holders) >= limit:
+            yield (
+                f"it has no room. Places: {limit}; valid annotations: {len(valid)}; "
+                f"live locks: {', '.join(holders)}"
+            )
+
+    def _old_locks(self, item: Any) -> str:
+        ended = [self.why_no_lock(who, what) for who, what in self.expiries if what == item.id]
+        return "".join(f" {why}" for why in ended if why)
+
+    def _beats(self, rival: Any, chosen: Any) -> str | None:
+        for ours, theirs in zip(self._ranks(rival), self._ranks(chosen), strict=True):
+            (value, rule), (other, _) = ours, theirs
+            if value != other:
+                return rule if other is None or (value is not None and value < other) else None
+        return None
+
+    def _ranks(self, item: Any) -> list[tuple[Any, str]]:
+        sampling = self.projects[item.project_id].sampling
+        by_id = (item.id, "a tie goes to the smaller id")
+        if sampling == "uncertainty":
+            return [(item.score, "the lowest score goes first (0 is a score), None last"), by_id]
+        if sampling == "sequence":
+            return [
+                (-self.batches[item.batch_id].priority, "the higher batch priority goes first"),
+                (item.sequence_order, "the lowest sequence_order goes first (0 is one), None last"),
+                (item.created_at, "all else being equal, the earlier created_at goes first"),
+                by_id,
+            ]
+        return []

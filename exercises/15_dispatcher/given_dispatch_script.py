@@ -1,0 +1,178 @@
+"""Run calls on a dispatcher as lines of Python, so that a failure can be pasted and repeated."""
+
+import dataclasses
+import textwrap
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any, NamedTuple, NoReturn
+
+from given_dispatch_rules import Referee, World
+from given_interleaving import watched_mutexes
+
+from exercises._kata.testing import calls
+from exercises._kata.testing.errors import explain
+from exercises._kata.testing.variants import fresh_copy
+
+
+class Step(NamedTuple):
+    action: str  # a method's name, or "wait"
+    user: Any = None
+    target: Any = None  # an id, or seconds; None is the item that the user was last given
+
+
+def source(record: Any) -> str:
+    """Like repr, without the fields that have their default."""
+    values = [(field, getattr(record, field.name)) for field in dataclasses.fields(record)]
+    arguments = [
+        repr(value) if field.default is dataclasses.MISSING else f"{field.name}={value!r}"
+        for field, value in values
+        if value != field.default
+    ]
+    return f"{type(record).__name__}({', '.join(arguments)})"
+
+
+class Script:
+    """A dispatcher `d`, whose clock reads the variable `now`, and the lines run on it so far."""
+
+    def __init__(self, module: ModuleType, world: World, users: list[Any], seed: int = 0) -> None:
+        self.module = module
+        self.names = dict(vars(module))
+        self.lines = ["from dispatcher import *; from random import Random"]
+        exec("from random import Random", self.names)
+        lists = "".join(f"    [{', '.join(map(source, records))}],\n" for records in world)
+        self.run("; ".join(["now = 0", *(f"{user.id} = {source(user)}" for user in users)]))
+        with watched_mutexes():
+            self.run(f"d = Dispatcher(\n{lists}    clock=lambda: now, rng=Random({seed}))")
+
+    def run(self, statement: str) -> None:
+        self.lines.append(statement)
+        exec(statement, self.names)
+
+    def call(self, expression: str) -> Any:
+        """Return what the expression gives, or the exception that it raises."""
+        for listener in calls.listeners:
+            listener("\n".join([*self.lines, expression]))
+        try:
+            outcome = eval(expression, self.names)
+        except (NotImplementedError, MemoryError):
+            raise
+        except Exception as error:
+            outcome = error
+        self.note(expression, outcome)
+        return outcome
+
+    def note(self, expression: str, outcome: object) -> None:
+        if isinstance(outcome, BaseException):
+            text = f"raised {explain(outcome)}"
+        elif isinstance(outcome, self.module.Item):
+            text = f"returned the item {outcome.id!r}"
+        else:
+            text = f"returned {calls.shown(outcome)}"
+        self.lines.append(f"{expression}  # {text}")
+
+    def require(self, holds: object, rule: str) -> None:
+        if not holds:
+            self.fail(rule)
+
+    def fail(self, rule: str) -> NoReturn:
+        rule = textwrap.fill(f"rule:     {rule}", 100, subsequent_indent=" " * 10)
+        raise AssertionError("\n".join(["These lines:", *self.lines, rule]))
+
+
+def play(module: ModuleType, world: World, steps: list[Step], *, ordered: bool = True) -> list[Any]:
+    """Judge each step, and return the ids that next_item gave. A failure is shrunk first."""
+
+    def failure(case: tuple[World, list[Step]], module: ModuleType = module) -> Exception | None:
+        try:
+            _play(module, *case, ordered)
+        except AssertionError as error:
+            return error
+        return None
+
+    try:
+        return _play(module, world, steps, ordered)
+    except AssertionError as error:
+        case = world, steps
+        if not failure(case, fresh_copy(module)):
+            raise AssertionError(
+                f"{error}\nnote:     In a new Python these lines pass. Do dispatchers share a "
+                "global or a class\n          attribute, or is chance taken from outside rng?"
+            ) from None
+        while smaller := next(filter(failure, _simpler(*case)), None):
+            case = smaller
+        raise failure(case) or error from None
+
+
+def _play(module: ModuleType, world: World, steps: list[Step], ordered: bool) -> list[Any]:
+    # The referee compares records, so they must be of this very module's classes.
+    world = World(*([_rebuilt(module, record) for record in records] for records in world))
+    script = Script(module, world, list(dict.fromkeys(step.user for step in steps if step.user)))
+    referee = Referee(world, ordered=ordered)
+    given: list[str | None] = []
+    latest: dict[Any, str] = {}
+    for action, user, target in steps:
+        if action == "wait":
+            referee.now += target
+            script.run(f"now = {referee.now}")
+        elif action == "next_item":
+            item = script.call(f"d.next_item({user.id}, {target!r})")
+            script.require(not isinstance(item, Exception), "This call is valid: it must return.")
+            if broken := referee.judge_next(user, target, item):
+                script.fail(broken)
+            given.append(item and item.id)
+            if item:
+                latest[user] = item.id
+        elif (item_id := target or latest.get(user)) in referee.items:
+            _act(script, referee, action, user, item_id)
+    return given
+
+
+def _act(script: Script, referee: Referee, action: str, user: Any, item_id: Any) -> None:
+    if action == "mark_labelled":
+        outcome = script.call(f"d.mark_labelled({item_id!r})")
+        script.require(not isinstance(outcome, Exception), "Any item may be marked, at any time.")
+        referee.marked.add(item_id)
+        return
+    label = ", 'cat'" if action == "submit" else ""
+    outcome = script.call(f"d.{action}({user.id}, {item_id!r}{label})")
+    if action == "release":
+        script.require(not isinstance(outcome, Exception), "With a lock or not, release returns.")
+        referee.expiries.pop((user.id, item_id), None)
+    elif why := referee.why_no_lock(user.id, item_id):
+        refused = isinstance(outcome, script.module.LockError)
+        script.require(refused, f"{why} So {action} must raise LockError.")
+    elif isinstance(outcome, Exception):
+        expiry = referee.expiries[user.id, item_id]
+        script.fail(f"{user.id}'s lock lives while now < {expiry}, so {action} must succeed.")
+    elif action == "renew":
+        expiry = referee.lock(user, item_id)
+        rule = f"renew returns the new expiry, now + task_lock_ttl_seconds = {expiry}."
+        script.require(outcome == expiry, rule)
+    else:
+        del referee.expiries[user.id, item_id]
+        referee.annotations.append(script.module.Annotation(item_id, user.id, "cat"))
+    if action == "submit":
+        expected = tuple(each for each in referee.annotations if each.item_id == item_id)
+        script.require(
+            script.call(f"d.annotations({item_id!r})") == expected,
+            "A submit adds one Annotation at the end, unless it is refused. Expected a tuple of: "
+            + (", ".join(map(source, expected)) or "nothing"),
+        )
+
+
+def _rebuilt(module: ModuleType, record: Any) -> Any:
+    return getattr(module, type(record).__name__)(**vars(record))
+
+
+def _simpler(world: World, steps: list[Step]) -> Iterator[tuple[World, list[Step]]]:
+    """Yield the case without one step, or without one record that nothing else needs."""
+    for place in range(len(steps)):
+        yield world, steps[:place] + steps[place + 1 :]
+    needed = {step.target for step in steps if step.action == "next_item"}
+    needed |= {name for item in world.items for name in (item.project_id, item.batch_id)}
+    needed |= {annotation.item_id for annotation in world.annotations}
+    for field, records in world._asdict().items():
+        for record in records:
+            if getattr(record, "id", "") not in needed:
+                rest = [other for other in records if other is not record]
+                yield world._replace(**{field: rest}), steps
