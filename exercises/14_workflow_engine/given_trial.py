@@ -1,0 +1,304 @@
+"""For the tests: run a workflow on scripted handlers, and judge what happened by the rules."""
+
+import copy
+import random
+import textwrap
+import threading
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
+from types import FrameType
+from typing import Any, NoReturn
+
+import workflow_engine
+
+from exercises._kata import graphs
+from exercises._kata.testing.calls import shown
+from exercises._kata.testing.errors import explain, is_answer
+
+PATIENCE = 8  # seconds; only a wrong answer waits this long
+Work = Callable[[dict[str, Any]], Any]
+REASONS = {
+    "succeeded": "It is a root or has a taken edge, and one of its attempts succeeds.",
+    "failed": "It is a root or has a taken edge, and all retries + 1 attempts fail.",
+    "skipped": "None of its incoming edges is taken.",
+    "blocked": "It depends on a node that is failed or blocked.",
+}
+
+
+class Stuck(AssertionError):
+    """The run never ended."""
+
+
+def workflow(text: str, **extras: dict[str, Any]) -> dict[str, Any]:
+    """Read `a b c:a.yes+b`: c depends on a's handle "yes", and on b. Node a has the type do_a."""
+    nodes = []
+    for word in text.split():
+        name, _, needs = word.partition(":")
+        edges = [need.partition(".") for need in needs.split("+") if need]
+        depends_on = [{"node": n, "handle": handle} if dot else n for n, dot, handle in edges]
+        node = {"id": name, "type": f"do_{name}", "depends_on": depends_on}
+        nodes.append(node | extras.get(name, {}))
+    return {"nodes": nodes}
+
+
+def edges_of(node: dict[str, Any]) -> list[tuple[str, str | None]]:
+    return [
+        (e, None) if isinstance(e, str) else (e["node"], e["handle"]) for e in node["depends_on"]
+    ]
+
+
+class Script:
+    """Work that raises for its first few attempts, and then chooses a handle, if it has one."""
+
+    def __init__(self, handle: str | None = None, failures: int = 0) -> None:
+        self.handle, self.failures, self._calls = handle, failures, 0
+
+    def __call__(self, config: dict[str, Any]) -> dict[str, Any]:
+        self._calls += 1
+        if self._calls <= self.failures:
+            raise OSError(f"fault number {self._calls}")
+        return {} if self.handle is None else {"handle": self.handle}
+
+    def __str__(self) -> str:
+        words = [f"raises {self.failures} time(s)"] if self.failures else []
+        return ", then ".join(words + [f"chooses {self.handle!r}"] * (self.handle is not None))
+
+
+class Trial:
+    """One call of run_workflow, made at once. A node without `work` returns {}."""
+
+    def __init__(
+        self,
+        config: dict[str, Any] | str,
+        work: dict[str, Work] | None = None,
+        note: str = "",
+        *,
+        variables: Any = None,
+        handlers: dict[str, Work] | None = None,
+        stop_at: tuple[str, str] | None = None,
+        **options: Any,
+    ) -> None:
+        self.config = workflow(config) if isinstance(config, str) else config
+        self.nodes = {node["id"]: node for node in self.config["nodes"]}
+        self.work = work or {}
+        self.events: list[workflow_engine.Event] = []
+        self.log: list[tuple[str, str]] = []  # ("enter" or "leave", node), from the handlers
+        self.error: BaseException | None = None
+        self._notes = [f"{n} {w}" for n, w in self.work.items() if isinstance(w, Script) and str(w)]
+        self._notes += [f"{k}={v}" for k, v in options.items() if isinstance(v, int | float)]
+        self._notes += [f"variables={variables}"] * bool(variables) + [note] * bool(note)
+        if handlers is None:
+            handlers = {node["type"]: partial(self._handle, n) for n, node in self.nodes.items()}
+        given = copy.deepcopy((self.config, variables))
+
+        def read() -> None:
+            try:
+                chosen = workflow_engine.Options(**options) if options else None
+                stream = workflow_engine.run_workflow(self.config, handlers, variables, chosen)
+                for event in stream:
+                    self.events.append(event)
+                    if (event.kind, event.node) == stop_at:
+                        stream.close()
+                    if len(self.events) > 20 * len(self.nodes) + 20:
+                        raise OverflowError("the test stopped reading: far too many events")
+            except BaseException as error:
+                self.error = error
+
+        reader = threading.Thread(target=read, daemon=True)
+        reader.start()
+        progress = None
+        while reader.is_alive() and progress != len(self.events):
+            progress = len(self.events)
+            reader.join(PATIENCE * 1.5)
+        if reader.is_alive():
+            raise Stuck(self._report("The run hangs. Is it waiting while no node is running?"))
+        if isinstance(self.error, NotImplementedError):
+            raise self.error
+        self.require((self.config, variables) == given, "The caller's input must not change.")
+
+    def _handle(self, name: str, config: dict[str, Any]) -> Any:
+        self.log.append(("enter", name))
+        try:
+            return self.work[name](config) if name in self.work else {}
+        finally:
+            self.log.append(("leave", name))
+
+    @property
+    def calls(self) -> Counter[str]:
+        return Counter(name for what, name in self.log if what == "enter")
+
+    @property
+    def final(self) -> workflow_engine.Event:
+        """The final event, once the stream has been found to have the right shape."""
+        if isinstance(self.error, RecursionError):
+            self.fail("Python allows about 1,000 nested calls: use a loop and a queue.")
+        self.require(self.error is None, "This run must end with a final event, and not raise.")
+        ends = [event for event in self.events if event.kind in ("run_succeeded", "run_failed")]
+        self.require(ends == self.events[-1:] and ends, "Exactly one final event comes, and last.")
+        self.require(ends[0].node is None, "The final event's `node` is None.")
+        self.require(set(ends[0].records) == set(self.nodes), "`records` has every node, by id.")
+        return ends[0]
+
+    def kinds(self, name: str) -> list[str]:
+        return [event.kind for event in self.events if event.node == name]
+
+    def expect(self, name: str, rule: str, **fields: object) -> None:
+        record = self.final.records[name]
+        for field, value in fields.items():
+            if (found := getattr(record, field)) != value:
+                why = f" (Its error: {record.error})" if record.error and field != "error" else ""
+                self.fail(
+                    f"Node {name}: {field} must be {value!r}, not {shown(found)}{why}. {rule}"
+                )
+
+    def ends(self, kind: str, rule: str, *words: str) -> None:
+        self.require(self.final.kind == kind, f"The final event must be {kind}. {rule}")
+        error = self.final.error
+        holds = error is None if kind == "run_succeeded" else all(w in str(error) for w in words)
+        wanted = f"name {', '.join(words)}" if words else "be None"
+        self.require(holds, f"The final event's error must {wanted}, but it is {error!r}.")
+
+    def refused(self, kind: type[Exception], rule: str, *words: str) -> None:
+        self.require(
+            not self.log and not self.events,
+            f"{rule} Raise {kind.__name__} before any handler or event.",
+        )
+        self.require(isinstance(self.error, kind), f"This must raise {kind.__name__}. {rule}")
+        for word in words:
+            self.require(word in str(self.error), f"The error's message must name {word!r}.")
+
+    def judge(self) -> None:
+        """Check a run of Scripts that has no limit and resumes nothing."""
+        records = self.final.records
+        order = {entry: place for place, entry in reversed(list(enumerate(self.log)))}
+        last = {entry: place for place, entry in enumerate(self.log)}
+        for name, calls in self.calls.items():
+            for source, _ in edges_of(self.nodes[name]):
+                early = last.get(("leave", source), -1) > order["enter", name]
+                self.require(not early, f"{name} started before {source}, its input, had ended.")
+            self.require(
+                calls == 1 or name in self.work, f"{name} must run once, not {calls} times."
+            )
+        fates = self._fates()
+        for name, (status, attempts) in fates.items():
+            self.expect(name, REASONS[status], status=status)
+            self.require(
+                self.calls[name] == attempts == records[name].attempts,
+                f"{name} must get {attempts} attempt(s). Its handler was called "
+                f"{self.calls[name]} time(s), and its record says {records[name].attempts}.",
+            )
+            kinds = (["started", "retrying"] * attempts)[:-1] + [status]
+            self.require(self.kinds(name) == kinds, f"The events of {name} must be {kinds}.")
+            if status != "succeeded":
+                self.expect(name, "Only a node that succeeded has an output.", output=None)
+            if status != "failed":
+                self.expect(name, "`error` describes the last attempt alone.", error=None)
+        failed = [name for name, (status, _) in fates.items() if status == "failed"]
+        self.ends("run_failed" if failed else "run_succeeded", "It fails if a node does.", *failed)
+
+    def _fates(self) -> dict[str, tuple[str, int]]:
+        """Each node's status and attempts, straight from the definitions, sources first."""
+        fates: dict[str, tuple[str, int]] = {}
+        scripts: dict[str, Any] = {name: self.work.get(name, Script()) for name in self.nodes}
+        while len(fates) < len(self.nodes):
+            for name, node in self.nodes.items():
+                edges = edges_of(node)
+                if any(source not in fates for source, _ in edges):
+                    continue
+                ran = [(source, h) for source, h in edges if fates[source][0] == "succeeded"]
+                failures, retries = scripts[name].failures, node.get("retries", 0)
+                if any(fates[source][0] in ("failed", "blocked") for source, _ in edges):
+                    fates[name] = ("blocked", 0)
+                elif edges and not any(h in (None, scripts[source].handle) for source, h in ran):
+                    fates[name] = ("skipped", 0)
+                else:
+                    status = "failed" if failures > retries else "succeeded"
+                    fates[name] = (status, min(failures, retries) + 1)
+        return fates
+
+    def require(self, holds: object, rule: str) -> None:
+        if not holds:
+            self.fail(rule)
+
+    def fail(self, rule: str) -> NoReturn:
+        raise AssertionError(self._report(rule))
+
+    def _report(self, rule: str) -> str:
+        nodes = [f"    {shown(node, 200)}," for node in self.config["nodes"]]
+        more = [f"    ... and {len(nodes) - 6} more"] if len(nodes) > 6 else []
+        events = [f"{event.node or ''} {event.kind}".strip() for event in self.events]
+        parts = {
+            "where:": "; ".join(self._notes),
+            "events:": ", ".join(events[:16] + ["..."] * (len(events) > 16)) or "none",
+            "raised:": explain(self.error) if self.error else "",
+            "rule:": rule,
+        }
+        lines = [
+            textwrap.fill(f"{label:<10}{text}", 100, subsequent_indent=" " * 10)
+            for label, text in parts.items()
+            if text
+        ]
+        return "\n".join(["A run of these nodes:", *nodes[:6], *more, *lines])
+
+
+def judge_generated(*, branches: bool = False, failures: bool = False) -> None:
+    """Judge runs of generated workflows. One that breaks a rule is shrunk before it is shown."""
+    hangs: list[Stuck] = []
+
+    def pick(choices: list[Any], *about: str) -> Any:
+        # Seeded by name, so that a node or an edge stays the same while the graph shrinks.
+        return random.Random(f"{graphs.SEED} {about}").choice(choices)
+
+    def check(graph: graphs.Graph) -> None:
+        if hangs:
+            return  # shrinking would mean waiting again and again
+        words, extras = [], {}
+        work: dict[str, Work] = {}
+        for node in graph:
+            name = node.id.replace(" ", "_")
+            handles = ["", ".yes", ".no"] if branches else [""]
+            needs = [n.replace(" ", "_") + pick(handles, name, n) for n in node.depends_on]
+            words.append(f"{name}:{'+'.join(needs)}")
+            handle = pick(["yes", "no"], name) if branches else None
+            work[name] = Script(handle, pick([0, 0, 0, 1, 2], name, "fails") if failures else 0)
+            extras[name] = {"retries": pick([0, 1, 2], name, "retries")} if failures else {}
+        try:
+            Trial(workflow(" ".join(words), **extras), work, workers=3).judge()
+        except Stuck as hang:
+            hangs.append(hang)
+
+    graphs.for_all(graphs.random_graphs(count=25), check)
+    if hangs:
+        raise hangs[0]
+
+
+def grows_gently(shape: str, text: Callable[[int], str]) -> None:
+    """Count the lines of the answer that run, on every thread, for 40 nodes and for 320."""
+    in_answer = cache(is_answer)
+
+    def count(size: int) -> int:
+        lines: list[None] = []
+
+        def trace(frame: FrameType, event: str, arg: object) -> Any:
+            if event == "call" and not in_answer(frame.f_code.co_filename):
+                return None
+            lines.append(None)
+            return trace
+
+        previous = threading.gettrace()
+        threading.settrace(trace)
+        try:
+            trial = Trial(text(size), workers=1)
+        finally:
+            threading.settrace(previous)
+        trial.ends("run_succeeded", "No node fails.")
+        return len(lines)
+
+    small, large = count(40), count(320)
+    if large > 18 * small:
+        raise AssertionError(
+            f"On {shape}, your code ran {small:,} lines for 40 nodes and {large:,} for 320.\n"
+            "Eight times the nodes may cost 18 times the lines. When a node ends, look only at\n"
+            "its successors, and keep a count of what each still waits for."
+        )

@@ -1,0 +1,307 @@
+"""Tests for the journal and resuming. They ask for nothing that README.md does not state."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from unittest import mock
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+import given_video_demo as demo
+import workflow_journal
+from given_trial import Script, Trial, workflow
+from workflow_journal import JournalError, Record
+
+from exercises._kata.testing import Call, ExerciseTask
+
+# A stored journal. Never regenerate it: every later release must still resume from this.
+VERSION_1 = """
+PRAGMA user_version = 1;
+CREATE TABLE run (fingerprint TEXT);
+CREATE TABLE entries (number INTEGER PRIMARY KEY, node TEXT, record TEXT, checksum INTEGER);
+INSERT INTO run VALUES ('8ec0f9c6bb25abf8c74fc20e9fc3573b1f57acd73e414bbad33e89f028a5b3fc');
+INSERT INTO entries VALUES (1, 'a', '{"status": "unfinished", "attempts": 1,
+    "input": null, "output": null, "error": null, "elapsed": 0.0}', 2584733991);
+INSERT INTO entries VALUES (2, 'a', '{"status": "succeeded", "attempts": 1,
+    "input": {}, "output": {"n": 7}, "error": null, "elapsed": 0.5}', 4246923521);
+INSERT INTO entries VALUES (3, 'b', '{"status": "unfinished", "attempts": 1,
+    "input": null, "output": null, "error": null, "elapsed": 0.0}', 28120020);
+"""
+UPSTREAM = {
+    "download": [],
+    "audio": ["download"],
+    "compress": ["download"],
+    "subtitles": ["download", "audio"],
+    "merge": ["download", "audio", "compress", "subtitles"],
+}
+
+
+def change(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+def query(path, text):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute(text).fetchall()
+
+
+def stored(path):
+    """Each node's last status, as another process would find it now."""
+    rows = query(path, "SELECT node, record FROM entries ORDER BY number")
+    return {node: json.loads(record)["status"] for node, record in rows}
+
+
+def run_demo(note="", **options):
+    """Return the trial, and the nodes whose handlers ran."""
+    ran = []
+    studio = demo.Studio(ran.append)
+    given = {"variables": {"input": {"url": "talk.mp4"}}, "handlers": studio.handlers}
+    return Trial(demo.CONFIG, note=note, on_event=studio.notice, **given, **options), ran
+
+
+def kill_demo(victim, journal):
+    """Run the demo in a process that dies inside a node. Return the nodes it reported finished."""
+    here = Path(__file__).resolve()
+    script = here.with_name("given_video_demo.py")
+    child = subprocess.run(
+        [sys.executable, "-B", "-S", script, "--journal", journal, "--kill-at", victim],
+        env=os.environ | {"PYTHONPATH": str(here.parents[2]), "PYTHONIOENCODING": "utf-8"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=50,
+    )
+    if child.returncode in (0, 1):
+        raise AssertionError(
+            f"{script.name} --journal FILE --kill-at {victim} ended before it reached that node:\n"
+            + (child.stdout + child.stderr)[-800:]
+        )
+    rows = [line.split() for line in child.stdout.splitlines()]
+    return [row[0] for row in rows if row[1:2] == ["succeeded"]]
+
+
+class Task6Journal(ExerciseTask):
+    title = "Survive a crash"
+    points = 2
+    seconds = 60
+
+    def setUp(self):
+        self.folder = Path(
+            self.enterContext(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        )
+        self.path = self.folder / "run.db"
+
+    def test_journal(self):
+        done = Record("succeeded", 2, {"q": "it's"}, {"é": [1.5, None, "\ud800"]}, None, 0.25)
+        with closing(workflow_journal.Journal(self.path, "run")) as journal:
+            journal.write("a", Record(attempts=1))
+            journal.write("任务", Record(attempts=1))
+        with closing(workflow_journal.Journal(str(self.path), "run")) as journal:
+            journal.write("a", done)
+        with closing(workflow_journal.Journal(self.path, "run")) as journal:
+            found, expected = journal.records, {"a": done, "任务": Record(attempts=1)}
+        call = Call(workflow_journal.Journal, str(self.path), "another run")
+        call.refused(JournalError, "This journal was created with the fingerprint 'run'.")
+        if found != expected:
+            raise AssertionError(
+                f"After three writes, the reopened journal's records are\n{found!a}\n"
+                f"rule:     They must be each node's last entry: {expected!a}"
+            )
+
+    def test_resume(self):
+        first = Trial("a b:a", {"a": lambda config: {"n": 7}}, journal=self.path)
+        first.ends("run_succeeded", "No node fails.")
+        again = Trial("a b:a", note="the journal holds a complete run", journal=self.path)
+        again.ends("run_succeeded", "Every node succeeded before.")
+        again.require(not again.calls, "A finished node never runs again.")
+        again.require(again.kinds("a") == ["restored"], "Its only event is 'restored'.")
+        again.require(again.final.records == first.final.records, "Records come back unchanged.")
+
+    def test_written_in_time(self):
+        late = []
+
+        def listen(event):
+            ended = event.kind in ("succeeded", "failed")
+            if ended and stored(self.path).get(event.node) != event.kind:
+                late.append(f"{event.node}'s end must be committed before its event.")
+
+        def look(config):
+            if stored(self.path) != {"a": "succeeded", "b": "unfinished"}:
+                late.append("a's end and b's start must be committed before b's handler runs.")
+            return {}
+
+        work = {"b": look, "c": Script(failures=1)}
+        trial = Trial("a b:a c:b", work, journal=self.path, on_event=listen)
+        trial.require(not late, "".join(late[:1]))
+        trial.expect("b", "It only reads the journal.", status="succeeded")
+
+    def test_skips_and_failures(self):
+        text = "if a:if.yes b:if.no c:b bad:a d:bad join:a+c"
+        config = workflow(text, bad={"retries": 1})
+        statuses = {"b": "skipped", "c": "skipped", "bad": "failed", "d": "blocked"}
+        for steps in [1, 3, 5]:
+            path = self.folder / f"{steps}.db"
+            work = {"if": Script("yes"), "bad": Script(failures=9)}
+            records = Trial(config, work, journal=path, max_steps=steps).final.records
+            finished = {n for n in records if records[n].status in ("succeeded", "failed")}
+            note = f"this resumes a run in which if chose 'yes', and {sorted(finished)} finished"
+            work = {"if": Script("no"), "bad": Script(failures=9)}
+            trial = Trial(config, work, note, journal=path)
+            trial.ends("run_failed", "bad has failed.", "bad")
+            trial.require(not finished & set(trial.calls), "A finished node never runs again.")
+            for name in records:
+                trial.expect(
+                    name, "A resume changes no fate.", status=statuses.get(name, "succeeded")
+                )
+
+    def test_unfinished(self):
+        config = workflow("a b:a", b={"retries": 1})
+        Trial(config, {"b": Script(failures=9)}, journal=self.path, max_steps=2)
+        note = "this resumes a run that stopped after b's first attempt had failed"
+        trial = Trial(config, {"b": Script(failures=1)}, note, journal=self.path, max_steps=2)
+        rule = "An unfinished node starts afresh, and a restored one is no step."
+        trial.expect("b", rule, status="succeeded", attempts=2)
+
+    def test_killed_at_each_node(self):
+        whole, _ = run_demo()
+        whole.ends("run_succeeded", "No node fails.")
+        for victim, upstream in UPSTREAM.items():
+            path = self.folder / f"{victim}.db"
+            finished = {*kill_demo(victim, path), *upstream}
+            trial, ran = run_demo(f"this resumes a process killed inside {victim}", journal=path)
+            for name, record in whole.final.records.items():
+                trial.expect(name, "A resume ends as a whole run does.", output=record.output)
+            repeated = sorted(finished & set(ran))
+            trial.require(not repeated, f"{repeated} had finished, and must not run again.")
+            trial.require(ran.count(victim) == 1, f"{victim} had not finished, so it runs again.")
+
+    def test_bad_output(self):
+        for note in ["b returns a set, which no journal can hold", "this resumes after b failed"]:
+            work = {"a": lambda config: {"n": 1}, "b": lambda config: {"n": {1}}}
+            trial = Trial("a b:a", work, note, journal=self.path)
+            trial.ends("run_failed", "check_output refuses b's output.", "b")
+            found = stored(self.path)
+            trial.require(
+                found == {"a": "succeeded", "b": "failed"}, f"Both ends must be journalled: {found}"
+            )
+
+    def refuses(self, what, config="a b:a", **given):
+        before = self.path.read_bytes()
+        trial = Trial(config, note=what, journal=self.path, **given)
+        trial.refused(JournalError, "This journal cannot be trusted for this run.", self.path.name)
+        trial.require(self.path.read_bytes() == before, "A refused journal is left as it was.")
+
+    def test_changed_config(self):
+        Trial("a b:a", variables={"input": {"n": 1}}, journal=self.path)
+        same_input = {"variables": {"input": {"n": 1}}}
+        for config in ["a b", "a b:a c", workflow("a b:a", b={"config": {"x": 1}})]:
+            self.refuses("the journal was written for plain a and b:a", config, **same_input)
+        self.refuses("the journal was written for n=1", variables={"input": {"n": 2}})
+        config = {"nodes": [dict(reversed(node.items())) for node in workflow("a b:a")["nodes"]]}
+        variables = {"input": {"n": 1}, "environment": {"key": "new"}}
+        trial = Trial(config, variables=variables, journal=self.path)
+        trial.require(trial.error is None, "Other scopes, and the order of keys, may differ.")
+
+    def test_format(self):
+        change(self.path, VERSION_1)
+        trial = Trial("a b:a", note="the journal was stored by version 1", journal=self.path)
+        trial.expect("a", "It comes from the journal.", output={"n": 7}, elapsed=0.5)
+        trial.require(trial.calls == {"b": 1}, "a had finished, and b had only started.")
+        rows = query(self.path, "SELECT * FROM entries ORDER BY number")
+        trial.require(
+            [row[0] for row in rows] == [1, 2, 3, 4, 5]
+            and all(row[3] == workflow_journal.checksum(*row[:3]) for row in rows),
+            "b's start and end must be added as entries 4 and 5, each with its checksum.",
+        )
+        trial = Trial("a", journal=self.folder / "new.db")
+        version = query(self.folder / "new.db", "PRAGMA user_version")
+        trial.require(version == [(1,)], "A new journal's user_version must be 1.")
+
+    def test_corrupt(self):
+        change(self.path, VERSION_1)
+        good = self.path.read_bytes()
+        for script in [
+            "PRAGMA user_version = 2",
+            "UPDATE entries SET record = replace(record, '7', '8')",
+            "UPDATE entries SET record = '{' WHERE number = 1",
+            "DELETE FROM entries WHERE number = 2",
+            "DELETE FROM run",
+            "DROP TABLE entries",
+            "DROP TABLE entries; DROP TABLE run; PRAGMA user_version = 2; VACUUM",
+            "DROP TABLE entries; DROP TABLE run; CREATE TABLE photos (x); PRAGMA user_version = 0",
+        ]:
+            self.path.write_bytes(good)
+            change(self.path, script)
+            self.refuses(f"a good journal was changed by: {script}")
+        count = len(good) * 2 // 3 + 4  # where the third page, `entries`, counts its rows
+        for what, content in [
+            ("the journal is a text file", b"Shopping: eggs, milk\n" * 20),
+            ("the journal's second half is cut off", good[: len(good) // 2]),
+            ("a damaged page hides the last entries", good[:count] + b"\1" + good[count + 1 :]),
+        ]:
+            self.path.write_bytes(content)
+            self.refuses(what)
+
+    def test_unusable_path(self):
+        trial = Trial(
+            "a", note="the journal's folder is missing", journal=self.folder / "no" / "x.db"
+        )
+        trial.refused(JournalError, "The journal cannot be created.", "x.db")
+
+    def test_empty_file(self):
+        self.path.touch()
+        Trial("a", note="the journal is an empty file", journal=self.path).judge()
+
+    def test_two_writers(self):
+        with (
+            closing(workflow_journal.Journal(self.path, "run")) as first,
+            closing(workflow_journal.Journal(self.path, "run")) as second,
+        ):
+            first.write("a", Record("succeeded"))
+            call = Call(second.write, "b", Record())
+            call.refused(JournalError, "Another Journal has written since this one was opened.")
+        call.require(stored(self.path) == {"a": "succeeded"}, "The other's entry must stay.")
+
+    def test_failed_write(self):
+        write = workflow_journal.Journal.write
+
+        def full_disk(journal, node, record):
+            if node == "b":
+                raise JournalError("the disk is full")
+            write(journal, node, record)
+
+        with mock.patch.object(workflow_journal.Journal, "write", full_disk):
+            trial = Trial("a b:a", note="Journal.write fails for b", journal=self.path)
+        trial.require(
+            isinstance(trial.error, JournalError), "The JournalError must reach the reader."
+        )
+        trial.require(not trial.calls["b"], "A node whose start cannot be written must not run.")
+        trial.require(stored(self.path) == {"a": "succeeded"}, "Earlier entries must stay.")
+
+    def test_closed(self):
+        opened, connect = [], sqlite3.connect
+
+        class Watched(sqlite3.Connection):
+            def close(self):
+                opened[:] = [other for other in opened if other is not self]
+                super().close()
+
+        def watch(*args, **options):
+            opened.append(connect(*args, **options | {"factory": Watched}))
+            return opened[-1]
+
+        for note, text, stop_at in [
+            ("the reader closes the generator early", "a b:a", ("succeeded", "a")),
+            ("the run ends", "a b:a", None),
+            ("the journal is refused", "other", None),
+        ]:
+            with mock.patch("sqlite3.connect", watch):
+                trial = Trial(text, note=note, journal=self.path, stop_at=stop_at)
+            trial.require(not opened, "Every sqlite3 connection must be closed afterwards.")
