@@ -1,6 +1,7 @@
 """Check the course itself: wrong answers fail, right ones pass, and the docs are true."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -114,7 +115,7 @@ def _mistakes(exercise: Exercise) -> Iterator[str]:
         [verdict] = result.tasks
         if verdict.passed:
             yield f"task {number} does not catch the mistake {name!r}"
-        elif "NameError" in verdict.message or verdict.message.startswith("while loading"):
+        elif re.search(r"\bNameError\b|^while loading", verdict.message):
             yield f"the mistake {name!r} is a broken edit, not a wrong answer: {verdict.message}"
 
 

@@ -45,6 +45,10 @@ class Verify(ToyCourse):
         self.edit(self.sums.solution / "mistakes.toml", "3 * n", "3 * m")
         self.finds("broken edit")
 
+    def test_an_error_with_a_similar_name_is_a_real_mistake(self):
+        self.edit(self.sums.solution / "mistakes.toml", "3 * n", "'DuplicateNameError'")
+        self.assertEqual(self.kata("verify", "sums"), (0, "01_sums: ok\n"))
+
     def test_a_missing_hint(self):
         self.edit(self.sums.folder / "hints.md", "3. Divide.", "")
         self.finds("three numbered hints under '## Task 2'")
