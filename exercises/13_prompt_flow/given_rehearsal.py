@@ -29,6 +29,7 @@ class Stop(NamedTuple):
     how: str  # "abort", "close" or "cancel"
     after_events: int | None = None
     at_minute: int | None = None
+    cancel_at: int | None = None  # a later minute, at which the consumer's task is cancelled too
 
 
 class Entry(NamedTuple):
@@ -100,6 +101,10 @@ class Rehearsal:
                 self._abort.set()
             else:
                 consumer.cancel()
+        if self.stop and self.stop.cancel_at is not None:
+            await _wait(self.stop.cancel_at - (self.stop.at_minute or 0))
+            self._note(None, "cancel")
+            consumer.cancel()
         await asyncio.wait([consumer], timeout=ample)
         self.hung = not consumer.done()
         await asyncio.sleep(ample)  # whatever was left running now shows in the log

@@ -18,9 +18,9 @@ from exercises._kata.testing import Call, ExerciseTask, Typed
 from exercises._kata.testing.calls import same, shown
 
 KEYS = ["a", "b", "0", "1", "items", "x-y", "é", "_id", "__x", "x__", "constructors", "Prototype"]
-REFUSED = ["__proto__", "constructor", "prototype", "__class__", "__anything__"]
+REFUSED = ["__proto__", "constructor", "prototype", "__class__", "__anything__", "__x-1__"]
 NOT_PATHS = ["", ".a", "a.", "a..b", "a[", "a[b", "a]", "a[]", "a[b]c", "a.[b]", "a[b.c]", "[a]"]
-NOT_PATHS += ["a[[b]]", "a b", "a. b", "a[ 0 ]"]
+NOT_PATHS += ["a[[b]]", "a b", "a\xa0b", "a. b", "a[ 0 ]"]
 
 OUTPUTS = {
     "a": {"word": "hi", "zero": 0, "no": False, "empty": "", "none": None, "list": [1, "é"]},
@@ -34,6 +34,8 @@ PIECES = [
     ("{{ a.word }}", "hi", "A string is inserted as it is."),
     ("{{a[word]}}", "hi", "The spaces are optional, and any way to write the path works."),
     ("{{\n\ta.word\n| x }}", "hi", "Any whitespace may surround the path."),
+    ("{{\xa0a.word\u3000}}", "hi", "Whitespace is all that str.isspace() accepts."),
+    ("{{ ghost |\xa0x\u3000}}", "x", "Whitespace is all that str.isspace() accepts."),
     ("{{ a.list[1] | x }}", "é", "The fallback is not used when there is a value."),
     (" plain\n", " plain\n", "Text outside a placeholder is kept."),
     ("{{ ghost.x }}", "{{ ghost.x }}", "An absent node with no fallback leaves the placeholder."),

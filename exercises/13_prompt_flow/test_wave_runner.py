@@ -214,6 +214,13 @@ class Run(Rehearsal):
             )
         self.check_nothing_left()
 
+    def check_interrupted(self):
+        """Judge a run whose consumer is cancelled when something else has already stopped it."""
+        self.check_cancelled(self.entries("raises", *STOPS)[0])
+        rule = "The consumer's CancelledError comes out of the stream, even during a clean-up."
+        self.require(isinstance(self.error, asyncio.CancelledError), rule)
+        self.check_nothing_left()
+
     def check_cancelled(self, cause):
         since, when = self.log.index(cause), f"When {in_words(cause)},"
         late = [n for n in self.places("wave") if n > since]
@@ -368,6 +375,16 @@ class Task6Stop(ExerciseTask):
             Run(flow("bd", a=failing(1), **others)).check_stopped()
             for stop in stops:
                 Run(flow("bd", a=1, **others), stop).check_stopped()
+
+    def test_consumer_cancelled_during_the_clean_up(self):
+        slow = Role(20, clean_up=5)
+        Run(flow(a=failing(1), b=slow), Stop("cancel", at_minute=3)).check_interrupted()
+        for stop in [
+            Stop("abort", at_minute=2, cancel_at=4),
+            Stop("cancel", at_minute=2, cancel_at=4),
+            Stop("close", after_events=2, cancel_at=4),
+        ]:
+            Run(flow(a=1, b=slow), stop).check_interrupted()
 
     def test_a_later_run_is_not_affected(self):
         Run(flow(a=failing(1), b=5), with_abort=False).check_stopped()

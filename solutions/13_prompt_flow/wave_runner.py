@@ -68,7 +68,15 @@ class _Wave:
         """Cancel what still runs, and wait for every clean-up, even if one of them raises."""
         self._cancel()
         self._watcher.cancel()
-        await asyncio.gather(self._watcher, *self.tasks.values(), return_exceptions=True)
+        tasks = [self._watcher, *self.tasks.values()]
+        interruption = None
+        while not all(task.done() for task in tasks):
+            try:
+                await asyncio.wait(tasks)  # gather would pass a cancel of the consumer on to them
+            except asyncio.CancelledError as error:
+                interruption = error
+        if interruption:
+            raise interruption
 
     def _cancel(self) -> None:
         if not self._cancelled:  # a second cancel would break off a handler's clean-up
