@@ -142,12 +142,22 @@ class Task3ThreeErrors(ExerciseTask):
 
     def test_duplicate_names(self):
         rule = "Two nodes with one name are a duplicate, whatever they depend on."
-        for text in ["twin:0 twin:0", "twin:0 a:0:twin twin:0:a", "twin:0:a a:0 twin:0 z:0"]:
+        for text in [
+            "twin:0 twin:0",
+            "twin:0 a:0:twin twin:0:a",
+            "twin:0:a a:0 twin:0 z:0",
+            "a:0 twin:0 twin:0 z:0",
+        ]:
             self.check_named(graph_of(text), queue_sort.DuplicateNodeError, rule, "twin")
 
     def test_unknown_dependencies(self):
         rule = "A dependency that is no node's name is unknown."
-        for text in ["a:0:ghost", "a:0 b:0:a+ghost c:0:b", "Ghost:0 a:0:ghost+Ghost"]:
+        for text in [
+            "a:0:ghost",
+            "a:0 b:0:a+ghost c:0:b",
+            "Ghost:0 a:0:ghost+Ghost",
+            "a:0 z:0 b:0:a+ghost+z",
+        ]:
             self.check_named(graph_of(text), queue_sort.UnknownDependencyError, rule, "ghost")
 
     def check_named(self, graph, kind, rule, name):
@@ -173,6 +183,8 @@ class Task4Distrust(ExerciseTask):
         call.kept_input()
         for root in [{"name": "a"}, {"name": "a", "dependencies": None}]:
             sort([root]).kept_input()
+        given = [{"name": "a", "dependencies": [" "]}, {"name": " "}]
+        accepted(given, [" ", "a"], "Any str but the empty one is a name, even a space.")
 
     def test_collection(self):
         for source in ["None", "7", "''", "{}", "set()", "{'name': 'a'}", "iter([{'name': 'a'}])"]:

@@ -13,6 +13,8 @@ from exercises._kata.testing import calls
 from exercises._kata.testing.errors import explain
 from exercises._kata.testing.variants import fresh_copy
 
+_IMPORTS = "from math import inf; from random import Random"
+
 
 class Step(NamedTuple):
     action: str  # a method's name, or "wait"
@@ -37,8 +39,8 @@ class Script:
     def __init__(self, module: ModuleType, world: World, users: list[Any], seed: int = 0) -> None:
         self.module = module
         self.names = dict(vars(module))
-        self.lines = ["from dispatcher import *; from random import Random"]
-        exec("from random import Random", self.names)
+        self.lines = [f"from dispatcher import *; {_IMPORTS}"]
+        exec(_IMPORTS, self.names)
         lists = "".join(f"    [{', '.join(map(source, records))}],\n" for records in world)
         self.run("; ".join(["now = 0", *(f"{user.id} = {source(user)}" for user in users)]))
         with watched_mutexes():

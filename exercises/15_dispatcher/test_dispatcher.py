@@ -1,6 +1,7 @@
 """Tests for dispatcher.py. They ask for nothing that README.md does not state."""
 
 import itertools
+import math
 import random
 import sys
 import threading
@@ -25,6 +26,7 @@ from exercises._kata.testing.variants import fresh_copy
 
 ROLES = ["super_admin", "owner", "reviewer", "annotator"]
 STATUSES = ["draft", "active", "annotating", "reviewing", "rejected", "approved"]
+ASSIGNEES = [None, "ann", "bob", ""]
 SAMPLINGS = ["sequence", "uniform", "uncertainty"]
 ann, bob, eve = User("ann"), User("bob"), User("eve")
 
@@ -116,9 +118,9 @@ class Task1CanSee(ExerciseTask):
         rules = {
             "reviewer": "A reviewer sees active, annotating and reviewing batches, anyone's.",
             "annotator": "An annotator sees active and annotating batches that are theirs or "
-            "unassigned, and rejected ones that are theirs.",
+            "unassigned (None), and rejected ones that are theirs.",
         }
-        for role, status, assignee in itertools.product(ROLES, STATUSES, [None, "ann", "bob"]):
+        for role, status, assignee in itertools.product(ROLES, STATUSES, ASSIGNEES):
             # strip() makes a string that is equal to the assignee, but not the same object.
             user, batch = User(" ann".strip(), role), Batch("b", status, 0, assignee)
             Call(dispatcher.can_see, user, batch).expect(
@@ -143,11 +145,12 @@ class Task2Candidates(ExerciseTask):
             (world_of("x", Annotation("x", "ann", cancelled=True)), "x"),
             (world_of("x", Annotation("x", "bob", cancelled=True)), "x"),
             (world_of("xy", Annotation("x", "bob")), "y"),
+            (world_of("x", *[Annotation("x", "bob")] * 2, maximum_annotations=2), None),
         ]:
             example(world, [ask(ann)], [expected])
 
     def test_every_batch(self):
-        for role, status, assignee in itertools.product(ROLES, STATUSES, [None, "ann", "bob"]):
+        for role, status, assignee in itertools.product(ROLES, STATUSES, ASSIGNEES):
             world = world_of("x")._replace(batches=[Batch("b", status, 0, assignee)])
             play(dispatcher, world, [ask(User("ann", role))])
 
@@ -217,6 +220,7 @@ class Task3Sampling(ExerciseTask):
             ({"score": 0.25}, {"score": 0.5, "batch_id": "high", "sequence_order": 1}),
             ({"score": 0}, {"score": 0.5}),
             ({"score": 1e300}, {}),
+            ({"score": math.inf}, {}),
         ]
         self.check_pairs("uncertainty", pairs)
 

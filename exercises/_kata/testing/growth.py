@@ -45,9 +45,9 @@ def near_linear(
     except _OverBudget:
         [(busiest, _)] = large.most_common(1)
         raise AssertionError(
-            f"On {shape}, {function.__name__} took {small.total():,} steps for {SMALL} tasks,\n"
-            f"and was stopped at {ALLOWED} times as many for {LARGE}. Near-linear work grows 8 to "
-            f"11 times.\nMost steps came from {busiest}.\n{advice}"
+            f"On {shape}, {function.__name__} took {small.total():,} steps at size {SMALL},\n"
+            f"and was stopped at {ALLOWED} times as many at size {LARGE}. Near-linear work grows "
+            f"8 to 11 times.\nMost steps came from {busiest}.\n{advice}"
         ) from None
     except NotImplementedError:
         raise
