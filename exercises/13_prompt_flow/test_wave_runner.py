@@ -198,7 +198,11 @@ class Run(Rehearsal):
         elif cause.what == "close":
             self.require(self.error is None, "aclose() must not raise. Yield nothing after it.")
         else:
-            self.require(self.error is None, "The stream must end with an event, and not raise.")
+            kind = "aborted" if cause.what == "abort" else "failed"
+            rule = f"The stream must end with the event {kind!r}, and not raise."
+            if isinstance(cause.detail, asyncio.CancelledError):
+                rule += " After a CancelledError, even task.exception() raises: ask cancelled()."
+            self.require(self.error is None, rule)
         self.check_cancelled(cause)
         self.require(not self.hung, f"The stream must end when {in_words(cause)}, but never does.")
         self.check_waves()
@@ -364,6 +368,8 @@ class Task6Stop(ExerciseTask):
 
     def test_busy_consumer(self):
         Run(flow(a=1, b=2, c=2, d=failing(3), e=30), pause=5).check_stopped()
+        Run(flow(a=1, b=1, c=1, d=failing(2), e=30), pause=5).check_stopped()
+        Run(flow(a=1, b=1, c=1, d=30), Stop("abort", at_minute=8), pause=5).check_stopped()
         Run(flow(a=1, b=2, c=2, d=30), Stop("abort", at_minute=8), pause=5).check_stopped()
         Run(flow("ad", a=1, b=failing(2), c=20, d=1), pause=3).check_stopped()
         Run(flow("ac", a=1, b=failing(2), c=1), pause=3).check_stopped()
