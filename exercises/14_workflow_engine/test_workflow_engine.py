@@ -223,6 +223,10 @@ class Task4Branches(ExerciseTask):
         for handle in ["", "yes"]:
             Trial("if a:if. b:if.yes", {"if": Script(handle)}).judge()
 
+    def test_handle_that_is_not_text(self):
+        for handle in [1, None, ["1"]]:
+            Trial("if a:if.1 b:if.None", {"if": Script(handle)}).judge()
+
     def test_undecided_edge(self):
         text = "if slow a:if.yes b:a join:if.yes+if.no+slow"
         trial = slow_and_fast(text, "slow", "b", **{"if": Script("yes")})

@@ -67,7 +67,7 @@ def check_links(config):
 def refused(config, rule, word=""):
     call = Call(workflow_graph.load_graph, config)
     error = call.refused(workflow_graph.ConfigError, rule)
-    call.require(word in str(error), f"The message must name {word!r}.")
+    call.require(word in str(error), f"{rule} The message must name {word!r}.")
     call.kept_input()
 
 
@@ -106,6 +106,11 @@ class Task1Graph(ExerciseTask):
         refused(workflow("a loop1:loop2 loop2:loop1"), "A cycle is refused.", "loop")
         refused(workflow("a loop:loop"), "A node that depends on itself is a cycle.", "loop")
         refused(workflow("a loop1:a+loop2.no loop2:loop1"), "Handles form cycles too.", "loop")
+        refused(workflow("a:loop loop:loop z:loop"), "a and z only wait for the cycle.", "loop")
+        for waiting in [1, 12]:
+            tails = " ".join(f"a{number}:loop1" for number in range(waiting))
+            config = workflow(f"{tails} loop1:root+loop2 loop2:loop1 root z:loop2")
+            refused(config, "The other nodes are not on the cycle.", "loop")
         for_all(random_graphs(cycles=True, count=15), check)
 
     def test_malformed(self):

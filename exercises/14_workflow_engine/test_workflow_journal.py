@@ -118,10 +118,12 @@ class Task6Journal(ExerciseTask):
     def test_resume(self):
         first = Trial("a b:a", {"a": lambda config: {"n": 7}}, journal=self.path)
         first.ends("run_succeeded", "No node fails.")
-        again = Trial("a b:a", note="the journal holds a complete run", journal=self.path)
+        heard, note = [], "the journal holds a complete run"
+        again = Trial("a b:a", note=note, journal=self.path, on_event=heard.append)
         again.ends("run_succeeded", "Every node succeeded before.")
         again.require(not again.calls, "A finished node never runs again.")
         again.require(again.kinds("a") == ["restored"], "Its only event is 'restored'.")
+        again.require(heard == again.events, "on_event is called with 'restored' events too.")
         again.require(again.final.records == first.final.records, "Records come back unchanged.")
 
     def test_written_in_time(self):
@@ -142,6 +144,23 @@ class Task6Journal(ExerciseTask):
         trial.require(not late, "".join(late[:1]))
         trial.expect("b", "It only reads the journal.", status="succeeded")
 
+    def test_retry_is_written(self):
+        found = []
+
+        def listen(event):
+            if event.kind == "retrying":
+                *_, (text,) = query(self.path, "SELECT record FROM entries ORDER BY number")
+                found.append(json.loads(text))
+
+        config = workflow("a", a={"retries": 1})
+        trial = Trial(config, {"a": Script(failures=1)}, journal=self.path, on_event=listen)
+        trial.judge()
+        trial.require(
+            found and found[0]["status"] == "unfinished" and "fault" in str(found[0]["error"]),
+            "Before 'retrying', write the attempt's record: with its error, and 'unfinished', or "
+            f"a resume would not try again. The last entry then: {found}",
+        )
+
     def test_skips_and_failures(self):
         text = "if a:if.yes b:if.no c:b bad:a d:bad join:a+c"
         config = workflow(text, bad={"retries": 1})
@@ -160,6 +179,9 @@ class Task6Journal(ExerciseTask):
                 trial.expect(
                     name, "A resume changes no fate.", status=statuses.get(name, "succeeded")
                 )
+            for name in "bcd":
+                rule = f"{name} has not finished, so its only event is {statuses[name]!r} again."
+                trial.require(trial.kinds(name) == [statuses[name]], rule)
 
     def test_unfinished(self):
         config = workflow("a b:a", b={"retries": 1})

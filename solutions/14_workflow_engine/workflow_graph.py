@@ -64,8 +64,18 @@ def load_graph(config: object) -> Graph:
     try:
         schedule(tasks)
     except ScheduleCycleError as error:
-        raise ConfigError(str(error)) from error
+        raise ConfigError(f"node {_cycle_member(graph, error.blocked)!r} is on a cycle") from error
     return graph
+
+
+def _cycle_member(graph: Graph, blocked: tuple[str, ...]) -> str:
+    """Each blocked node waits for another, so walking back must come round to a cycle."""
+    stuck, seen = set(blocked), set()
+    name = blocked[0]
+    while name not in seen:
+        seen.add(name)
+        name = next(source for source in graph.predecessors[name] if source in stuck)
+    return name
 
 
 def parse_nodes(config: object) -> list[Node]:
