@@ -44,8 +44,11 @@ def main() -> None:
     journalled = parser.parse_args().journal
     print(f"{'shape':<14}{SMALL:>10,}{LARGE:>10,}  ratio")
     for shape in SHAPES:
-        # The sizes take turns, so that a busy spell falls on both.
-        rounds = [[seconds(shape, n, journalled) for n in (SMALL, LARGE)] for _ in range(ROUNDS)]
+        rounds = []
+        for _ in range(ROUNDS):
+            # Ten small runs against one large: a single short run could dodge a busy spell.
+            ten = [seconds(shape, SMALL, journalled) for _ in range(LARGE // SMALL)]
+            rounds.append((sum(ten) / len(ten), seconds(shape, LARGE, journalled)))
         small, large = map(min, zip(*rounds, strict=True))
         print(f"{shape:<14}{small:>8.3f} s{large:>8.3f} s{large / small:>7.1f}", flush=True)
 
