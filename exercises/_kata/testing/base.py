@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from exercises._kata.testing.calls import CallFailure
-from exercises._kata.testing.errors import explain
+from exercises._kata.testing.errors import as_failure
 
 __unittest = True  # unittest leaves the frames of such modules out of its reports
 
@@ -33,6 +33,6 @@ def _explained(method: Callable[[Any], None]) -> Callable[[Any], None]:
         except CallFailure as failure:
             raise AssertionError(str(failure) + failure.call.note_on_history()) from None
         except (Exception, SystemExit) as error:
-            raise AssertionError(explain(error)) from None
+            raise as_failure(error) from None
 
     return run

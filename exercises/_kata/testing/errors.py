@@ -3,11 +3,46 @@
 import re
 import traceback
 import unittest
+from enum import StrEnum
 from pathlib import Path
 from types import ModuleType
 
 NOT_STARTED = "not started"
 OUT_OF_MEMORY = "your code ran out of memory"
+
+
+class Cause(StrEnum):
+    """Why a test did not pass. Code decides by this, and never by a message's words."""
+
+    WRONG = "wrong"  # a broken rule, or an exception that is not listed here
+    UNDEFINED_NAME = "undefined name"
+    NOT_STARTED = "not started"
+    OUT_OF_MEMORY = "out of memory"
+    WAITED = "waited"  # the clock ran out, which a busy machine can cause too
+
+
+class Failure(AssertionError):
+    """A test's verdict: the message for the learner, and the facts for the runner."""
+
+    def __init__(
+        self, message: str, *, cause: Cause = Cause.WRONG, rule: str = "", example: str = ""
+    ) -> None:
+        super().__init__(message)
+        self.cause = cause
+        self.rule = rule  # the same sentence for everyone who breaks this rule
+        self.example = example  # the input that shows it
+
+
+def cause_of(error: BaseException | None) -> Cause:
+    if isinstance(error, NotImplementedError):
+        return Cause.NOT_STARTED
+    if isinstance(error, MemoryError):
+        return Cause.OUT_OF_MEMORY
+    return Cause.UNDEFINED_NAME if type(error) is NameError else Cause.WRONG
+
+
+def as_failure(error: BaseException) -> Failure:
+    return error if isinstance(error, Failure) else Failure(explain(error), cause=cause_of(error))
 
 
 def explain(error: BaseException) -> str:
