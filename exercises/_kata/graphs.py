@@ -1,5 +1,6 @@
 """Graphs for tests: written by hand, generated from the seed, and shrunk when they fail."""
 
+import functools
 import os
 import random
 import re
@@ -44,7 +45,22 @@ def records(graph: Graph | str) -> list[dict[str, Any]]:
 
 def random_graphs(*, cycles: bool = False, count: int = 60) -> Iterator[Graph]:
     """Yield graphs of 2 to 40 tasks, small ones first. With `cycles`, each has at least one."""
-    rng = random.Random(f"{SEED} {cycles}")
+    for nodes in _generated(SEED, cycles, count):
+        yield list(nodes)
+
+
+def prepare() -> None:
+    """Build the graphs that the tests ask for most, so that forked processes share them."""
+    for count in [2, 10, 15, 20, 24, 30, 60]:
+        _generated(SEED, False, count)
+    for count in [5, 15, 30]:
+        _generated(SEED, True, count)
+
+
+@functools.cache
+def _generated(seed: int, cycles: bool, count: int) -> list[Graph]:
+    rng = random.Random(f"{seed} {cycles}")
+    graphs = []
     for number in range(count):
         ids = rng.sample(IDS, 2 + 38 * number**3 // (count - 1) ** 3)
         priorities = PRIORITIES[number % len(PRIORITIES)]
@@ -59,7 +75,8 @@ def random_graphs(*, cycles: bool = False, count: int = 60) -> Iterator[Graph]:
                 if other not in needs[name]:
                     needs[name].insert(rng.randint(0, len(needs[name])), other)
         rng.shuffle(ids)
-        yield [Node(name, rng.choice(priorities), tuple(needs[name])) for name in ids]
+        graphs.append([Node(name, rng.choice(priorities), tuple(needs[name])) for name in ids])
+    return graphs
 
 
 def for_all(graphs: Iterable[Graph], check: Callable[[Graph], object]) -> None:
