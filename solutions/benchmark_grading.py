@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 from exercises._kata.course import Course, read_toml
-from exercises._kata.gradebook import grade
+from exercises._kata.grading.gradebook import grade
 from exercises._kata.testing.variants import apply_edits
 
 COURSE = Course(Path(__file__).resolve().parents[1])

@@ -1,7 +1,17 @@
 """The course runner. Learners never need to read it.
 
-Data flows one way: `cli` -> `course` (what exists) -> `execute` and `child` (run an
-answer) -> `results` -> `report`, `gradebook` or `gradescope`. A class's answers come in
-through `listing` -> `roster` -> `submissions`. Exercise tests import only `testing` and
-`graphs`, and those two import nothing else from here.
+    cli, course, results, text   the command line, what exists, plain result data, shared wording
+    graphs, testing/             what exercise tests import
+    running/                     the one way to run an answer
+    learner/                     check, watch, hint, progress, trace
+    grading/                     a download -> students -> their files -> results -> outputs
+    authoring/                   verify, doc examples, handout and autograder, self-test, benchmark
+    tests/                       the runner's own tests, in the same rooms
+
+`learner`, `grading` and `authoring` use `running`, never the reverse. `graphs` and `testing` use
+nothing else from here. CI checks both.
+
+The path of one answer: a command hands it to `running.queue`. `workspace` gives it a fresh folder,
+and `processes` a fresh process, in which `child` runs the tests under `limits`. `scoring` turns the
+child's reports into a `Result`, and the command shows that.
 """

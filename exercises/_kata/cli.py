@@ -6,8 +6,13 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from exercises._kata import learner, report
 from exercises._kata.course import Course, Exercise, UsageError
+from exercises._kata.learner.check import check
+from exercises._kata.learner.hint import hint
+from exercises._kata.learner.progress import progress
+from exercises._kata.learner.run import run
+from exercises._kata.learner.watch import watch
+from exercises._kata.text import harmless, launcher
 
 OVERVIEW = """\
 With no command: test the course itself, not your answers.
@@ -36,7 +41,7 @@ class Parser(argparse.ArgumentParser):
 
 def make_parser() -> Parser:
     parser = Parser(
-        prog=report.launcher(),
+        prog=launcher(),
         usage="%(prog)s [COMMAND ...]",
         description=OVERVIEW,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -103,44 +108,42 @@ def dispatch(course: Course, args: argparse.Namespace) -> int:
     # The rarer commands are imported late, so that `check` starts quickly.
     match args.command:
         case "check" if args.watch:
-            return learner.watch(course, args.names, args.seed)
+            return watch(course, args.names, args.seed)
         case "check":
-            return learner.check(course, args.names, args.seed, args.json)
+            return check(course, args.names, args.seed, args.json)
         case "hint":
-            return learner.hint(course, args.words)
+            return hint(course, args.words)
         case "progress":
-            return learner.progress(course)
+            return progress(course)
         case "run":
-            return learner.run(course, args.file, args.arguments, args.interactive)
+            return run(course, args.file, args.arguments, args.interactive)
         case "trace":
-            from exercises._kata.trace import trace
+            from exercises._kata.learner.trace import trace
 
-            lines, finished = trace(args.tasks)
-            print(report.harmless("\n".join(lines)))
-            return 0 if finished else 1
+            return trace(args.tasks)
         case "verify":
-            from exercises._kata.verify import verify
+            from exercises._kata.authoring.verify import verify
 
             return verify(course, args.names, args.record)
         case "handout":
-            from exercises._kata.bundles import handout
+            from exercises._kata.authoring.bundles import handout
 
             return handout(course, assigned(course, args), args.out, args.force)
         case "autograder":
-            from exercises._kata.bundles import autograder
+            from exercises._kata.authoring.bundles import autograder
 
             return autograder(course, assigned(course, args), args.out, args.seed, args.force)
         case "gradescope":
-            from exercises._kata.gradescope import run_autograder
+            from exercises._kata.grading.gradescope import run_autograder
 
             return run_autograder(course, args.home, args.seed)
         case "grade":
-            from exercises._kata.gradebook import grade
+            from exercises._kata.grading.gradebook import grade
 
             options = {"seed": args.seed, "jobs": args.jobs, "force": args.force}
             return grade(course, assigned(course, args), args.submissions, args.out, **options)
         case _:
-            from exercises._kata.selftest import run_project_tests
+            from exercises._kata.authoring.selftest import run_project_tests
 
             return run_project_tests(course)
 
@@ -151,7 +154,7 @@ def main(arguments: list[str], root: Path) -> int:
     try:
         return dispatch(Course(root), make_parser().parse_args(arguments))
     except (UsageError, OSError) as error:
-        print(f"error: {report.harmless(str(error))}", file=sys.stderr)
+        print(f"error: {harmless(str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("\nInterrupted.", file=sys.stderr)

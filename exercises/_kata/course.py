@@ -12,23 +12,15 @@ from typing import Any
 
 DEFAULT_SECONDS = 3
 
-CHECKLIST = {
-    1: "The demo and the 24 tests pass",
-    2: "Explain the five structures and their invariants",
-    3: "Hand-compute a chain, a diamond and a cyclic graph",
-    4: "Show that priority acts only among ready tasks, ties by id",
-    5: "Explain each term of the running time",
-    6: "Tell cycle members, blocked tasks and unrelated components apart",
-    7: "Name the production semantics not covered",
-}
-
 
 class UsageError(Exception):
     """The command cannot be carried out. Shown as one line, with exit status 2."""
 
 
 @dataclass(frozen=True)
-class Task:
+class TaskSpec:
+    """A numbered part of an exercise. Users read "task"; it is not the scheduler's `Task`."""
+
     number: int
     title: str
     points: int
@@ -67,15 +59,15 @@ class Exercise:
         """For each checklist item that this exercise shows, the tasks that show it."""
         return {int(item): tasks for item, tasks in self._settings.get("checklist", {}).items()}
 
-    @property
-    def course_files(self) -> list[Path]:
-        """The tests, and the code that is given to them."""
-        modules = {task.module for task in self.tasks}
-        tests = [self.folder / f"{module}.py" for module in sorted(modules)]
-        return tests + sorted(self.folder.glob("given_*.py"))
+    @cached_property
+    def sources(self) -> dict[str, bytes]:
+        """All that judges an answer, by path from the root: the core, tests and given code."""
+        tests = [self.folder / f"{task.module}.py" for task in self.tasks]
+        paths = [self.root / "scheduler.py", *tests, *self.folder.glob("given_*.py")]
+        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in set(paths)}
 
     @cached_property
-    def tasks(self) -> list[Task]:
+    def tasks(self) -> list[TaskSpec]:
         found = [task for path in self.folder.glob("test_*.py") for task in _read_tasks(path)]
         numbers = sorted(task.number for task in found)
         if not found or numbers != list(range(1, len(found) + 1)):
@@ -160,7 +152,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise UsageError(f"{path}: {error}") from None
 
 
-def _read_tasks(path: Path) -> list[Task]:
+def _read_tasks(path: Path) -> list[TaskSpec]:
     # Read, not imported: importing a test file would import the answer as well.
     source = path.read_bytes()
     if b"ExerciseTask" not in source:
@@ -172,7 +164,7 @@ def _read_tasks(path: Path) -> list[Task]:
         raise UsageError(f"cannot read the tasks in {path}: {error}") from None
 
 
-def _task(module: str, node: ast.ClassDef) -> Task:
+def _task(module: str, node: ast.ClassDef) -> TaskSpec:
     values = {}
     for statement in node.body:
         match statement:
@@ -185,4 +177,4 @@ def _task(module: str, node: ast.ClassDef) -> Task:
     ):
         raise ValueError(f"{node.name} needs a literal `title` and `points`")
     number = int(re.findall(r"\d+", node.name)[0])
-    return Task(number, title, points, seconds, module, node.name)
+    return TaskSpec(number, title, points, seconds, module, node.name)

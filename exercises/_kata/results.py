@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from exercises._kata.course import Exercise, Task
+from exercises._kata.course import Exercise, TaskSpec
+from exercises._kata.testing.errors import Cause
 
 
 class Status(StrEnum):
@@ -17,10 +18,13 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class TaskResult:
-    task: Task
+    task: TaskSpec
     status: Status
     message: str = ""
     output: str = ""  # the end of what the answer printed; kept only for a failure
+    cause: Cause | None = None
+    rule: str = ""  # what was broken, in words that are the same for everyone who broke it
+    example: str = ""  # the input that shows it
 
     @property
     def passed(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from exercises._kata.testing.calls import CallFailure
-from exercises._kata.testing.errors import as_failure
+from exercises._kata.testing.errors import Failure, as_failure, cause_of
 
 __unittest = True  # unittest leaves the frames of such modules out of its reports
 
@@ -31,7 +31,8 @@ def _explained(method: Callable[[Any], None]) -> Callable[[Any], None]:
         try:
             method(self)
         except CallFailure as failure:
-            raise AssertionError(str(failure) + failure.call.note_on_history()) from None
+            message = str(failure) + failure.call.note_on_history()
+            raise Failure(message, cause=cause_of(failure.call.error)) from None
         except (Exception, SystemExit) as error:
             raise as_failure(error) from None
 

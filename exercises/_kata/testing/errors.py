@@ -19,6 +19,12 @@ class Cause(StrEnum):
     NOT_STARTED = "not started"
     OUT_OF_MEMORY = "out of memory"
     WAITED = "waited"  # the clock ran out, which a busy machine can cause too
+    # Only the runner finds the rest.
+    OUT_OF_TIME = "out of time"
+    ASKED_FOR_INPUT = "asked for input"
+    ENDED_EARLY = "ended early"
+    NOT_LOADED = "not loaded"
+    NO_TESTS = "no tests"
 
 
 class Failure(AssertionError):

@@ -10,7 +10,8 @@ import unittest
 from pathlib import Path
 
 from exercises._kata.course import Course
-from exercises._kata.execute import Answer, run_answers
+from exercises._kata.running.queue import run_answers
+from exercises._kata.running.scoring import Answer
 
 ROOT = Path(__file__).resolve().parents[3]
 

@@ -3,10 +3,12 @@
 import os
 import sys
 import unittest
+from dataclasses import replace
 from pathlib import Path
 
-from exercises._kata.execute import Answer, my_answer, run_answers
 from exercises._kata.results import Status
+from exercises._kata.running.queue import my_answer, run_answers
+from exercises._kata.running.scoring import Answer
 from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, wait_until, write
 
 
@@ -75,6 +77,22 @@ class Scoring(ToyCourse):
         self.assertTrue(self.score(RIGHT)[0].passed)
         self.fails_alone("raise ValueError('oops')", "oops")
         self.fails_alone("raise unittest.SkipTest", "skip", top="import unittest")
+
+    def test_inherited_tests_are_run(self):
+        path = self.sums.folder / "test_sums.py"
+        third = "class Task3Again(Task1Double):\n    title = 'Again'\n    points = 1\n"
+        write(path, path.read_text(encoding="utf-8") + third)
+        self.sums = replace(self.sums)
+        self.assertEqual([task.score for task in self.score(RIGHT)], [2, 3, 1])
+        self.assertEqual([task.score for task in self.score(answer("return 0"))], [0, 3, 0])
+
+    def test_a_task_with_no_tests_is_an_error(self):
+        path = self.sums.folder / "test_sums.py"
+        write(path, path.read_text(encoding="utf-8").replace("def test_halve", "def tset_halve"))
+        for command, expected in [("check", 2), ("verify", 1)]:
+            status, printed = self.kata(command, "sums")
+            self.assertEqual(status, expected)
+            self.assertIn("Task2Halve has no tests", printed)
 
     def test_input_fails_at_once(self):
         self.fails_alone("return input('n? ')", "input()", "sums.py, line 3")

@@ -1,21 +1,22 @@
 """The two zips that a teacher sends out: the students' handout, and a Gradescope autograder."""
 
 import io
+import os
 import posixpath
-import re
 import zipfile
 from collections.abc import Collection
 from pathlib import Path
 
-from exercises._kata import report
 from exercises._kata.course import Course, Exercise, UsageError
+from exercises._kata.text import harmless, launcher, say
 
-RUNNER = ["scheduler.py", "run_tests.sh", "exercises/__main__.py"]
-RUNNER += ["exercises/_kata/*.py", "exercises/_kata/testing/*.py"]
+RUNNER = ["run_tests.sh", "exercises/__main__.py", "exercises/_kata/*.py"]
+ROOMS = ["testing", "running", "learner", "grading", "authoring"]
+RUNNER += [f"exercises/_kata/{room}/*.py" for room in ROOMS]
 FOR_LEARNERS = ["README.md", "exercises/README.md", "test_scheduler.py", "run_tests.ps1"]
 FOR_LEARNERS += [".gitattributes", ".gitignore", ".pytest.ini"]
 FOR_LEARNERS += [".vscode/settings.json", ".vscode/launch.json"]
-LINK = re.compile(r"\[([^\]]*)\]\((?!\w+:)([^)#]+)[^)]*\)")
+TEACHER_ONLY, END = "<!-- not in the handout -->", "<!-- end -->"
 
 SETUP = """\
 #!/bin/sh
@@ -47,13 +48,13 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
             raise UsageError(
                 f"exercises/{exercise.name}/{name} is not the recorded starter, and may hold your "
                 "own answer; get the starter back, or if you meant to change it, run "
-                f"{report.launcher()} verify --record {exercise.name}"
+                f"{launcher()} verify --record {exercise.name}"
             )
         for name in ["README.md", "hints.md", *exercise.answer_files]:
             files[f"exercises/{exercise.name}/{name}"] = (exercise.folder / name).read_bytes()
     for name in [name for name in files if name.endswith(".md")]:
-        text = files[name].decode("utf-8-sig").replace("\r\n", "\n")
-        files[name] = _without_dead_links(text, name, files).encode("utf-8")
+        text = _without_marked_passages(files[name].decode("utf-8-sig"), name)
+        files[name] = _unlinked(text, name, course, files).encode("utf-8")
     return _write_zip(out, files, exercises, force)
 
 
@@ -67,30 +68,37 @@ def autograder(course: Course, exercises: list[Exercise], out: Path, seed: int, 
 def _course_files(course: Course, exercises: list[Exercise], more: list[str]) -> dict[str, bytes]:
     """Only what is listed goes out, so a teacher's stray files never do."""
     paths = [path for pattern in RUNNER + more for path in course.root.glob(pattern)]
+    paths += [exercise.folder / "exercise.toml" for exercise in exercises]
+    files = {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
     for exercise in exercises:
-        paths += [exercise.folder / "exercise.toml", *exercise.course_files]
-    return {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
+        files |= exercise.sources
+    return files
 
 
-def _without_dead_links(text: str, file: str, names: Collection[str]) -> str:
-    """Drop paragraphs that link to solutions, and table rows with a dead link. Unlink the rest."""
+def _without_marked_passages(text: str, file: str) -> str:
+    kept, *rest = text.replace("\r\n", "\n").split(TEACHER_ONLY)
+    for piece in rest:
+        _, end, after = piece.partition(END)
+        if not end:
+            raise UsageError(f"{file}: a {TEACHER_ONLY} has no {END}")
+        kept += after.lstrip("\n") if kept.endswith("\n\n") else after
+    return kept
 
-    def target(link: re.Match[str]) -> str:
-        return posixpath.normpath(posixpath.join(posixpath.dirname(file), link[2]))
 
-    def alive(link: re.Match[str]) -> bool:
-        return any(f"{name}/".startswith(f"{target(link)}/") for name in names)
-
-    paragraphs = []
-    for paragraph in text.split("\n\n"):
-        if not any(target(link).startswith("solutions") for link in LINK.finditer(paragraph)):
-            lines = paragraph.split("\n")
-            lines = [s for s in lines if not s.startswith("|") or all(map(alive, LINK.finditer(s)))]
-            paragraphs.append("\n".join(lines))
-    # Every second piece is code, in which `table[0](x)` is no link.
-    pieces = re.split(r"(```.*?```|`[^`\]]*\]\([^`]*`)", "\n\n".join(paragraphs), flags=re.S)
-    pieces[::2] = [LINK.sub(lambda m: m[0] if alive(m) else m[1], piece) for piece in pieces[::2]]
-    return "".join(pieces)
+def _unlinked(text: str, file: str, course: Course, sent: Collection[str]) -> str:
+    """A link to a part of the course that is not being sent becomes its plain text."""
+    kept, *rest = text.split("](")
+    for piece in rest:
+        link, _, after = piece.partition(")")
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(file), link.partition("#")[0]))
+        is_sent = any(f"{name}/".startswith(f"{target}/") for name in sent) or target == "."
+        # Code such as `table[0](x)` is no link, and names nothing in the course.
+        if not is_sent and os.path.lexists(course.root / target):
+            before, _, label = kept.rpartition("[")
+            kept = before + label + after
+        else:
+            kept += "](" + piece
+    return kept
 
 
 def _write_zip(out: Path, files: dict[str, bytes], exercises: list[Exercise], force: bool) -> int:
@@ -109,5 +117,5 @@ def _write_zip(out: Path, files: dict[str, bytes], exercises: list[Exercise], fo
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_bytes(buffer.getvalue())
-    print(report.harmless(f"Wrote {out}: {', '.join(exercise.name for exercise in exercises)}"))
+    say(harmless(f"Wrote {out}: {', '.join(exercise.name for exercise in exercises)}"))
     return 0

@@ -4,13 +4,14 @@ import json
 import time
 from pathlib import Path
 
-from exercises._kata import report
 from exercises._kata.course import Course
-from exercises._kata.execute import Answer, run_answers
-from exercises._kata.listing import list_folder
+from exercises._kata.grading.listing import list_folder
+from exercises._kata.grading.submissions import collect
 from exercises._kata.results import Status, TaskResult
-from exercises._kata.stage import Cancelled
-from exercises._kata.submissions import collect
+from exercises._kata.running.processes import Cancelled
+from exercises._kata.running.queue import Queue
+from exercises._kata.running.scoring import Answer
+from exercises._kata.text import explanation, harmless
 
 SECONDS = 9 * 60  # after ten minutes, Gradescope would discard every result
 
@@ -22,7 +23,8 @@ def run_autograder(course: Course, home: Path, seed: int) -> int:
     for exercise in course.exercises:
         answer = Answer(exercise, submission.answer(exercise), seed)
         try:
-            tasks = run_answers([answer], cancelled=lambda: time.monotonic() > deadline)[0].tasks
+            with Queue(cancelled=lambda: time.monotonic() > deadline) as queue:
+                tasks = queue.result(answer).tasks
         except Cancelled:
             message = "the autograder ran out of time; mend the code that never ends"
             tasks = tuple(TaskResult(task, Status.STOPPED, message) for task in exercise.tasks)
@@ -32,13 +34,13 @@ def run_autograder(course: Course, home: Path, seed: int) -> int:
                 "score": each.score,
                 "max_score": each.task.points,
                 "status": "passed" if each.passed else "failed",
-                "output": report.explanation(each),
+                "output": explanation(each),
                 "output_format": "text",  # so that a student's text is never shown as HTML
                 "visibility": "visible",
             }
             for each in tasks
         ]
-    notes = report.harmless("\n".join(submission.notes))
+    notes = harmless("\n".join(submission.notes))
     results = {"output": notes, "output_format": "text", "tests": tests}
     (home / "results").mkdir(exist_ok=True)
     (home / "results/results.json").write_text(json.dumps(results, indent=2), encoding="utf-8")

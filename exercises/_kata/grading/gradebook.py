@@ -2,8 +2,8 @@
 
 import csv
 import hashlib
+import itertools
 import json
-import os
 import re
 import signal
 import tempfile
@@ -12,12 +12,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from exercises._kata import report
 from exercises._kata.course import Course, Exercise, UsageError
-from exercises._kata.execute import Answer, run_answers
+from exercises._kata.grading.roster import Student, open_class
+from exercises._kata.grading.submissions import Submission, collect
 from exercises._kata.results import Result, Status
-from exercises._kata.roster import Student, open_class
-from exercises._kata.submissions import Submission, collect
+from exercises._kata.running.queue import Queue
+from exercises._kata.running.scoring import Answer
+from exercises._kata.testing.errors import Cause
+from exercises._kata.text import explanation, harmless, say, scores
 
 OUTPUTS = ["grades.csv", "results.json", "feedback"]
 
@@ -37,10 +39,14 @@ class Row:
         notes = self.student.notes + self.submission.notes
         for result in self.results:
             if stopped := [task for task in result.tasks if task.status is Status.STOPPED]:
-                cause = stopped[0].message.partition("\n")[0]
-                if cause.startswith("your code"):  # the line that a loop was on is a matter of luck
-                    cause = cause.partition(" (")[0]
-                notes.append(f"{result.exercise.name}: {cause}")
+                first = stopped[0]
+                # Not the message of a loop: the line that it was on is a matter of luck.
+                why = (
+                    first.message.partition("\n")[0]
+                    if first.cause is Cause.NOT_LOADED
+                    else first.rule
+                )
+                notes.append(f"{result.exercise.name}: {why}")
         return notes
 
 
@@ -57,11 +63,14 @@ def grade(
     _check_destination(submissions.resolve(), out.resolve(), force)
     with open_class(submissions, course) as students:
         out.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=out) as draft:
-            rows = _rows(students, exercises, seed, jobs or os.cpu_count() or 1)
+        with (
+            tempfile.TemporaryDirectory(prefix=".unfinished-", dir=out) as draft,
+            Queue(jobs) as queue,
+        ):
+            rows = _rows(students, exercises, seed, queue)
             summary = _write(Path(draft), rows, exercises, seed)
             _publish(Path(draft), out)
-    print(report.harmless(f"\nWrote {out / 'grades.csv'}, results.json and feedback.\n{summary}"))
+    say(harmless(f"\nWrote {out / 'grades.csv'}, results.json and feedback.\n{summary}"))
     return 0
 
 
@@ -76,18 +85,16 @@ def _check_destination(submissions: Path, out: Path, force: bool) -> None:
 
 
 def _rows(
-    students: list[Student], exercises: list[Exercise], seed: int, jobs: int
+    students: list[Student], exercises: list[Exercise], seed: int, queue: Queue
 ) -> Iterator[Row]:
-    size = max(10, 2 * jobs)  # a few at a time, so that memory does not grow with the class
-    print(f"Grading {len(students)} students with seed {seed}.", flush=True)
-    for start in range(0, len(students), size):
-        batch = students[start : start + size]
-        found = [collect(student.entries, exercises) for student in batch]
-        answers = [Answer(e, each.answer(e), seed) for each in found for e in exercises]
-        results = iter(run_answers(answers, jobs))
-        for student, submission in zip(batch, found, strict=True):
-            yield Row(student, submission, [next(results) for _ in exercises])
-        print(f"  {start + len(batch)} of {len(students)}", flush=True)
+    say(f"Grading {len(students)} students with seed {seed}.")
+    # Files are read only as the queue needs them, so that memory does not grow with the class.
+    ahead, behind = itertools.tee(collect(student.entries, exercises) for student in students)
+    results = queue.results(Answer(e, each.answer(e), seed) for each in ahead for e in exercises)
+    for number, student in enumerate(students, start=1):
+        yield Row(student, next(behind), [next(results) for _ in exercises])
+        if number % 10 == 0 or number == len(students):
+            say(f"  {number} of {len(students)}")
 
 
 def _write(folder: Path, rows: Iterable[Row], exercises: list[Exercise], seed: int) -> str:
@@ -142,7 +149,7 @@ def _cells(row: Row) -> list[str | int]:
 
 def _as_text(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula. In some countries `;` starts a cell."""
-    return re.sub(r"(^|;)(?=[ \"]*[=+\-@])", r"\1'", " ".join(report.harmless(text).split()))[:2000]
+    return re.sub(r"(^|;)(?=[ \"]*[=+\-@])", r"\1'", " ".join(harmless(text).split()))[:2000]
 
 
 def _record(row: Row, feedback: str) -> dict[str, object]:
@@ -165,7 +172,7 @@ def _feedback(row: Row) -> str:
     lines = [f"{who}: {total} of {most} points", *(f"Note: {note}" for note in row.notes)]
     for result in row.results:
         exercise = result.exercise
-        lines += ["", report.scores(result)]
+        lines += ["", scores(result)]
         for name, content in row.submission.answer(exercise).items():
             digest = hashlib.sha256(content).hexdigest()
             lines.append(f"Graded: {row.submission.files[name].path}, SHA-256 {digest}")
@@ -174,5 +181,5 @@ def _feedback(row: Row) -> str:
         for each in result.tasks:
             if not each.passed and each.message not in shown:
                 shown.add(each.message)
-                lines += ["", f"Task {each.task.number}: {report.explanation(each)}"]
-    return report.harmless("\n".join(lines)) + "\n"
+                lines += ["", f"Task {each.task.number}: {explanation(each)}"]
+    return harmless("\n".join(lines)) + "\n"

@@ -12,7 +12,9 @@ from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, write
 GUIDE = """\
 Read [the core](scheduler.py#top), not [the extra](exercises/02_extra/README.md): `f[0](x)`.
 
+<!-- not in the handout -->
 Teachers have [their own page](solutions/README.md).
+<!-- end -->
 
 | [sums](exercises/01_sums/) |
 | [extra](exercises/02_extra/README.md) |
@@ -52,8 +54,14 @@ class Bundles(ToyCourse):
         self.assertEqual(
             (self.unpack("handout") / "README.md").read_text(encoding="utf-8"),
             "Read [the core](scheduler.py#top), not the extra: `f[0](x)`.\n\n"
-            "| [sums](exercises/01_sums/) |\n",
+            "| [sums](exercises/01_sums/) |\n| extra |\n",
         )
+
+    def test_a_marked_passage_with_no_end_is_refused(self):
+        write(self.root / "README.md", GUIDE.replace("<!-- end -->", ""))
+        status, printed = self.kata("handout", "out.zip")
+        self.assertEqual(status, 2)
+        self.assertIn("README.md: a <!-- not in the handout --> has no <!-- end -->", printed)
 
     def test_a_touched_starter_is_refused_although_it_scores_nothing(self):
         write(self.sums.folder / "sums.py", STARTER + "# the trick is 2 * n\n")

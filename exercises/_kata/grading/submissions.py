@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from exercises._kata.course import Exercise, fingerprint
-from exercises._kata.listing import MB, UNREADABLE, Entry, is_litter, list_inner_zip
+from exercises._kata.grading.listing import MB, UNREADABLE, Entry, is_litter, list_inner_zip
 
 ANSWER_SIZE = 1 * MB
 MOST_CANDIDATES = 20  # of zips, and of files with one answer's name
@@ -77,9 +77,9 @@ def _with_zips_opened(entries: list[Entry], notes: list[str]) -> list[Entry]:
             notes.append(f"cannot read {entry.path}: {error}")
         else:
             opened += inner
-            notes += [f"{e.path} is a zip in a zip, and was not opened" for e in inner if e.is_zip][
-                :1
-            ]
+            nested = [each.path for each in inner if each.is_zip]
+            if nested:
+                notes.append(f"{nested[0]} is a zip in a zip, and was not opened")
     return opened
 
 

@@ -3,29 +3,29 @@
 import subprocess
 import sys
 
-from exercises._kata import report
 from exercises._kata.course import Course
-from exercises._kata.execute import run_answers, solution
+from exercises._kata.running.queue import run_answers, solution
+from exercises._kata.text import explanation, launcher, say
 
 
 def run_project_tests(course: Course) -> int:
     passed = _unittest(course, "The scheduler's 24 tests", "test_scheduler")
     if not course.is_handout:
-        print("\n== Each solution against its exercise's tests", flush=True)
+        say("\n== Each solution against its exercise's tests")
         for result in run_answers([solution(exercise) for exercise in course.exercises]):
-            print(f"{result.exercise.name:<20}{result.score:>3} / {result.max_score}")
+            say(f"{result.exercise.name:<20}{result.score:>3} / {result.max_score}")
             if result.first_failure:
-                print(report.explanation(result.first_failure))
+                say(explanation(result.first_failure))
                 passed = False
-        print()
+        say("")
         tests = ["discover", "-s", "exercises/_kata/tests", "-t", "."]
         passed &= _unittest(course, "The runner's own tests", *tests)
-    print(f"\n{'All passed' if passed else 'FAILED'}. This tested the course, not your answers.")
-    print(f"To test your answers: {report.launcher()} check")
+    say(f"\n{'All passed' if passed else 'FAILED'}. This tested the course, not your answers.")
+    say(f"To test your answers: {launcher()} check")
     return 0 if passed else 1
 
 
 def _unittest(course: Course, title: str, *arguments: str) -> bool:
-    print(f"== {title}", flush=True)
+    say(f"== {title}")
     command = [sys.executable, "-B", "-m", "unittest", *arguments]
     return subprocess.run(command, cwd=course.root).returncode == 0

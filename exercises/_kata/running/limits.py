@@ -7,19 +7,21 @@ import threading
 import time
 from collections.abc import Callable
 
+from exercises._kata.testing.errors import Cause
+
 MEMORY = 512 * 2**20
 FILE_SIZE = 64 * 2**20
 SLOWDOWN = 20  # how much a busy machine may stretch a second of processor time
 
 
 class Watchdog:
-    """Calls `stop(message, stalled)` from its own thread when a task has had its time.
+    """Calls `stop(message, cause)` from its own thread when a task has had its time.
 
     Processor time is the limit, because it does not depend on how busy the machine is.
-    The clock only catches code that waits for ever; such a run is "stalled", and is retried.
+    The clock only catches code that waits for ever; such a run is tried again.
     """
 
-    def __init__(self, seconds: float, stop: Callable[[str, bool], None], log: int) -> None:
+    def __init__(self, seconds: float, stop: Callable[[str, Cause], None], log: int) -> None:
         self._stop = stop
         self._log = log
         self.restart(seconds)
@@ -35,9 +37,11 @@ class Watchdog:
             faulthandler.dump_traceback_later(1 + 2 * seconds, file=self._log, exit=True)
             used = time.process_time() - processor_start
             if used > seconds:
-                self._stop(f"your code was still running after {seconds:g} seconds", False)
+                self._stop(
+                    f"your code was still running after {seconds:g} seconds", Cause.OUT_OF_TIME
+                )
             if time.monotonic() - clock_start > seconds + SLOWDOWN * used:
-                self._stop(f"your code was still waiting after {seconds:g} seconds", True)
+                self._stop(f"your code was still waiting after {seconds:g} seconds", Cause.WAITED)
             time.sleep(0.1)
 
 

@@ -1,7 +1,7 @@
 """Runs in a process of its own: load one test file, run its tasks, and report on each.
 
-The reports are lines of JSON on the standard output that this process started with: first
-`{"loaded": true}`, then a verdict for each task. The answer's own output never gets there.
+The reports are lines of JSON in a file that the plan names: first `{"loaded": true}`, then a
+verdict for each task. The answer's own output never gets there.
 """
 
 import builtins
@@ -10,16 +10,22 @@ import importlib
 import io
 import json
 import os
-import re
 import site
 import sys
 import unittest
 from pathlib import Path
 from typing import Any, NoReturn
 
-from exercises._kata import limits
+from exercises._kata.running import limits
 from exercises._kata.testing import calls
-from exercises._kata.testing.errors import NOT_STARTED, OUT_OF_MEMORY, explain, shorten
+from exercises._kata.testing.errors import (
+    OUT_OF_MEMORY,
+    Cause,
+    Failure,
+    as_failure,
+    explain,
+    shorten,
+)
 
 OUTPUT_LIMIT = 2000
 MESSAGE_LIMIT = 6000
@@ -40,16 +46,16 @@ class Tail(io.RawIOBase):
 
 
 class FirstProblem(unittest.TestResult):
-    """Counts passes, and keeps the message of the first test that did anything else."""
+    """Counts passes, and keeps the failure of the first test that did anything else."""
 
     passes = 0
-    message = ""
+    failure: Failure | None = None
 
     def addSuccess(self, test: unittest.TestCase) -> None:
         self.passes += 1
 
     def addFailure(self, test: unittest.TestCase, err: Any) -> None:
-        self.message = self.message or explain(err[1])
+        self.failure = self.failure or as_failure(err[1])
 
     addError = addFailure
 
@@ -59,15 +65,12 @@ class FirstProblem(unittest.TestResult):
 
 
 class Session:
-    def __init__(self) -> None:
-        self.channel = os.fdopen(os.dup(1), "w", encoding="ascii")
-        self.log = os.dup(2)
+    def __init__(self, plan: dict[str, Any]) -> None:
+        self.channel = os.open(plan["reports"], os.O_WRONLY | os.O_CREAT)
+        self.log = os.open(plan["log"], os.O_WRONLY | os.O_CREAT)
         self.tail = Tail()
         self.printed = io.TextIOWrapper(self.tail, encoding="utf-8", errors="backslashreplace")
         self.call = ""
-        nowhere = os.open(os.devnull, os.O_WRONLY)
-        os.dup2(nowhere, 1)
-        os.dup2(nowhere, 2)
         sys.stdout = sys.stderr = self.printed
         builtins.input = self.refuse_input
         calls.listeners.append(self.begin)
@@ -85,37 +88,52 @@ class Session:
         return ("..." if len(kept) == OUTPUT_LIMIT else "") + kept.decode("utf-8", "replace")
 
     def send(self, **record: object) -> None:
-        print(json.dumps(record), file=self.channel, flush=True)
+        os.write(self.channel, json.dumps(record).encode("ascii") + b"\n")
 
-    def verdict(self, status: str, message: str, **more: object) -> None:
-        message = shorten(message, MESSAGE_LIMIT)
-        self.send(status=status, message=message, output=self.take_output(), **more)
+    def verdict(self, status: str, failure: Failure) -> None:
+        texts = {"message": str(failure), "rule": failure.rule, "example": failure.example}
+        short = {name: shorten(text, MESSAGE_LIMIT) for name, text in texts.items()}
+        self.send(status=status, cause=failure.cause, output=self.take_output(), **short)
 
-    def stop(self, message: str, stalled: bool = False) -> NoReturn:
+    def stop(self, message: str, cause: Cause, rule: str = "") -> NoReturn:
         """End the process in the middle of a task. The log shows the line it was on."""
         faulthandler.dump_traceback(self.log)
-        self.verdict("stopped", message, stalled=stalled, call=shorten(self.call, MESSAGE_LIMIT))
+        failure = Failure(message, cause=cause, rule=rule or message, example=self.call)
+        self.verdict("stopped", failure)
         os._exit(1)
 
     def refuse_input(self, prompt: object = "", /) -> NoReturn:
-        self.stop("your code called input(), but nobody types while the tests run")
+        message = "your code called input(), but nobody types while the tests run"
+        self.stop(message, Cause.ASKED_FOR_INPUT)
 
     def run_task(self, case: type[unittest.TestCase]) -> None:
         # In the order written, so that worked examples come before generated input.
-        for name in [name for name in vars(case) if name.startswith("test")]:
+        names = dict.fromkeys(name for base in reversed(case.__mro__) for name in vars(base))
+        tests = [
+            name for name in names if name.startswith("test") and callable(getattr(case, name))
+        ]
+        if not tests:
+            self.stop(f"{case.__name__} has no tests, so any answer would pass", Cause.NO_TESTS)
+        for name in tests:
             self.begin()
-            outcome = FirstProblem()
-            try:
-                unittest.TestSuite([case(name)]).run(outcome)
-            except KeyboardInterrupt as error:  # the only exception that unittest lets through
-                outcome.message = explain(error)
-            if outcome.passes != 1 or outcome.skipped or outcome.message:
-                message = outcome.message or "a test was skipped, and skips do not pass"
-                if out_of_memory := re.search(f"{OUT_OF_MEMORY}.*", message):
-                    self.stop(out_of_memory[0])  # the other tasks get a new process
-                self.verdict(NOT_STARTED if message.startswith(NOT_STARTED) else "failed", message)
+            if failure := first_problem(case(name)):
+                if failure.cause is Cause.OUT_OF_MEMORY:  # the other tasks get a new process
+                    self.stop(str(failure), failure.cause, OUT_OF_MEMORY)
+                started = failure.cause is not Cause.NOT_STARTED
+                self.verdict("failed" if started else "not started", failure)
                 return
         self.send(status="passed")
+
+
+def first_problem(test: unittest.TestCase) -> Failure | None:
+    outcome = FirstProblem()
+    try:
+        unittest.TestSuite([test]).run(outcome)
+    except KeyboardInterrupt as error:  # the only exception that unittest lets through
+        return as_failure(error)
+    if outcome.failure is None and (outcome.passes != 1 or outcome.skipped):
+        return Failure("a test was skipped, and skips do not pass")
+    return outcome.failure
 
 
 def why_not_loaded(error: BaseException, answer_files: list[str]) -> str:
@@ -135,17 +153,27 @@ def why_not_loaded(error: BaseException, answer_files: list[str]) -> str:
     return f"while loading: {explain(error)}"
 
 
+def move_into(folder: Path) -> None:
+    """Make the answer's own copy of the course this process's whole world."""
+    root = str(folder.parents[1])
+    os.chdir(folder)
+    sys.path[:0] = [str(folder), root]
+    os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], root))
+    os.environ["PYTHONPATH"] = root + os.pathsep + os.environ["PYTHONPATH"]
+
+
 def main() -> None:
     plan = json.loads(sys.argv.pop())
+    move_into(Path(plan["folder"]))
     limits.confine()
-    session = Session()
+    session = Session(plan)
     site.setquit()  # -S left out exit() and quit()
-    sys.path.insert(0, str(Path.cwd()))
     watchdog = limits.Watchdog(plan["tasks"][0]["seconds"], session.stop, session.log)
     try:
         module = importlib.import_module(plan["module"])
     except BaseException as error:
-        session.verdict("stopped", why_not_loaded(error, plan["answer_files"]))
+        message = why_not_loaded(error, plan["answer_files"])
+        session.verdict("stopped", Failure(message, cause=Cause.NOT_LOADED))
     else:
         session.send(loaded=True)
         for task in plan["tasks"]:

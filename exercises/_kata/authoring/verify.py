@@ -1,15 +1,17 @@
 """Check the course itself: wrong answers fail, right ones pass, and the docs are true."""
 
 import ast
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from exercises._kata.authoring.examples import wrong_examples
 from exercises._kata.course import Course, Exercise, UsageError, read_toml
-from exercises._kata.examples import wrong_examples
-from exercises._kata.execute import Answer, my_answer, run_answers, solution
 from exercises._kata.results import Status
+from exercises._kata.running.queue import my_answer, run_answers, solution
+from exercises._kata.running.scoring import Answer
+from exercises._kata.testing.errors import Cause
 from exercises._kata.testing.variants import apply_edits
+from exercises._kata.text import say
 
 SEEDS = [0, 1, 2]
 
@@ -35,7 +37,7 @@ def verify(course: Course, names: list[str], record: bool) -> int:
 
 
 def _report(name: str, found: list[str]) -> bool:
-    print(f"{name}: {'FAILED' if found else 'ok'}", *found, sep="\n  ", flush=True)
+    say("\n  ".join([f"{name}: {'FAILED' if found else 'ok'}", *found]))
     return bool(found)
 
 
@@ -46,8 +48,11 @@ def problems(exercise: Exercise) -> Iterator[str]:
     if missing := [str(path.relative_to(exercise.root)) for path in paths if not path.is_file()]:
         yield f"missing: {', '.join(missing)}"
         return
-    for check in [_starter, _right_answers, _mistakes, _docs]:
-        yield from check(exercise)
+    try:
+        for check in [_starter, _right_answers, _mistakes, _docs]:
+            yield from check(exercise)
+    except UsageError as error:  # such as a task with no tests
+        yield str(error)
 
 
 def _starter(exercise: Exercise) -> Iterator[str]:
@@ -115,7 +120,7 @@ def _mistakes(exercise: Exercise) -> Iterator[str]:
         [verdict] = result.tasks
         if verdict.passed:
             yield f"task {number} does not catch the mistake {name!r}"
-        elif re.search(r"\bNameError\b|^while loading", verdict.message):
+        elif verdict.cause in (Cause.UNDEFINED_NAME, Cause.NOT_LOADED):
             yield f"the mistake {name!r} is a broken edit, not a wrong answer: {verdict.message}"
 
 

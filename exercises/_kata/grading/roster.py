@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from exercises._kata.course import Course, UsageError
-from exercises._kata.listing import UNREADABLE, Entry, is_litter, list_folder, list_zip
-from exercises._kata.submissions import usual_name
+from exercises._kata.grading.listing import UNREADABLE, Entry, is_litter, list_folder, list_zip
+from exercises._kata.grading.submissions import usual_name
 
 CLASS_ENTRIES = 200_000
 

@@ -1,0 +1,1 @@
+"""Checking the course itself, and packing it for students."""

@@ -1,0 +1,59 @@
+"""`check`: score answers, and explain the first failure of each."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+from exercises._kata.course import Course, Exercise, UsageError
+from exercises._kata.results import Result, Status
+from exercises._kata.running.queue import Queue, my_answer, run_answers
+from exercises._kata.text import explanation, launcher, say, scores
+
+ALL_DONE = "Every exercise passes. Well done."
+
+
+def check(course: Course, names: list[str], seed: int, as_json: bool) -> int:
+    if names:
+        results = run_answers([my_answer(exercise, seed) for exercise in course.select(names)])
+    else:
+        results = [first_unfinished(course.exercises, seed)]
+    passed = all(result.passed for result in results)
+    if as_json:
+        say(json.dumps([result.as_json() for result in results], indent=2))
+    else:
+        say("\n\n".join(map(report, results)))
+        if passed and names:
+            say(f"\nAll passed. For your next exercise: {launcher()} check")
+        elif passed:
+            say(f"\n{ALL_DONE}")
+    return 0 if passed else 1
+
+
+def first_unfinished(exercises: list[Exercise], seed: int) -> Result:
+    """The result of the first exercise that does not pass, or else of the last."""
+    with Queue() as queue:
+        for exercise in exercises:
+            result = queue.result(my_answer(exercise, seed))
+            if not result.passed or exercise == exercises[-1]:
+                return result
+    raise UsageError("this copy has no exercises")
+
+
+def report(result: Result) -> str:
+    """The scores, then the first failure and what to do about it."""
+    table, failure, exercise = scores(result, _colour()), result.first_failure, result.exercise
+    if failure is None:
+        return table
+    if failure.status is Status.MISSING:
+        advice = "The guide, exercises/README.md, says how to get a starter back."
+    else:
+        readme = Path("exercises", exercise.name, "README.md")
+        advice = f"Read {readme}. Stuck? {launcher()} hint {exercise.short_name}"
+    return f"{table}\n\nTask {failure.task.number}: {explanation(failure)}\n\n{advice}"
+
+
+def _colour() -> bool:
+    # The old Windows console shows colour codes as text; Windows Terminal sets WT_SESSION.
+    able = "WT_SESSION" in os.environ if os.name == "nt" else os.environ.get("TERM") != "dumb"
+    return able and sys.stdout.isatty() and not os.environ.get("NO_COLOR")

@@ -1,0 +1,89 @@
+"""`progress`: points, the acceptance checklist, and the next step."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from exercises._kata.course import Course
+from exercises._kata.learner.check import ALL_DONE
+from exercises._kata.results import Result
+from exercises._kata.running.queue import my_answer, run_answers
+from exercises._kata.text import launcher, say
+
+CHECKLIST = {
+    1: "The demo and the 24 tests pass",
+    2: "Explain the five structures and their invariants",
+    3: "Hand-compute a chain, a diamond and a cyclic graph",
+    4: "Show that priority acts only among ready tasks, ties by id",
+    5: "Explain each term of the running time",
+    6: "Tell cycle members, blocked tasks and unrelated components apart",
+    7: "Name the production semantics not covered",
+}
+
+
+def progress(course: Course) -> int:
+    with ThreadPoolExecutor() as pool:
+        core = pool.submit(_core_passes, course.root)
+        results = run_answers([my_answer(exercise) for exercise in course.exercises])
+    _show_points(results)
+    say("\nAcceptance checklist")
+    for item, title in CHECKLIST.items():
+        if item == 1:
+            lacking = "" if core.result() else "to do: python -B -m unittest discover -v"
+        else:
+            lacking = _lacking(item, results)
+        say(f"  [ ] {item}. {title}\n         {lacking}" if lacking else f"  [x] {item}. {title}")
+    say("A tick means that tests show it. No test reads your answers to the written prompts:")
+    if course.is_handout:
+        say("your teacher has the model answers.\n")
+    else:
+        say("compare those with the model answers yourself.\n")
+    say(_next_step(results) if core.result() else "Next: mend scheduler.py, or get it back.")
+    return 0
+
+
+def _show_points(results: list[Result]) -> None:
+    for part in sorted({result.exercise.part for result in results}):
+        say(f"Part {part} ({'required' if part == 1 else 'optional'})")
+        for result in results:
+            if result.exercise.part == part:
+                done = "  done" if result.passed else ""
+                say(f"  {result.exercise.name:<20}{result.score:>3} / {result.max_score}{done}")
+    say(f"Total: {sum(r.score for r in results)} of {sum(r.max_score for r in results)} points")
+
+
+def _lacking(item: int, results: list[Result]) -> str:
+    """Why a checklist item is not ticked, or nothing if it is."""
+    showing = [result for result in results if item in result.exercise.checklist]
+    if not showing:
+        return "no exercise in this copy shows it"
+    to_do = [
+        f"{result.exercise.name} task {each.task.number}"
+        for result in showing
+        for each in result.tasks
+        if each.task.number in result.exercise.checklist[item] and not each.passed
+    ]
+    return f"to do: {', '.join(to_do)}" if to_do else ""
+
+
+def _next_step(results: list[Result]) -> str:
+    for result in results:
+        if not result.passed:
+            exercise = result.exercise
+            optional = " (optional)" if exercise.part > 1 else ""
+            readme = Path("exercises", exercise.name, "README.md")
+            return f"Next{optional}: read {readme}, then {launcher()} check {exercise.short_name}"
+    return ALL_DONE
+
+
+def _core_passes(root: Path) -> bool:
+    try:
+        for arguments in [["scheduler.py"], ["-m", "unittest", "test_scheduler"]]:
+            command = [sys.executable, "-B", *arguments]
+            subprocess.run(
+                command, cwd=root, input=b"", capture_output=True, timeout=60, check=True
+            )
+    except subprocess.SubprocessError:
+        return False
+    return True

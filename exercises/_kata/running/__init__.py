@@ -1,0 +1,1 @@
+"""The one way to run an answer. Other rooms come in through `queue`."""

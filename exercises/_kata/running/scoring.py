@@ -1,0 +1,116 @@
+"""Run one answer's tasks in child processes, and turn their reports into a result."""
+
+import contextlib
+import json
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from exercises._kata.course import Exercise, TaskSpec, UsageError
+from exercises._kata.results import Result, Status, TaskResult
+from exercises._kata.running.limits import SLOWDOWN
+from exercises._kata.running.processes import Processes
+from exercises._kata.testing.errors import Cause
+
+
+@dataclass(frozen=True)
+class Answer:
+    exercise: Exercise
+    files: Mapping[str, bytes]
+    seed: int = 0
+    only_task: int | None = None  # default: all of them
+
+
+class Stalled(Exception):
+    """The clock ran out, which may be the fault of a busy machine."""
+
+
+def score(processes: Processes, answer: Answer, last_try: bool) -> Result:
+    exercise = answer.exercise
+    wanted = [task for task in exercise.tasks if answer.only_task in (None, task.number)]
+    if not answer.files:
+        message = f"no {' or '.join(exercise.answer_files)} to check"
+        missing = tuple(TaskResult(task, Status.MISSING, message) for task in wanted)
+        return Result(exercise, answer.seed, missing)
+
+    done: dict[TaskSpec, TaskResult] = {}
+    # A task that ends the process fails alone: the next ones get a new process.
+    while pending := [task for task in wanted if task not in done]:
+        tasks = [task for task in pending if task.module == pending[0].module]
+        for result in _run(processes, answer, tasks):
+            if result.cause is Cause.NO_TESTS:
+                raise UsageError(f"{exercise.name}: {result.message}")
+            if result.cause is Cause.WAITED and not last_try:
+                raise Stalled
+            done[result.task] = result
+    return Result(exercise, answer.seed, tuple(done[task] for task in wanted))
+
+
+def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[TaskResult]:
+    """The results of one process: the first task's at least. Silence is never a pass."""
+    exercise = answer.exercise
+    with processes.workspace.fresh_root(exercise, answer.files) as root:
+        plan = {
+            "folder": str(root / "exercises" / exercise.name),
+            "reports": str(root.with_name("reports")),
+            "log": str(root.with_name("log")),
+            "module": tasks[0].module,
+            "answer_files": exercise.answer_files,
+            "tasks": [{"class_name": task.class_name, "seconds": task.seconds} for task in tasks],
+        }
+        seconds = (2 + SLOWDOWN) * sum(task.seconds + 1 for task in tasks)
+        status = processes.run(plan, answer.seed, seconds)
+        lines, log = _read(root.with_name("reports")), _read(root.with_name("log"))
+    # A temporary path is noise to a learner, and would differ between equal runs.
+    for folder in [root, processes.workspace.library]:
+        lines = lines.replace(json.dumps(f"{folder}{os.sep}")[1:-1], "")
+
+    reports = []
+    with contextlib.suppress(ValueError):  # the process may have died in the middle of a line
+        for line in lines.splitlines():
+            reports.append(json.loads(line))
+    verdicts = [r for r in reports if isinstance(r, dict) and r.get("status") in list(Status)]
+    if not verdicts or verdicts[-1]["status"] != Status.STOPPED:
+        verdicts.append(_sudden_end(log, status))  # unused, if every task has its verdict
+    if {"loaded": True} not in reports:
+        verdicts = [verdicts[-1]] * len(tasks)
+    place = _place(log, exercise.answer_files)
+    return [_result(task, verdict, place) for task, verdict in zip(tasks, verdicts, strict=False)]
+
+
+def _read(path: Path) -> str:
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return file.read(2**20).decode("utf-8", "replace")
+    return ""  # the child did not get as far as making it
+
+
+def _sudden_end(log: str, status: int) -> dict[str, Any]:
+    if log.startswith("Timeout"):  # faulthandler's word; it has no other way to tell us
+        cause = Cause.WAITED
+        message = "your code was still running, in one long step, when its time was up"
+    else:
+        cause = Cause.ENDED_EARLY
+        message = f"your code ended or crashed Python too early, with exit status {status}"
+    return {"status": Status.STOPPED, "cause": cause, "message": message, "rule": message}
+
+
+def _result(task: TaskSpec, verdict: dict[str, Any], place: str) -> TaskResult:
+    texts = {name: str(verdict.get(name, "")) for name in ["message", "output", "rule", "example"]}
+    cause = Cause(verdict["cause"]) if verdict.get("cause") in list(Cause) else None
+    result = TaskResult(task, Status(verdict["status"]), cause=cause, **texts)
+    if result.status is Status.STOPPED and cause is not Cause.NOT_LOADED:
+        call = f"\nThe last call to start was:\n{result.example}" if result.example else ""
+        return replace(result, message=result.message + place + call)
+    return result
+
+
+def _place(log: str, answer_files: list[str]) -> str:
+    """The innermost line of the answer in a stack dump, which lists the main thread last."""
+    names = "|".join(map(re.escape, answer_files))
+    for thread in reversed(re.split(r"(?i)thread 0x", log)):
+        if found := re.search(rf'[\\/]({names})", line (\d+) in (\S+)', thread):
+            return f" ({found[1]}, line {found[2]}, in {found[3]})"
+    return ""
