@@ -1,6 +1,7 @@
 """Tests for task_parser.py. They ask for nothing that README.md does not state."""
 
 import ast
+import functools
 import re
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ import task_parser
 from exercises._kata.graphs import for_all, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, faults
 from exercises._kata.testing.calls import evaluate, same
+from exercises._kata.testing.errors import Broken, Failure
 from exercises._kata.testing.faults import listed, record
 from exercises._kata.testing.variants import fresh_copy
 
@@ -36,9 +38,17 @@ def accepts(source):
 def refuses(call, rule, field, position, task_id="kiwi"):
     message = str(call.refused(task_parser.ScheduleInputError, rule))
     named = re.search(rf"(?<![a-z]){field}s?(?![a-z])", message, re.IGNORECASE)
-    call.require(named or not field, f"{rule} The message must contain the name {field!r}.")
+    if field and not named:
+        text = f"{rule} The message must contain the name {field!r}."
+        call.fail(Broken(text, "The message must contain the name of the faulty field."))
     located = str(position) in message or task_id in message
-    call.require(located, f"The message must contain the task's position, {position}, or its id.")
+    call.require(
+        located,
+        Broken(
+            f"The message must contain the task's position, {position}, or its id.",
+            "The message must contain the task's position or its id.",
+        ),
+    )
 
 
 def renamed(fault):
@@ -52,12 +62,21 @@ def refuses_records(*codes):
             refuses(call, fault.rule, fault.field, 42)
 
 
+@functools.cache
+def line_importing_scheduler():
+    for node in ast.walk(ast.parse(Path(task_parser.__file__).read_bytes())):
+        if isinstance(node, ast.Import) and "scheduler" in [alias.name for alias in node.names]:
+            return node.lineno
+        if isinstance(node, ast.ImportFrom) and node.module == "scheduler":
+            return node.lineno
+    return None
+
+
 class OwnParser(ExerciseTask):
     def setUp(self):
-        for node in ast.walk(ast.parse(Path(task_parser.__file__).read_bytes())):
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            if "scheduler" in names or getattr(node, "module", "") == "scheduler":
-                self.fail(f"Line {node.lineno} imports scheduler. Write this parser without it.")
+        if line := line_importing_scheduler():
+            message = f"Line {line} imports scheduler. Write this parser without it."
+            raise Failure(message, rule="Write this parser without importing scheduler.")
 
 
 class Task1GoodRecord(OwnParser):
@@ -69,8 +88,11 @@ class Task1GoodRecord(OwnParser):
         accepts("{'depends_on': ['z', 'b'], 'priority': -3, 'id': 'c'}")
 
     def test_generated(self):
-        graphs = random_graphs(count=10)
-        for_all(graphs, lambda graph: [accepts(repr(raw)) for raw in records(graph)])
+        def check(graph):
+            for raw in records(graph):
+                accepts(repr(raw))
+
+        for_all(random_graphs(count=10), check)
 
     def test_a_task_is_still_frozen(self):
         task = Call(task_parser.parse_task, Typed(faults.GOOD)).result
@@ -130,7 +152,12 @@ class Task5Collection(OwnParser):
             in_order = isinstance(by_id, dict) and list(by_id) == [node.id for node in graph]
             call.require(in_order, "Return a dict whose keys are the ids, in input order.")
             for node in graph:
-                call.require(is_task(by_id[node.id], *node), f"{node.id!r} must map to its Task.")
+                if not is_task(by_id[node.id], *node):
+                    call.fail(
+                        Broken(
+                            f"{node.id!r} must map to its Task.", "Each id must map to its Task."
+                        )
+                    )
 
         check([])
         for_all([*random_graphs(count=20), *random_graphs(cycles=True, count=5)], check)
@@ -167,7 +194,10 @@ class Task6Dependable(OwnParser):
             ([record("'kiwi'", "0", "['x']"), record("'fig'", "0", "['w']")], "depends_on", 2),
         ]:
             call = Call(task_parser.parse_tasks, listed(*BEFORE, *sources))
-            rule = f"Of these faults, the one in {field} at position {position} comes first."
+            rule = Broken(
+                f"Of these faults, the one in {field} at position {position} comes first.",
+                "Of several faults, the first is reported.",
+            )
             refuses(call, rule, field, position, "kiwi" if "kiwi" in str(sources) else "ok")
 
     def test_no_side_effects(self):

@@ -11,12 +11,13 @@ import hand_trace
 from exercises._kata.graphs import graph_of
 from exercises._kata.testing import ExerciseTask, rules
 from exercises._kata.testing.calls import same, shown
+from exercises._kata.testing.errors import report
 
 
 def require(holds, cell, value, rule):
     """Name the cell and the rule. Finding the right value is the exercise."""
     if not holds:
-        raise AssertionError(f"{cell} is wrong.\nyou have: {shown(value)}\nrule:     {rule}")
+        raise report([f"{cell} is wrong.", f"you have: {shown(value)}"], rule, example=cell)
 
 
 def check_keys(graph, cell, table):
@@ -40,9 +41,8 @@ def check_state(graph, when, state, selected):
         rule = "It counts the task's direct dependencies that have not been popped yet."
         require(same(found, count), f"{when}, remaining[{node.id!r}]", found, rule)
 
-    ready = [
-        name for _, name in sorted((n.priority, n.id) for n in rules.ready_after(graph, selected))
-    ]
+    ranked = sorted((node.priority, node.id) for node in rules.ready_after(graph, selected))
+    ready = [name for _, name in ranked]
     require(rules.is_ids(state.ready), f"{when}, ready", state.ready, "This is a list of ids.")
     for holds, rule in [
         (

@@ -14,6 +14,7 @@ import scheduler
 from exercises._kata.graphs import SEED, for_all, graph_of, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.calls import same
+from exercises._kata.testing.errors import Broken, Failure
 from exercises._kata.testing.growth import CountedInt, CountedStr, near_linear, returns_seen
 from scheduler import Task
 
@@ -48,7 +49,10 @@ class OwnScheduler(ExerciseTask):
                     getattr(heap_scheduler, name)(parsed("a:0 b:0:a"))
         for function in CORE:
             if any(code is function.__code__ for code, _ in seen):
-                self.fail(f"Your code calls scheduler.{function.__name__}. Write your own here.")
+                raise Failure(
+                    f"Your code calls scheduler.{function.__name__}. Write your own here.",
+                    rule="Write your own code here, without calling the core's.",
+                )
 
 
 class Task1BuildGraph(OwnScheduler):
@@ -71,11 +75,13 @@ class Task1BuildGraph(OwnScheduler):
                 call.require(complete, "Both are dicts, with an entry for every id and no other.")
             remaining, dependents = call.result
             for name, _, depends_on in graph:
-                rule = f"remaining[{name!r}] is the number of that task's dependencies."
-                call.require(same(remaining[name], len(depends_on)), rule)
+                if not same(remaining[name], len(depends_on)):
+                    text = f"remaining[{name!r}] is the number of that task's dependencies."
+                    call.fail(Broken(text, "`remaining` counts each task's dependencies."))
                 waiting = sorted(other.id for other in graph if name in other.depends_on)
-                holds = rules.is_ids(dependents[name]) and sorted(dependents[name]) == waiting
-                call.require(holds, f"dependents[{name!r}] lists the tasks that depend on it.")
+                if not rules.is_ids(dependents[name]) or sorted(dependents[name]) != waiting:
+                    text = f"dependents[{name!r}] lists the tasks that depend on it."
+                    call.fail(Broken(text, "`dependents` lists the tasks that depend on each."))
 
         for_all([*random_graphs(count=30), *random_graphs(cycles=True, count=5)], check)
 

@@ -10,7 +10,7 @@ import fifo
 
 from exercises._kata.graphs import for_all, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
-from exercises._kata.testing.errors import explain
+from exercises._kata.testing.errors import Failure, cause_of, explain
 from exercises._kata.testing.variants import rejection
 from scheduler import schedule
 
@@ -35,21 +35,28 @@ class Task1TestFirst(ExerciseTask):
 
     def test_accepts_a_correct_scheduler(self):
         if error := rejection(fifo, "check_fifo", slow_but_correct):
-            self.fail(
+            raise Failure(
                 f"check_fifo rejected a correct scheduler: {explain(error)}\n"
-                "Work out the order of your input again: priority, then position in the input."
+                "Work out the order of your input again: priority, then position in the input.",
+                rule="check_fifo must accept a correct scheduler.",
+                cause=cause_of(error),
             )
 
     def test_rejects_ties_by_id(self):
         error = rejection(fifo, "check_fifo", schedule)
         if error is None:
-            self.fail(
+            raise Failure(
                 "check_fifo accepted a scheduler that breaks ties by id.\n"
                 "Call the scheduler you are given, on input where the two policies differ, and\n"
-                "`assert` the order. What check_fifo returns is ignored."
+                "`assert` the order. What check_fifo returns is ignored.",
+                rule="check_fifo must reject a scheduler that breaks ties by id.",
             )
         if not isinstance(error, AssertionError):
-            self.fail(f"check_fifo must reject with AssertionError, not {explain(error)}")
+            raise Failure(
+                f"check_fifo must reject with AssertionError, not {explain(error)}",
+                rule="check_fifo must reject with AssertionError.",
+                cause=cause_of(error),
+            )
 
 
 class Task2Independent(ExerciseTask):

@@ -10,6 +10,7 @@ import snapshots
 
 from exercises._kata.graphs import for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, contract, rules
+from exercises._kata.testing.errors import Broken
 
 EXAMPLE = graph_of("a:3 b:2 c:1 d:0:c")
 
@@ -29,12 +30,17 @@ def checked_members(graph):
     call = checked_order(graph)
     order, taken = call.result
     for step, snapshot in enumerate(taken):
-        call.require(rules.is_ids(snapshot, tuple), f"Snapshot {step} must be a new tuple of ids.")
+        if not rules.is_ids(snapshot, tuple):
+            text = f"Snapshot {step} must be a new tuple of ids."
+            call.fail(Broken(text, "Each snapshot must be a new tuple of ids."))
         ready = [node.id for node in rules.ready_after(graph, order[:step])]
+        if sorted(snapshot) == sorted(ready):
+            continue
         for name in [*ready, *snapshot]:
             if snapshot.count(name) != ready.count(name):
                 state = "ready, so it belongs once" if name in ready else "not ready, so it is not"
-                call.fail(f"Just before pop {step}, {name!r} is {state} in snapshot {step}.")
+                text = f"Just before pop {step}, {name!r} is {state} in snapshot {step}."
+                call.fail(Broken(text, "A snapshot holds the ids that are ready before its pop."))
     return call
 
 
@@ -44,10 +50,11 @@ def checked_ranking(graph):
     for step, snapshot in enumerate(call.result[1]):
         for first, second in zip(snapshot, snapshot[1:], strict=False):
             if key[first] > key[second]:
-                call.fail(
+                text = (
                     f"In snapshot {step}, {second!r} would be chosen before {first!r}, so it must "
                     "stand before it. Rank by priority, then id. A heap's list is not sorted."
                 )
+                call.fail(Broken(text, "A snapshot lists the ready ids by priority, then id."))
 
 
 class Task1Order(ExerciseTask):

@@ -16,7 +16,7 @@ import payload
 from exercises._kata.graphs import for_all, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, faults, rules
 from exercises._kata.testing.calls import evaluate, same, shown
-from exercises._kata.testing.errors import explain
+from exercises._kata.testing.errors import Broken, Failure, explain
 from scheduler import ScheduleCycleError, ScheduleInputError
 
 
@@ -81,7 +81,13 @@ class Task1Carry(ExerciseTask):
             call.check(rules.best_choices(graph, [name for name, _ in pairs(call)]))
             given = {task["id"]: task.get("payload", {}) for task in with_payloads(graph)}
             for name, view in call.result:
-                call.require(same(view, given[name]), f"{name!r} must come with its own payload.")
+                if not same(view, given[name]):
+                    call.fail(
+                        Broken(
+                            f"{name!r} must come with its own payload.",
+                            "Each id must come with its own payload.",
+                        )
+                    )
 
         for_all(random_graphs(), check)
 
@@ -177,11 +183,15 @@ class Task4Limit(ExerciseTask):
         try:
             payload.change_through(view)
         except TypeError as error:
-            self.fail(f"{explain(error)}\nThe view refuses writes to its keys. What else is there?")
+            raise Failure(
+                f"{explain(error)}\nThe view refuses writes to its keys. What else is there?",
+                rule="The view refuses writes to its keys.",
+            ) from None
         if original == before:
-            self.fail(
+            raise Failure(
                 f"After change_through(view), the original is still {shown(original)}.\n"
-                "Change, in place, something that the copy and the original share."
+                "Change, in place, something that the copy and the original share.",
+                rule="change_through must change something that the original shares.",
             )
 
 

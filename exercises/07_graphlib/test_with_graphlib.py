@@ -11,6 +11,7 @@ import with_graphlib
 
 from exercises._kata.graphs import for_all, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, contract, rules
+from exercises._kata.testing.errors import Broken, Cause, Failure
 from exercises._kata.testing.growth import returns_seen
 from scheduler import schedule
 
@@ -70,9 +71,17 @@ class Task2Layers(ExerciseTask):
             done = []
             for number, layer in enumerate(call.result):
                 ready = sorted(node.id for node in rules.ready_after(graph, done))
-                rule = f"Layer {number} holds exactly the tasks that are ready after those before."
+                rule = Broken(
+                    f"Layer {number} holds exactly the tasks that are ready after those before.",
+                    "A layer holds exactly the tasks that are ready after those before.",
+                )
                 call.require(sorted(layer) == ready, rule)
-                call.require(layer == ready, f"Layer {number} must be sorted by id.")
+                call.require(
+                    layer == ready,
+                    Broken(
+                        f"Layer {number} must be sorted by id.", "Each layer must be sorted by id."
+                    ),
+                )
                 done += layer
             call.check(rules.dependencies_first(graph, done))
 
@@ -124,13 +133,16 @@ class Task5Differing(ExerciseTask):
 
     def test_the_orders_differ(self):
         if with_graphlib.DIFFERING_TASKS == []:
-            self.fail("not started (with_graphlib.py, DIFFERING_TASKS)")
+            raise Failure(
+                "not started (with_graphlib.py, DIFFERING_TASKS)", cause=Cause.NOT_STARTED
+            )
         graph = contract.own_graph(with_graphlib.DIFFERING_TASKS, "DIFFERING_TASKS")
         by_layers = []
         while layer := rules.ready_after(graph, by_layers):
             by_layers += [name for _, name in sorted((node.priority, node.id) for node in layer)]
         if by_layers == schedule(records(graph)):
-            self.fail(
+            raise Failure(
                 f"On DIFFERING_TASKS, both methods give {by_layers}.\n"
-                "They differ only when the core runs a task before its layer's turn has come."
+                "They differ only when the core runs a task before its layer's turn has come.",
+                rule="The two methods must give different orders on DIFFERING_TASKS.",
             )

@@ -1,6 +1,5 @@
 """Tests for checklist.py. They ask for nothing that README.md does not state."""
 
-import copy
 import random
 import sys
 from pathlib import Path
@@ -12,6 +11,7 @@ import checklist
 
 from exercises._kata.graphs import SEED, for_all, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, contract, rules
+from exercises._kata.testing.errors import Broken
 from scheduler import build_graph, parse_tasks, schedule
 
 CLAIMS = {
@@ -41,6 +41,13 @@ def state_after(graph, order):
     }
 
 
+def copy_of(state):
+    """A copy that an answer may change. Tasks and tuples cannot change, so they are shared."""
+    fresh = {name: part.copy() for name, part in state.items()}
+    fresh["dependents"] = {name: list(ids) for name, ids in state["dependents"].items()}
+    return fresh
+
+
 def damaged(graph, order, node):
     """Yield (state, the first invariant it breaks, what was done to it)."""
     good, name = state_after(graph, order), node.id
@@ -60,10 +67,10 @@ def damaged(graph, order, node):
         for change in [{"ready": sorted([*ready, entry])}, {"order": [*order, name]}]:
             # Selecting a ready task without lowering its dependents' counts breaks 3 first.
             skipped = "order" in change and entry in ready and dependents[name]
-            number, what = (
-                (3, "was selected, and released nothing") if skipped else (4, "is there twice")
-            )
-            yield good | change, number, f"{name!r} {what}."
+            if skipped:
+                yield good | change, 3, f"{name!r} was selected, and released nothing."
+            else:
+                yield good | change, 4, f"{name!r} is there twice."
     for step in [1, -1]:
         change = {"remaining": remaining | {name: remaining[name] + step}}
         if entry in ready:
@@ -84,8 +91,9 @@ class Task1Invariants(ExerciseTask):
                 call.expect(None, "This state comes from a correct run: all four invariants hold.")
                 for node in [graph[0], graph[-1]]:
                     for state, number, what in damaged(graph, order, node):
-                        call = Call(checklist.broken_invariant, **copy.deepcopy(state))
-                        call.expect(number, f"{what} Invariant {number} is the first to break.")
+                        call = Call(checklist.broken_invariant, **copy_of(state))
+                        rule = f"Invariant {number} is the first to break."
+                        call.expect(number, Broken(f"{what} {rule}", rule))
 
         for_all((graph for graph in random_graphs(count=24) if len(graph) < 10), check)
 
@@ -102,7 +110,11 @@ class Task2Priority(ExerciseTask):
         call.require(first.priority < second.priority, "One task alone has the smallest priority.")
         order = schedule(records(graph))
         call.require(
-            order[-1] == first.id, f"{first.id!r} must run last, but the order is {order}."
+            order[-1] == first.id,
+            Broken(
+                f"{first.id!r} must run last, but the order is {order}.",
+                "The task with the smallest priority must run last.",
+            ),
         )
 
     def test_tie_by_id(self):
@@ -111,8 +123,11 @@ class Task2Priority(ExerciseTask):
         order = schedule(records(graph))
         call.require(
             rules.best_choices(graph, order, fifo=True),
-            f"The order is {order}. In no round does a task beat one that is ready, has the same "
-            "priority, and is listed before it.",
+            Broken(
+                f"The order is {order}. In no round does a task beat one that is ready, has the "
+                "same priority, and is listed before it.",
+                "In some round, a tie must go to a task that is listed later.",
+            ),
         )
 
 
@@ -130,7 +145,10 @@ class Task3Cost(ExerciseTask):
                 decrements += sum(order[-1] in node.depends_on for node in graph)
             edges = sum(len(node.depends_on) for node in graph)
             call = Call(checklist.count_operations, len(graph), edges)
-            rule = f"Those are the (pushes, pops, decrements) of a real run on {records(graph)}"
+            rule = Broken(
+                f"Those are the (pushes, pops, decrements) of a real run on {records(graph)}",
+                "Count the pushes, pops and decrements of a real run.",
+            )
             call.expect((len(pushed), len(order), decrements), rule)
 
         for_all(random_graphs(count=20), check)
@@ -155,20 +173,50 @@ class Task4Stuck(ExerciseTask):
         tasks, member, blocked, unrelated = call.result
         graph = contract.own_graph(tasks, "The tasks", cycles=True)
         for name in [member, blocked, unrelated]:
-            call.require(name in [node.id for node in graph], f"No task has the id {name!r}.")
-        members, stuck, upstream = (
-            rules.cycle_members(graph),
-            rules.stuck(graph),
-            rules.upstream(graph),
+            call.require(
+                name in [node.id for node in graph],
+                Broken(
+                    f"No task has the id {name!r}.", "Each id that you name must belong to a task."
+                ),
+            )
+        members = rules.cycle_members(graph)
+        stuck = rules.stuck(graph)
+        upstream = rules.upstream(graph)
+        call.require(
+            member in members,
+            Broken(
+                f"{member!r} is no member: its dependencies never lead back.",
+                "A member's dependencies lead back to it.",
+            ),
         )
         call.require(
-            member in members, f"{member!r} is no member: its dependencies never lead back."
+            blocked not in members,
+            Broken(
+                f"{blocked!r} is on a cycle, so it is a member.",
+                "A blocked task is not on a cycle.",
+            ),
         )
-        call.require(blocked not in members, f"{blocked!r} is on a cycle, so it is a member.")
-        call.require(blocked in stuck, f"{blocked!r} is not blocked: it waits for no member.")
-        call.require(unrelated not in stuck, f"{unrelated!r} is not unrelated: it can never run.")
+        call.require(
+            blocked in stuck,
+            Broken(
+                f"{blocked!r} is not blocked: it waits for no member.",
+                "A blocked task waits for a member of a cycle.",
+            ),
+        )
+        call.require(
+            unrelated not in stuck,
+            Broken(
+                f"{unrelated!r} is not unrelated: it can never run.", "An unrelated task can run."
+            ),
+        )
         needed = any(unrelated in upstream[name] for name in stuck)
-        call.require(not needed, f"{unrelated!r} is not unrelated: a stuck task waits for it.")
+        call.require(
+            not needed,
+            Broken(
+                f"{unrelated!r} is not unrelated: a stuck task waits for it.",
+                "No stuck task waits for an unrelated task.",
+            ),
+        )
 
 
 class Task5Guarantees(ExerciseTask):
@@ -180,6 +228,11 @@ class Task5Guarantees(ExerciseTask):
         names = call.result
         call.require(rules.is_ids(names, set | frozenset), "Return a set of names.")
         for name in sorted(names - CLAIMS.keys()):
-            call.fail(f"The README's table has no claim called {name!r}.")
+            call.fail(
+                Broken(
+                    f"The README's table has no claim called {name!r}.",
+                    "Use only the names in the README's table.",
+                )
+            )
         for name, (guaranteed, reason) in CLAIMS.items():
             call.require((name in names) != guaranteed, f"Think again about {name!r}. {reason}")

@@ -15,7 +15,7 @@ import error_codes
 
 from exercises._kata.graphs import SEED, for_all, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, faults, rules
-from exercises._kata.testing.errors import explain
+from exercises._kata.testing.errors import Broken, Cause, Failure, cause_of, explain
 from exercises._kata.testing.faults import GOOD, listed, record
 from scheduler import ScheduleInputError
 
@@ -34,7 +34,13 @@ def has_code(tasks, code, rule):
     call = Call(error_codes.schedule_with_codes, tasks)
     error = call.refused(error_codes.CodedError, rule)
     found = getattr(error, "code", None)
-    call.require(found == code, f"{rule} The code must be {code}, and yours is {found}.")
+    call.require(
+        found == code,
+        Broken(
+            f"{rule} The code must be {code}, and yours is {found}.",
+            f"{rule} The code must be {code}.",
+        ),
+    )
     call.require(isinstance(found, error_codes.ErrorCode), "The code is an ErrorCode, not a str.")
     words = re.findall(r"[^\W_]+", str(error).lower())
     call.require(words not in ([], code.split("_")), "The message must say more than the code.")
@@ -65,7 +71,7 @@ class Task1Definitions(ExerciseTask):
 
     def setUp(self):
         if not list(error_codes.ErrorCode):
-            self.fail("not started (error_codes.py, ErrorCode)")
+            raise Failure("not started (error_codes.py, ErrorCode)", cause=Cause.NOT_STARTED)
 
     def test_the_codes(self):
         if not issubclass(error_codes.ErrorCode, StrEnum):
@@ -73,9 +79,15 @@ class Task1Definitions(ExerciseTask):
         found = {(name, code.value) for name, code in error_codes.ErrorCode.__members__.items()}
         wanted = {(code.upper(), code) for code in SHAPE + VALUES + GRAPH}
         for name, value in sorted(wanted - found):
-            self.fail(f"ErrorCode needs a member {name}, whose value is {value!r}.")
+            raise Failure(
+                f"ErrorCode needs a member {name}, whose value is {value!r}.",
+                rule="ErrorCode has every code in the README's table.",
+            )
         for name, _ in sorted(found - wanted):
-            self.fail(f"ErrorCode.{name} is not in the README's table.")
+            raise Failure(
+                f"ErrorCode.{name} is not in the README's table.",
+                rule="ErrorCode has only the codes in the README's table.",
+            )
 
     def test_the_error(self):
         for code in error_codes.ErrorCode:
@@ -91,14 +103,18 @@ class Task1Definitions(ExerciseTask):
                 try:
                     made = remake(error)
                 except Exception as cause:
-                    self.fail(
+                    raise Failure(
                         f"{form.format(text)} raised {explain(cause)}\n"
-                        "An exception is rebuilt by calling its class with its `args`."
-                    )
+                        "An exception is rebuilt by calling its class with its `args`.",
+                        rule="A CodedError can be copied and pickled.",
+                        cause=cause_of(cause),
+                    ) from None
                 if getattr(made, "code", None) is not code or str(made) != "some words":
-                    self.fail(
+                    raise Failure(
                         f"{form.format(text)} has the code {getattr(made, 'code', None)!r}\n"
-                        f"and the str() {str(made)!r}. They must be the code and the message given."
+                        f"and the str() {str(made)!r}. "
+                        "They must be the code and the message given.",
+                        rule="A CodedError keeps the code and the message given.",
                     )
 
 

@@ -13,6 +13,7 @@ import cycles
 from exercises._kata.graphs import Node, for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.calls import evaluate, same
+from exercises._kata.testing.errors import Broken
 from exercises._kata.testing.growth import near_linear
 
 EXAMPLES = [
@@ -67,7 +68,12 @@ def check_path(call, graph):
     call.require(len(set(path)) == len(path) - 1, "No id but the first may be repeated.")
     for name, following in pairwise(path):
         if following not in needs.get(name, ()):
-            call.fail(f"Each task depends on the next, but {name!r} does not on {following!r}.")
+            call.fail(
+                Broken(
+                    f"Each task depends on the next, but {name!r} does not on {following!r}.",
+                    "In a cycle, each task depends on the next.",
+                )
+            )
 
 
 def fields(diagnosis):
@@ -91,15 +97,28 @@ def check_members(graph):
     listed = [name for component in found for name in component]
     for name in listed:
         call.require(
-            name in members, f"{name!r} is no member: its dependencies never lead back to it."
+            name in members,
+            Broken(
+                f"{name!r} is no member: its dependencies never lead back to it.",
+                "A member's dependencies lead back to it.",
+            ),
         )
     for name in sorted(members):
-        call.require(listed.count(name) == 1, f"{name!r} is on a cycle, so it is in one component.")
+        call.require(
+            listed.count(name) == 1,
+            Broken(
+                f"{name!r} is on a cycle, so it is in one component.",
+                "A task on a cycle is in exactly one component.",
+            ),
+        )
     for component in found:
         call.require(component, "No component is empty.")
         first = component[0]
         together = {name for name in upstream[first] if first in upstream[name]}
-        rule = f"The component of {first!r} is all the tasks that it reaches and that reach it."
+        rule = Broken(
+            f"The component of {first!r} is all the tasks that it reaches and that reach it.",
+            "A component is all the tasks that reach each other.",
+        )
         call.require(set(component) == together, rule)
     rule = "`blocked` holds, once each, the tasks that wait for a cycle without being on one."
     call.require(sorted(blocked) == sorted(rules.stuck(graph) - members), rule)
@@ -133,7 +152,10 @@ class Task2Runnable(ExerciseTask):
             call.require(rules.is_ids(runnable, tuple), "`runnable` is a tuple of ids.")
             call.require(stuck.isdisjoint(runnable), "A task that is stuck is not runnable.")
             broken = rules.best_choices([n for n in graph if n.id not in stuck], list(runnable))
-            call.check(broken and f"In `runnable`: {broken}")
+            call.check(
+                broken
+                and Broken(f"In `runnable`: {broken}", "`runnable` is in the order of the core.")
+            )
 
         for_all(graphs(), check)
 

@@ -12,7 +12,7 @@ import given_scheduler
 import scheduler
 from exercises._kata.testing import ExerciseTask
 from exercises._kata.testing.calls import shown
-from exercises._kata.testing.errors import explain
+from exercises._kata.testing.errors import Failure, cause_of, explain
 from exercises._kata.testing.variants import apply_edits, load, rejection
 
 SOURCE = Path(given_scheduler.__file__).read_text(encoding="utf-8-sig")
@@ -151,9 +151,11 @@ def require_accepted(check, name, schedule):
         return order
 
     if error := rejection(contract_checks, check, watched):
-        raise AssertionError(
+        raise Failure(
             f"{check} rejected {name}, which is correct:\n{explain(error)}\n{last_call}\n"
-            "Expect only what the contract says. It does not fix the wording of messages."
+            "Expect only what the contract says. It does not fix the wording of messages.",
+            rule="A check must accept every correct scheduler.",
+            cause=cause_of(error),
         )
 
 
@@ -163,7 +165,10 @@ def hunt(check):
     for fault, question, edits in FAULTS[check]:
         faulty = load(apply_edits(SOURCE, edits), "given_faulty.py")
         if rejection(contract_checks, check, faulty.schedule) is None:
-            raise AssertionError(f"{check} accepted a scheduler that {fault}.\n{question}")
+            raise Failure(
+                f"{check} accepted a scheduler that {fault}.\n{question}",
+                rule=f"{check} must reject a scheduler that {fault}.",
+            )
 
 
 class Task1Order(ExerciseTask):

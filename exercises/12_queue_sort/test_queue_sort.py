@@ -12,6 +12,7 @@ import queue_sort
 
 from exercises._kata.graphs import for_all, graph_of, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
+from exercises._kata.testing.errors import Broken
 from exercises._kata.testing.growth import CountedStr, near_linear
 from scheduler import ScheduleCycleError
 
@@ -61,10 +62,16 @@ def queue_order(graph, order):
     for first, second in zip(order, order[1:], strict=False):
         if released[first] > released[second]:
             why = "is a root" if released[second] < 0 else "was released earlier"
-            return f"{second!r} {why}, so it comes before {first!r}."
+            return Broken(
+                f"{second!r} {why}, so it comes before {first!r}.",
+                "The node that joins the queue first comes first.",
+            )
         if released[first] == released[second] and listed.index(first) > listed.index(second):
             both = "are both roots" if released[first] < 0 else "were released together"
-            return f"{second!r} and {first!r} {both}, so they go in input order."
+            return Broken(
+                f"{second!r} and {first!r} {both}, so they go in input order.",
+                "Nodes that join the queue together go in input order.",
+            )
     return None
 
 
@@ -162,7 +169,10 @@ class Task3ThreeErrors(ExerciseTask):
 
     def check_named(self, graph, kind, rule, name):
         call = refused(nodes(graph), kind, rule)
-        call.require(name in str(call.error), f"The message must show the name {name!r}.")
+        call.require(
+            name in str(call.error),
+            Broken(f"The message must show the name {name!r}.", "The message must show the name."),
+        )
         for both in [CYCLE + graph, graph_of("p:0:p") + graph]:
             refused(nodes(both), kind, "A cycle is reported only if nothing else is wrong.")
 
@@ -213,7 +223,10 @@ class Task4Distrust(ExerciseTask):
                     call = refused([*nodes(before), record], queue_sort.MalformedNodeError, rule)
                     call.require(
                         str(len(before)) in re.findall(r"\d+", str(call.error)),
-                        f"The message must show the bad node's index, {len(before)}.",
+                        Broken(
+                            f"The message must show the bad node's index, {len(before)}.",
+                            "The message must show the bad node's index.",
+                        ),
                     )
                     call.kept_input()
 

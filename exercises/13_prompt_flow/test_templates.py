@@ -16,6 +16,7 @@ import templates
 from exercises._kata.graphs import SEED
 from exercises._kata.testing import Call, ExerciseTask, Typed
 from exercises._kata.testing.calls import same, shown
+from exercises._kata.testing.errors import Broken, Cause, report
 
 KEYS = ["a", "b", "0", "1", "items", "x-y", "é", "_id", "__x", "x__", "constructors", "Prototype"]
 REFUSED = ["__proto__", "constructor", "prototype", "__class__", "__anything__", "__x-1__"]
@@ -172,7 +173,10 @@ class Task3Lookup(ExerciseTask):
 
     def test_refused(self):
         for name in REFUSED:
-            rule = f"The step {name!r} is refused anywhere in a path, whatever the data holds."
+            rule = Broken(
+                f"The step {name!r} is refused anywhere in a path, whatever the data holds.",
+                "A refused step is refused anywhere in a path.",
+            )
             for path in [name, f"a.{name}", f"a[{name}]", f"ghost.{name}.b"]:
                 call = Call(templates.lookup, {name: 1, "a": {name: 1}}, path)
                 call.refused(templates.PathError, rule)
@@ -264,11 +268,12 @@ class Task4Render(ExerciseTask):
                 with processor_limit(2):
                     call = Call(templates.render, Typed(source), {"a": 1})
             except Runaway:
-                self.fail(
-                    f"This call:\nrender({source}, {{'a': 1}})\n"
-                    "was stopped after 2 seconds of processor time.\n"
-                    "rule:     One pass is enough. Can your pattern match the same text in several "
-                    "ways,\n          or does a search run to the end from every '{{'?"
+                example = f"render({source}, {{'a': 1}})"
+                lines = ["This call:", example, "was stopped after 2 seconds of processor time."]
+                rule = (
+                    "One pass is enough. Can your pattern match the same text in several ways, "
+                    "or does a search run to the end from every '{{'?"
                 )
+                raise report(lines, rule, example=example, cause=Cause.WAITED) from None
             rule = "Every placeholder is filled, and all other text is kept, however long."
             call.require(same(call.result, expected), rule)

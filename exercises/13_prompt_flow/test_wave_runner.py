@@ -4,7 +4,6 @@ import asyncio
 import copy
 import random
 import sys
-import textwrap
 from itertools import groupby
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from given_rehearsal import Rehearsal, Role, Stop
 from exercises._kata.graphs import SEED, for_all, random_graphs
 from exercises._kata.testing import ExerciseTask, calls
 from exercises._kata.testing.calls import same, shown
-from exercises._kata.testing.errors import explain, shorten
+from exercises._kata.testing.errors import Broken, cause_of, explain, report, shorten, wrapped
 
 LAST_KINDS = ["finished", "failed", "aborted"]
 STOPS = {
@@ -110,11 +109,10 @@ class Run(Rehearsal):
             story[6:-5] = ["..."]
         pause = f", whose consumer spends {self.pause} minutes on each event" if self.pause else ""
         lines = [f"This run{pause}:", self.text]
-        lines += [textwrap.fill(line, 100, subsequent_indent=" " * 10) for line in story]
+        lines += [wrapped(line) for line in story]
         if self.error is not None:
             lines.append(f"raised:   {explain(self.error)}")
-        lines.append(textwrap.fill(f"rule:     {rule}", 100, subsequent_indent=" " * 10))
-        raise AssertionError("\n".join(lines))
+        raise report(lines, rule, example=self.text, cause=cause_of(self.error))
 
     def check_waves(self):
         """What holds for every run of a valid graph, however it ends."""
@@ -129,22 +127,34 @@ class Run(Rehearsal):
         reported = {self.log[place].detail.node: place for place in self.places("output")}
         self.require(len(reported) == len(self.places("output")), "An output is yielded once.")
         for name, place in reported.items():
-            rule = f"An output event is for a node that returned, uncancelled. {name!r} had not."
+            rule = Broken(
+                f"An output event is for a node that returned, uncancelled. {name!r} had not.",
+                "An output event is for a node that returned, uncancelled.",
+            )
             self.require(self.place(name, "returns") < place, rule)
-            rule = f"The output of {name!r} is what its handler returned: {self.output(name)!r}."
+            rule = Broken(
+                f"The output of {name!r} is what its handler returned: {self.output(name)!r}.",
+                "A node's output is what its handler returned.",
+            )
             self.require(same(self.log[place].detail.value, self.output(name)), rule)
 
         for number, layer in enumerate(plan):
             announced_at = places[number] if number < len(places) else len(self.log)
             for name in set(layer).intersection(started):
-                rule = f"{name!r} may start only when the consumer is done with its wave event."
+                rule = Broken(
+                    f"{name!r} may start only when the consumer is done with its wave event.",
+                    "A node starts only when the consumer is done with its wave event.",
+                )
                 start = self.place(name, "starts")
                 self.require(announced_at < start, rule)
                 asked = self.log[announced_at].minute + self.pause
                 self.require(self.log[start].minute >= asked, rule)
             if number < len(places):
                 for name in plan[number - 1] if number else []:
-                    rule = f"A layer must wait for all of the one before, and so for {name!r}."
+                    rule = Broken(
+                        f"A layer must wait for all of the one before, and so for {name!r}.",
+                        "A layer must wait for all of the one before.",
+                    )
                     self.require(reported.get(name, announced_at) < announced_at, rule)
             minutes = {entry.minute for entry in self.entries("starts") if entry.who in layer}
             self.require(len(minutes) <= 1, "The nodes of a layer all run at the same time.")
@@ -152,7 +162,10 @@ class Run(Rehearsal):
     def check_prompt_outputs(self, until):
         yielded = {(e.detail.node, e.minute) for e in self.entries("event")}
         for entry in [] if self.pause else self.entries("returns"):
-            rule = f"The output of {entry.who!r} is yielded as soon as it returns."
+            rule = Broken(
+                f"The output of {entry.who!r} is yielded as soon as it returns.",
+                "An output is yielded as soon as its node returns.",
+            )
             self.require(entry.minute >= until or (entry.who, entry.minute) in yielded, rule)
 
     def check_last_event(self, kind):
@@ -174,14 +187,21 @@ class Run(Rehearsal):
         last = self.check_last_event("finished")
         self.require(len(self.places("output")) == len(self.roles), "Every node has an output.")
         outputs = {name: self.output(name) for name in self.roles}
-        rule = f"The last event is Event('finished', value={shown(outputs)})."
+        rule = Broken(
+            f"The last event is Event('finished', value={shown(outputs)}).",
+            "The last event holds every output.",
+        )
         self.require(last.node is None and same(last.value, outputs), rule)
         for entry in self.entries("starts"):
             due = (inputs or {}).get(entry.who, {})
             self.require(
                 isinstance(entry.detail, dict) and entry.detail == due,
-                f"The inputs of {entry.who!r}, rendered from the outputs of all earlier layers and "
-                f"no others, are {due}. It got {shown(entry.detail)}.",
+                Broken(
+                    f"The inputs of {entry.who!r}, "
+                    "rendered from the outputs of all earlier layers and "
+                    f"no others, are {due}. It got {shown(entry.detail)}.",
+                    "Inputs are rendered from the outputs of all earlier layers.",
+                ),
             )
         self.check_nothing_left()
 
@@ -204,7 +224,13 @@ class Run(Rehearsal):
                 rule += " After a CancelledError, even task.exception() raises: ask cancelled()."
             self.require(self.error is None, rule)
         self.check_cancelled(cause)
-        self.require(not self.hung, f"The stream must end when {in_words(cause)}, but never does.")
+        self.require(
+            not self.hung,
+            Broken(
+                f"The stream must end when {in_words(cause)}, but never does.",
+                "The stream must end when the run is stopped.",
+            ),
+        )
         self.check_waves()
         self.check_prompt_outputs(until=cause.minute)
         if cause.what == "abort":
@@ -214,7 +240,11 @@ class Run(Rehearsal):
             last = self.check_last_event("failed")
             self.require(
                 any(last.node == each.who and is_error(last.value, each.detail) for each in causes),
-                f"The last event is Event('failed', {cause.who!r}, the very exception it raised).",
+                Broken(
+                    f"The last event is Event('failed', {cause.who!r}, "
+                    "the very exception it raised).",
+                    "The last event names the failed node and its exception.",
+                ),
             )
         self.check_nothing_left()
 
@@ -228,25 +258,45 @@ class Run(Rehearsal):
     def check_cancelled(self, cause):
         since, when = self.log.index(cause), f"When {in_words(cause)},"
         late = [n for n in self.places("wave") if n > since]
-        self.require(not late, f"{when} no further layer is announced.")
+        self.require(
+            not late,
+            Broken(
+                f"{when} no further layer is announced.",
+                "After a stop, no further layer is announced.",
+            ),
+        )
         end = min([self.place(None, "end"), *(n for k in LAST_KINDS for n in self.places(k))])
         for entry in self.entries("starts"):
             name = entry.who
             # A handler that raises at once may do so before the rest of its layer has begun.
             beside = cause.what == "raises" and entry.minute == cause.minute
-            self.require(self.log.index(entry) < since or beside, f"{when} nothing more starts.")
+            self.require(
+                self.log.index(entry) < since or beside,
+                Broken(f"{when} nothing more starts.", "After a stop, nothing more starts."),
+            )
             over = self.place(name, "returns", "raises", "is cancelled")
             self.require(
                 over < len(self.log) and self.log[over].minute <= cause.minute + self.pause,
-                f"{when} every running node is cancelled at once, but {name!r} ran on.",
+                Broken(
+                    f"{when} every running node is cancelled at once, but {name!r} ran on.",
+                    "After a stop, every running node is cancelled at once.",
+                ),
             )
             self.require(
                 self.place(name, "is cancelled again") == len(self.log),
-                f"Cancel a node only once: the second cancel broke off the clean-up of {name!r}.",
+                Broken(
+                    "Cancel a node only once: "
+                    f"the second cancel broke off the clean-up of {name!r}.",
+                    "Cancel a node only once.",
+                ),
             )
             self.require(
                 self.place(name, "returns", "raises", "has cleaned up") < end,
-                f"Wait for the clean-up of {name!r} before the last event, or the stream's end.",
+                Broken(
+                    f"Wait for the clean-up of {name!r} before the last event, "
+                    "or the stream's end.",
+                    "Wait for every clean-up before the stream ends.",
+                ),
             )
 
 

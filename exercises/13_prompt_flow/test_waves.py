@@ -14,6 +14,7 @@ import waves
 from exercises._kata.graphs import SEED, Node, for_all, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, rules
 from exercises._kata.testing.calls import shown
+from exercises._kata.testing.errors import Broken
 from exercises._kata.testing.growth import CountedStr, near_linear
 
 # The ids and the edges for a size, as numbers.
@@ -94,8 +95,12 @@ def check_layers(nodes, edges):
     for layer in found[1:]:
         call.require(
             layer == sorted(layer, key=releasing_edge),
-            f"{layer} is not in the order released. Go through the layer before it, and each "
-            "node's edges in edge order, skipping repeats: a node is released by its last edge.",
+            Broken(
+                f"{layer} is not in the order released. Go through the layer before it, and each "
+                "node's edges in edge order, skipping repeats: "
+                "a node is released by its last edge.",
+                "A layer is in the order in which its nodes were released.",
+            ),
         )
     call.kept_input()
 
@@ -114,7 +119,12 @@ def check_problems(nodes, edges):
     for problem in sorted(due - set(found)):
         call.fail(f"{waves.Problem(*problem)!r} is missing. {RULES[problem[0]]}")
     for problem in found - Counter(due):
-        call.fail(f"{problem!r} is one too many. {RULES.get(problem.kind, 'Check its kind.')}")
+        call.fail(
+            Broken(
+                f"{problem!r} is one too many. {RULES.get(problem.kind, 'Check its kind.')}",
+                "Report only real problems, each once.",
+            )
+        )
     call.kept_input()
     if due:
         check_refusal(nodes, edges, found)
@@ -130,7 +140,10 @@ def problems_of(call):
 def check_refusal(nodes, edges, problems):
     call = Call(waves.layers, nodes, edges)
     error = call.refused(waves.GraphError, "A graph with a problem has no layers.")
-    rule = f"The error's `problems` are those of find_problems. Yours: {shown(error.problems)}"
+    rule = Broken(
+        f"The error's `problems` are those of find_problems. Yours: {shown(error.problems)}",
+        "The error's `problems` are those of find_problems.",
+    )
     call.require(Counter(error.problems) == Counter(problems), rule)
     rule = "The error's message names its first problem's subject, as the supplied class does."
     call.require(error.problems[0].subject in str(error), rule)
@@ -210,7 +223,10 @@ class Task2Problems(ExerciseTask):
         cases += [([7, *good, *good, 7], [("a", "x"), 7], ["nodes[0]", "nodes[3]", "edges[1]"])]
         for nodes, edges, places in cases:
             call = Call(waves.find_problems, nodes, edges)
-            rule = f"Return just what shape_problems finds: malformed {' and '.join(places)}."
+            rule = Broken(
+                f"Return just what shape_problems finds: malformed {' and '.join(places)}.",
+                "For malformed input, return just what shape_problems finds.",
+            )
             call.require(call.error is None, rule)
             found = problems_of(call)
             call.require([problem.kind for problem in found] == ["malformed"] * len(places), rule)

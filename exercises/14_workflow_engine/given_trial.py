@@ -2,19 +2,27 @@
 
 import copy
 import random
-import textwrap
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable
-from functools import cache, partial
-from types import FrameType
+from functools import partial
 from typing import Any, NoReturn
 
 import workflow_engine
 
 from exercises._kata import graphs
 from exercises._kata.testing.calls import shown
-from exercises._kata.testing.errors import explain, is_answer
+from exercises._kata.testing.errors import (
+    Broken,
+    Cause,
+    Failure,
+    cause_of,
+    explain,
+    report,
+    wrapped,
+)
+from exercises._kata.testing.growth import count_steps
 
 PATIENCE = 8  # seconds; only a wrong answer waits this long
 Work = Callable[[dict[str, Any]], Any]
@@ -24,10 +32,6 @@ REASONS = {
     "skipped": "None of its incoming edges is taken.",
     "blocked": "It depends on a node that is failed or blocked.",
 }
-
-
-class Stuck(AssertionError):
-    """The run never ended."""
 
 
 def workflow(text: str, **extras: dict[str, Any]) -> dict[str, Any]:
@@ -62,7 +66,9 @@ class Script:
 
     def __str__(self) -> str:
         words = [f"raises {self.failures} time(s)"] if self.failures else []
-        return ", then ".join(words + [f"chooses {self.handle!r}"] * (self.handle is not None))
+        if self.handle is not None:
+            words.append(f"chooses {self.handle!r}")
+        return ", then ".join(words)
 
 
 class Trial:
@@ -87,7 +93,10 @@ class Trial:
         self.error: BaseException | None = None
         self._notes = [f"{n} {w}" for n, w in self.work.items() if isinstance(w, Script) and str(w)]
         self._notes += [f"{k}={v}" for k, v in options.items() if isinstance(v, int | float)]
-        self._notes += [f"variables={variables}"] * bool(variables) + [note] * bool(note)
+        if variables:
+            self._notes.append(f"variables={variables}")
+        if note:
+            self._notes.append(note)
         if handlers is None:
             handlers = {node["type"]: partial(self._handle, n) for n, node in self.nodes.items()}
         given = copy.deepcopy((self.config, variables))
@@ -106,13 +115,16 @@ class Trial:
                 self.error = error
 
         reader = threading.Thread(target=read, daemon=True)
+        started = time.monotonic()
         reader.start()
         progress = None
         while reader.is_alive() and progress != len(self.events):
             progress = len(self.events)
             reader.join(PATIENCE * 1.5)
+        # In a run this long, a handler may have given up waiting for another.
+        self._waited = time.monotonic() - started >= PATIENCE
         if reader.is_alive():
-            raise Stuck(self._report("The run hangs. Is it waiting while no node is running?"))
+            self.fail("The run hangs. Is it waiting while no node is running?")
         if isinstance(self.error, NotImplementedError):
             raise self.error
         self.require((self.config, variables) == given, "The caller's input must not change.")
@@ -149,7 +161,10 @@ class Trial:
             if (found := getattr(record, field)) != value:
                 why = f" (Its error: {record.error})" if record.error and field != "error" else ""
                 self.fail(
-                    f"Node {name}: {field} must be {value!r}, not {shown(found)}{why}. {rule}"
+                    Broken(
+                        f"Node {name}: {field} must be {value!r}, not {shown(found)}{why}. {rule}",
+                        rule,
+                    )
                 )
 
     def ends(self, kind: str, rule: str, *words: str) -> None:
@@ -157,7 +172,13 @@ class Trial:
         error = self.final.error
         holds = error is None if kind == "run_succeeded" else all(w in str(error) for w in words)
         wanted = f"name {', '.join(words)}" if words else "be None"
-        self.require(holds, f"The final event's error must {wanted}, but it is {error!r}.")
+        self.require(
+            holds,
+            Broken(
+                f"The final event's error must {wanted}, but it is {error!r}.",
+                "The final event's error names what failed, or is None.",
+            ),
+        )
 
     def refused(self, kind: type[Exception], rule: str, *words: str) -> None:
         self.require(
@@ -166,7 +187,9 @@ class Trial:
         )
         self.require(isinstance(self.error, kind), f"This must raise {kind.__name__}. {rule}")
         for word in words:
-            self.require(word in str(self.error), f"The error's message must name {word!r}.")
+            self.require(
+                word in str(self.error), Broken(f"The error's message must name {word!r}.", rule)
+            )
 
     def judge(self) -> None:
         """Check a run of Scripts that has no limit and resumes nothing."""
@@ -176,20 +199,38 @@ class Trial:
         for name, calls in self.calls.items():
             for source, _ in edges_of(self.nodes[name]):
                 early = last.get(("leave", source), -1) > order["enter", name]
-                self.require(not early, f"{name} started before {source}, its input, had ended.")
+                self.require(
+                    not early,
+                    Broken(
+                        f"{name} started before {source}, its input, had ended.",
+                        "A node starts only when its inputs have ended.",
+                    ),
+                )
             self.require(
-                calls == 1 or name in self.work, f"{name} must run once, not {calls} times."
+                calls == 1 or name in self.work,
+                Broken(
+                    f"{name} must run once, not {calls} times.", "A node that succeeds runs once."
+                ),
             )
         fates = self._fates()
         for name, (status, attempts) in fates.items():
             self.expect(name, REASONS[status], status=status)
             self.require(
                 self.calls[name] == attempts == records[name].attempts,
-                f"{name} must get {attempts} attempt(s). Its handler was called "
-                f"{self.calls[name]} time(s), and its record says {records[name].attempts}.",
+                Broken(
+                    f"{name} must get {attempts} attempt(s). Its handler was called "
+                    f"{self.calls[name]} time(s), and its record says {records[name].attempts}.",
+                    "A node gets attempts until one succeeds or its retries run out.",
+                ),
             )
             kinds = (["started", "retrying"] * attempts)[:-1] + [status]
-            self.require(self.kinds(name) == kinds, f"The events of {name} must be {kinds}.")
+            self.require(
+                self.kinds(name) == kinds,
+                Broken(
+                    f"The events of {name} must be {kinds}.",
+                    "A node's events follow its attempts, and end with its status.",
+                ),
+            )
             if status != "succeeded":
                 self.expect(name, "Only a node that succeeded has an output.", output=None)
             if status != "failed":
@@ -222,37 +263,30 @@ class Trial:
             self.fail(rule)
 
     def fail(self, rule: str) -> NoReturn:
-        raise AssertionError(self._report(rule))
-
-    def _report(self, rule: str) -> str:
         nodes = [f"    {shown(node, 200)}," for node in self.config["nodes"]]
-        more = [f"    ... and {len(nodes) - 6} more"] if len(nodes) > 6 else []
+        if len(nodes) > 6:
+            nodes[6:] = [f"    ... and {len(nodes) - 6} more"]
         events = [f"{event.node or ''} {event.kind}".strip() for event in self.events]
-        parts = {
-            "where:": "; ".join(self._notes),
-            "events:": ", ".join(events[:16] + ["..."] * (len(events) > 16)) or "none",
-            "raised:": explain(self.error) if self.error else "",
-            "rule:": rule,
-        }
-        lines = [
-            textwrap.fill(f"{label:<10}{text}", 100, subsequent_indent=" " * 10)
-            for label, text in parts.items()
-            if text
-        ]
-        return "\n".join(["A run of these nodes:", *nodes[:6], *more, *lines])
+        if len(events) > 16:
+            events[16:] = ["..."]
+        lines = ["A run of these nodes:", *nodes]
+        if self._notes:
+            lines.append(wrapped(f"where:    {'; '.join(self._notes)}"))
+        lines.append(wrapped(f"events:   {', '.join(events) or 'none'}"))
+        if self.error:
+            lines.append(wrapped(f"raised:   {explain(self.error)}"))
+        cause = Cause.WAITED if self._waited else cause_of(self.error)
+        raise report(lines, rule, example="\n".join(nodes), cause=cause)
 
 
 def judge_generated(*, branches: bool = False, failures: bool = False) -> None:
     """Judge runs of generated workflows. One that breaks a rule is shrunk before it is shown."""
-    hangs: list[Stuck] = []
 
     def pick(choices: list[Any], *about: str) -> Any:
         # Seeded by name, so that a node or an edge stays the same while the graph shrinks.
         return random.Random(f"{graphs.SEED} {about}").choice(choices)
 
     def check(graph: graphs.Graph) -> None:
-        if hangs:
-            return  # shrinking would mean waiting again and again
         words, extras = [], {}
         work: dict[str, Work] = {}
         for node in graph:
@@ -263,42 +297,26 @@ def judge_generated(*, branches: bool = False, failures: bool = False) -> None:
             handle = pick(["yes", "no"], name) if branches else None
             work[name] = Script(handle, pick([0, 0, 0, 1, 2], name, "fails") if failures else 0)
             extras[name] = {"retries": pick([0, 1, 2], name, "retries")} if failures else {}
-        try:
-            Trial(workflow(" ".join(words), **extras), work, workers=3).judge()
-        except Stuck as hang:
-            hangs.append(hang)
+        Trial(workflow(" ".join(words), **extras), work, workers=3).judge()
 
     graphs.for_all(graphs.random_graphs(count=25), check)
-    if hangs:
-        raise hangs[0]
 
 
 def grows_gently(shape: str, text: Callable[[int], str]) -> None:
     """Count the lines of the answer that run, on every thread, for 40 nodes and for 320."""
-    in_answer = cache(is_answer)
 
     def count(size: int) -> int:
-        lines: list[None] = []
+        def run() -> None:
+            Trial(text(size), workers=1).ends("run_succeeded", "No node fails.")
 
-        def trace(frame: FrameType, event: str, arg: object) -> Any:
-            if event == "call" and not in_answer(frame.f_code.co_filename):
-                return None
-            lines.append(None)
-            return trace
-
-        previous = threading.gettrace()
-        threading.settrace(trace)
-        try:
-            trial = Trial(text(size), workers=1)
-        finally:
-            threading.settrace(previous)
-        trial.ends("run_succeeded", "No node fails.")
-        return len(lines)
+        return count_steps(run, in_new_threads=True)
 
     small, large = count(40), count(320)
     if large > 18 * small:
-        raise AssertionError(
+        raise Failure(
             f"On {shape}, your code ran {small:,} lines for 40 nodes and {large:,} for 320.\n"
             "Eight times the nodes may cost 18 times the lines. When a node ends, look only at\n"
-            "its successors, and keep a count of what each still waits for."
+            "its successors, and keep a count of what each still waits for.",
+            rule="The work must grow about as the input does.",
+            example=shape,
         )

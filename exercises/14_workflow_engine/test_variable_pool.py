@@ -10,7 +10,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 import variable_pool
 
 from exercises._kata.testing import Call, ExerciseTask
-from exercises._kata.testing.errors import is_answer
+from exercises._kata.testing.errors import Broken, is_answer, report
 
 VALUES = {"url": "a\\1.mp4", "n": 0, "no": None, "tags": ["é", False], "trick": "{{ input.n }}"}
 
@@ -57,7 +57,10 @@ class Task2Pool(ExerciseTask):
             pool.update(scope, {"name": "old", "kept": 1})
             pool.update(scope, {"name": f"from {scope}"})
         for scope in scopes:
-            rule = f"Its last update was {{'name': 'from {scope}'}}, and scopes are kept apart."
+            rule = Broken(
+                f"Its last update was {{'name': 'from {scope}'}}, and scopes are kept apart.",
+                "Scopes are kept apart.",
+            )
             Call(pool.get, scope, "name").expect(f"from {scope}", rule)
             Call(pool.get, scope, "kept").expect(1, "An update leaves the scope's other keys.")
         call = Call(variable_pool.VariablePool().get, "input", "name")
@@ -98,8 +101,19 @@ class Task2Pool(ExerciseTask):
                 Call(pool.render, "{{ " + name + " }}"),
                 Call(pool.render, {"k": ["see {{ " + name + " }}"]}),
             ]:
-                error = call.refused(variable_pool.MissingVariable, f"The pool has no {name}.")
-                call.require(name in str(error), f"The message must name {name}.")
+                error = call.refused(
+                    variable_pool.MissingVariable,
+                    Broken(
+                        f"The pool has no {name}.", "A missing variable raises MissingVariable."
+                    ),
+                )
+                call.require(
+                    name in str(error),
+                    Broken(
+                        f"The message must name {name}.",
+                        "The message must name the missing variable.",
+                    ),
+                )
 
     def test_copies(self):
         pool = variable_pool.VariablePool()
@@ -131,11 +145,11 @@ class Task2Pool(ExerciseTask):
         interrupted(write, read)
         for found in seen:
             if len(set(found)) != 1:
-                raise AssertionError(
-                    "One thread called update('session', {'a': n, 'b': n}) while another rendered\n"
-                    f"['{{{{ session.a }}}}', '{{{{ session.b }}}}'] * 2, and got {found}.\n"
-                    "rule:     A whole update is one step, and so is a whole render."
-                )
+                lines = [
+                    "One thread called update('session', {'a': n, 'b': n}) while another rendered",
+                    f"['{{{{ session.a }}}}', '{{{{ session.b }}}}'] * 2, and got {found}.",
+                ]
+                raise report(lines, "A whole update is one step, and so is a whole render.")
         interrupted(write, write)
         for number in range(next(numbers)):
             call = Call(pool.get, "session", f"only{number}")

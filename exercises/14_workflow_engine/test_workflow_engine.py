@@ -13,6 +13,7 @@ from given_trial import PATIENCE, Script, Trial, grows_gently, judge_generated, 
 from workflow_graph import ConfigError
 
 from exercises._kata.testing import Call, ExerciseTask
+from exercises._kata.testing.errors import Broken
 
 GRACE = 0.05  # seconds for something forbidden to show itself; a right answer passes with any value
 
@@ -50,7 +51,10 @@ def slow_and_fast(text, slow, fast, **work):
     trial = Trial(text, work, f"{slow} keeps running until {fast} has run")
     trial.require(
         trial.final.records[slow].output != {"met": False},
-        f"{fast} does not depend on {slow}, so it must start while {slow} is still running.",
+        Broken(
+            f"{fast} does not depend on {slow}, so it must start while {slow} is still running.",
+            "A node does not wait for one that it does not depend on.",
+        ),
     )
     return trial
 
@@ -156,7 +160,11 @@ class Task3Run(ExerciseTask):
         trial.ends("run_succeeded", "No node fails.")
         trial.require(
             count["most"] == workers,
-            f"{workers} handlers must run at once, and never more. The most was {count['most']}.",
+            Broken(
+                f"{workers} handlers must run at once, and never more. "
+                f"The most was {count['most']}.",
+                "As many handlers run at once as there are workers.",
+            ),
         )
 
     def test_on_event(self):
@@ -263,7 +271,10 @@ class Task5Failures(ExerciseTask):
         error = trial.final.records[name].error
         trial.require(
             isinstance(error, str) and all(word in error for word in words),
-            f"{name}'s error must be text that names {' and '.join(words)}, not {error!r}.",
+            Broken(
+                f"{name}'s error must be text that names {' and '.join(words)}, not {error!r}.",
+                "A failed node's error is text that names its cause.",
+            ),
         )
 
     def test_retries(self):

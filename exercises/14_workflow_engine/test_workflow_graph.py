@@ -12,6 +12,7 @@ from given_trial import edges_of, workflow
 from exercises._kata.graphs import for_all, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, rules
 from exercises._kata.testing.calls import same
+from exercises._kata.testing.errors import Broken
 
 # One node, and the word that its error must name.
 BAD_NODES = [
@@ -54,12 +55,19 @@ def check_links(config):
         found = getattr(graph, field)
         call.require(
             same(found, expected),
-            f"`{field}` lists each node once, in order: it must be {expected}, not {found}.",
+            Broken(
+                f"`{field}` lists each node once, in order: it must be {expected}, not {found}.",
+                f"`{field}` lists each node once, in order.",
+            ),
         )
     matrix = [[int(row in needs[column]) for column in needs] for row in needs]
     call.require(
         same(graph.matrix(), matrix),
-        f"Row i, column j is 1 if j waits for i: matrix() must be {matrix}, not {graph.matrix()}.",
+        Broken(
+            f"Row i, column j is 1 if j waits for i: matrix() must be {matrix}, "
+            f"not {graph.matrix()}.",
+            "Row i, column j is 1 if j waits for i.",
+        ),
     )
     call.kept_input()
 
@@ -67,7 +75,7 @@ def check_links(config):
 def refused(config, rule, word=""):
     call = Call(workflow_graph.load_graph, config)
     error = call.refused(workflow_graph.ConfigError, rule)
-    call.require(word in str(error), f"{rule} The message must name {word!r}.")
+    call.require(word in str(error), Broken(f"{rule} The message must name {word!r}.", rule))
     call.kept_input()
 
 

@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 from unittest import mock
@@ -15,10 +16,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import given_video_demo as demo
 import workflow_journal
-from given_trial import Script, Trial, workflow
+from given_trial import PATIENCE, Script, Trial, workflow
 from workflow_journal import JournalError, Record
 
 from exercises._kata.testing import Call, ExerciseTask
+from exercises._kata.testing.errors import Broken, Cause, Failure, report
 
 # A stored journal. Never regenerate it: every later release must still resume from this.
 VERSION_1 = """
@@ -70,19 +72,27 @@ def kill_demo(victim, journal):
     """Run the demo in a process that dies inside a node. Return the nodes it reported finished."""
     here = Path(__file__).resolve()
     script = here.with_name("given_video_demo.py")
-    child = subprocess.run(
-        [sys.executable, "-B", "-S", script, "--journal", journal, "--kill-at", victim],
-        env=os.environ | {"PYTHONPATH": str(here.parents[2]), "PYTHONIOENCODING": "utf-8"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=50,
-    )
-    if child.returncode in (0, 1):
-        raise AssertionError(
-            f"{script.name} --journal FILE --kill-at {victim} ended before it reached that node:\n"
-            + (child.stdout + child.stderr)[-800:]
+    command = f"{script.name} --journal FILE --kill-at {victim}"
+    rule = "The demo must reach the node at which it is killed."
+    started = time.monotonic()
+    try:
+        child = subprocess.run(
+            [sys.executable, "-B", "-S", script, "--journal", journal, "--kill-at", victim],
+            env=os.environ | {"PYTHONPATH": str(here.parents[2]), "PYTHONIOENCODING": "utf-8"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=50,
         )
+    except subprocess.TimeoutExpired:
+        message = f"{command} had not ended after 50 seconds."
+        raise Failure(message, cause=Cause.WAITED, rule=rule, example=command) from None
+    if child.returncode in (0, 1):
+        printed = (child.stdout + child.stderr)[-800:]
+        message = f"{command} ended before it reached that node:\n{printed}"
+        # In a run this long, one of the demo's handlers may have given up waiting for another.
+        cause = Cause.WAITED if time.monotonic() - started >= PATIENCE else Cause.WRONG
+        raise Failure(message, cause=cause, rule=rule, example=command)
     rows = [line.split() for line in child.stdout.splitlines()]
     return [row[0] for row in rows if row[1:2] == ["succeeded"]]
 
@@ -110,10 +120,9 @@ class Task6Journal(ExerciseTask):
         call = Call(workflow_journal.Journal, str(self.path), "another run")
         call.refused(JournalError, "This journal was created with the fingerprint 'run'.")
         if found != expected:
-            raise AssertionError(
-                f"After three writes, the reopened journal's records are\n{found!a}\n"
-                f"rule:     They must be each node's last entry: {expected!a}"
-            )
+            lines = ["After three writes, the reopened journal's records are", ascii(found)]
+            text = f"They must be each node's last entry: {expected!a}"
+            raise report(lines, Broken(text, "A journal's records are each node's last entry."))
 
     def test_resume(self):
         first = Trial("a b:a", {"a": lambda config: {"n": 7}}, journal=self.path)
@@ -132,7 +141,12 @@ class Task6Journal(ExerciseTask):
         def listen(event):
             ended = event.kind in ("succeeded", "failed")
             if ended and stored(self.path).get(event.node) != event.kind:
-                late.append(f"{event.node}'s end must be committed before its event.")
+                late.append(
+                    Broken(
+                        f"{event.node}'s end must be committed before its event.",
+                        "A node's end must be committed before its event.",
+                    )
+                )
 
         def look(config):
             if stored(self.path) != {"a": "succeeded", "b": "unfinished"}:
@@ -157,8 +171,11 @@ class Task6Journal(ExerciseTask):
         trial.judge()
         trial.require(
             found and found[0]["status"] == "unfinished" and "fault" in str(found[0]["error"]),
-            "Before 'retrying', write the attempt's record: with its error, and 'unfinished', or "
-            f"a resume would not try again. The last entry then: {found}",
+            Broken(
+                "Before 'retrying', write the attempt's record: with its error, and 'unfinished', "
+                f"or a resume would not try again. The last entry then: {found}",
+                "Before 'retrying', write the attempt's record.",
+            ),
         )
 
     def test_skips_and_failures(self):
@@ -180,7 +197,10 @@ class Task6Journal(ExerciseTask):
                     name, "A resume changes no fate.", status=statuses.get(name, "succeeded")
                 )
             for name in "bcd":
-                rule = f"{name} has not finished, so its only event is {statuses[name]!r} again."
+                rule = Broken(
+                    f"{name} has not finished, so its only event is {statuses[name]!r} again.",
+                    "A skipped or blocked node has the same event on a resume.",
+                )
                 trial.require(trial.kinds(name) == [statuses[name]], rule)
 
     def test_unfinished(self):
@@ -201,8 +221,20 @@ class Task6Journal(ExerciseTask):
             for name, record in whole.final.records.items():
                 trial.expect(name, "A resume ends as a whole run does.", output=record.output)
             repeated = sorted(finished & set(ran))
-            trial.require(not repeated, f"{repeated} had finished, and must not run again.")
-            trial.require(ran.count(victim) == 1, f"{victim} had not finished, so it runs again.")
+            trial.require(
+                not repeated,
+                Broken(
+                    f"{repeated} had finished, and must not run again.",
+                    "A finished node must not run again.",
+                ),
+            )
+            trial.require(
+                ran.count(victim) == 1,
+                Broken(
+                    f"{victim} had not finished, so it runs again.",
+                    "An unfinished node runs again.",
+                ),
+            )
 
     def test_bad_output(self):
         for note in ["b returns a set, which no journal can hold", "this resumes after b failed"]:
@@ -211,7 +243,8 @@ class Task6Journal(ExerciseTask):
             trial.ends("run_failed", "check_output refuses b's output.", "b")
             found = stored(self.path)
             trial.require(
-                found == {"a": "succeeded", "b": "failed"}, f"Both ends must be journalled: {found}"
+                found == {"a": "succeeded", "b": "failed"},
+                Broken(f"Both ends must be journalled: {found}", "Both ends must be journalled."),
             )
 
     def refuses(self, what, config="a b:a", **given):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from exercises._kata.testing.errors import Broken
+
 
 class World(NamedTuple):
     """What a dispatcher is made from. The records are of dispatcher.py's classes."""
@@ -65,20 +67,32 @@ class Referee:
             return "Return one of the dispatcher's Items, or None."
         for item in items:
             if item.project_id == project_id and not self.why_no_lock(user.id, item.id):
-                rule = f"{user.id} holds a live lock on {item.id!r}, and so gets that item again."
+                rule = Broken(
+                    f"{user.id} holds a live lock on {item.id!r}, and so gets that item again.",
+                    "A user who holds a live lock gets that item again.",
+                )
                 return None if given == item else rule
         candidates = [item for item in items if not any(self._obstacles(user, project_id, item))]
         if given is None:
             if not candidates:
                 return None
-            return f"{candidates[0].id!r} is a candidate.{self._old_locks(candidates[0])}"
+            return Broken(
+                f"{candidates[0].id!r} is a candidate.{self._old_locks(candidates[0])}",
+                "If there is a candidate, next_item returns one.",
+            )
         [chosen] = [item for item in items if item == given]
         for obstacle in self._obstacles(user, project_id, chosen):
-            return f"{chosen.id!r} is no candidate: {obstacle}.{self._old_locks(chosen)}"
+            return Broken(
+                f"{chosen.id!r} is no candidate: {obstacle}.{self._old_locks(chosen)}",
+                "next_item returns only a candidate.",
+            )
         for rival in candidates if self.ordered else []:
             if reason := self._beats(rival, chosen):
                 notes = self._old_locks(rival) + self._old_locks(chosen)
-                return f"{rival.id!r} is a candidate, and beats {chosen.id!r}: {reason}.{notes}"
+                return Broken(
+                    f"{rival.id!r} is a candidate, and beats {chosen.id!r}: {reason}.{notes}",
+                    f"Among candidates, {reason}.",
+                )
         self.lock(user, chosen.id)
         return None
 

@@ -1,7 +1,6 @@
 """Run calls on a dispatcher as lines of Python, so that a failure can be pasted and repeated."""
 
 import dataclasses
-import textwrap
 from collections.abc import Iterator
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
@@ -9,8 +8,9 @@ from typing import Any, NamedTuple, NoReturn
 from given_dispatch_rules import Referee, World
 from given_interleaving import watched_mutexes
 
+from exercises._kata.graphs import failure_of, shrink
 from exercises._kata.testing import calls
-from exercises._kata.testing.errors import explain
+from exercises._kata.testing.errors import Broken, Cause, as_failure, cause_of, explain, report
 from exercises._kata.testing.variants import fresh_copy
 
 _IMPORTS = "from math import inf; from random import Random"
@@ -20,6 +20,9 @@ class Step(NamedTuple):
     action: str  # a method's name, or "wait"
     user: Any = None
     target: Any = None  # an id, or seconds; None is the item that the user was last given
+
+
+Case = tuple[World, list[Step]]
 
 
 def source(record: Any) -> str:
@@ -38,6 +41,7 @@ class Script:
 
     def __init__(self, module: ModuleType, world: World, users: list[Any], seed: int = 0) -> None:
         self.module = module
+        self._cause = Cause.WRONG  # until a line raises an error that tells more
         self.names = dict(vars(module))
         self.lines = [f"from dispatcher import *; {_IMPORTS}"]
         exec(_IMPORTS, self.names)
@@ -66,6 +70,8 @@ class Script:
     def note(self, expression: str, outcome: object) -> None:
         if isinstance(outcome, BaseException):
             text = f"raised {explain(outcome)}"
+            if cause_of(outcome) is not Cause.WRONG:
+                self._cause = cause_of(outcome)
         elif isinstance(outcome, self.module.Item):
             text = f"returned the item {outcome.id!r}"
         else:
@@ -77,32 +83,26 @@ class Script:
             self.fail(rule)
 
     def fail(self, rule: str) -> NoReturn:
-        rule = textwrap.fill(f"rule:     {rule}", 100, subsequent_indent=" " * 10)
-        raise AssertionError("\n".join(["These lines:", *self.lines, rule]))
+        example = "\n".join(self.lines)
+        raise report(["These lines:", example], rule, example=example, cause=self._cause)
 
 
 def play(module: ModuleType, world: World, steps: list[Step], *, ordered: bool = True) -> list[Any]:
     """Judge each step, and return the ids that next_item gave. A failure is shrunk first."""
 
-    def failure(case: tuple[World, list[Step]], module: ModuleType = module) -> Exception | None:
-        try:
-            _play(module, *case, ordered)
-        except AssertionError as error:
-            return error
-        return None
+    def check(case: Case, module: ModuleType = module) -> None:
+        _play(module, *case, ordered)
 
     try:
         return _play(module, world, steps, ordered)
     except AssertionError as error:
         case = world, steps
-        if not failure(case, fresh_copy(module)):
-            raise AssertionError(
-                f"{error}\nnote:     In a new Python these lines pass. Do dispatchers share a "
+        if not failure_of(lambda case: check(case, fresh_copy(module)), case):
+            raise as_failure(error).with_note(
+                "\nnote:     In a new Python these lines pass. Do dispatchers share a "
                 "global or a class\n          attribute, or is chance taken from outside rng?"
             ) from None
-        while smaller := next(filter(failure, _simpler(*case)), None):
-            case = smaller
-        raise failure(case) or error from None
+        raise shrink(case, error, check, _simpler) from None
 
 
 def _play(module: ModuleType, world: World, steps: list[Step], ordered: bool) -> list[Any]:
@@ -142,32 +142,46 @@ def _act(script: Script, referee: Referee, action: str, user: Any, item_id: Any)
         referee.expiries.pop((user.id, item_id), None)
     elif why := referee.why_no_lock(user.id, item_id):
         refused = isinstance(outcome, script.module.LockError)
-        script.require(refused, f"{why} So {action} must raise LockError.")
+        script.require(
+            refused,
+            Broken(
+                f"{why} So {action} must raise LockError.",
+                f"Without a live lock, {action} must raise LockError.",
+            ),
+        )
     elif isinstance(outcome, Exception):
         expiry = referee.expiries[user.id, item_id]
-        script.fail(f"{user.id}'s lock lives while now < {expiry}, so {action} must succeed.")
+        script.fail(
+            Broken(
+                f"{user.id}'s lock lives while now < {expiry}, so {action} must succeed.",
+                f"With a live lock, {action} must succeed.",
+            )
+        )
     elif action == "renew":
         expiry = referee.lock(user, item_id)
-        rule = f"renew returns the new expiry, now + task_lock_ttl_seconds = {expiry}."
+        rule = Broken(
+            f"renew returns the new expiry, now + task_lock_ttl_seconds = {expiry}.",
+            "renew returns the new expiry.",
+        )
         script.require(outcome == expiry, rule)
     else:
         del referee.expiries[user.id, item_id]
         referee.annotations.append(script.module.Annotation(item_id, user.id, "cat"))
     if action == "submit":
         expected = tuple(each for each in referee.annotations if each.item_id == item_id)
-        script.require(
-            script.call(f"d.annotations({item_id!r})") == expected,
-            "A submit adds one Annotation at the end, unless it is refused. Expected a tuple of: "
-            + (", ".join(map(source, expected)) or "nothing"),
-        )
+        adds_one = "A submit adds one Annotation at the end, unless it is refused."
+        listed = ", ".join(map(source, expected)) or "nothing"
+        if script.call(f"d.annotations({item_id!r})") != expected:
+            script.fail(Broken(f"{adds_one} Expected a tuple of: {listed}", adds_one))
 
 
 def _rebuilt(module: ModuleType, record: Any) -> Any:
     return getattr(module, type(record).__name__)(**vars(record))
 
 
-def _simpler(world: World, steps: list[Step]) -> Iterator[tuple[World, list[Step]]]:
+def _simpler(case: Case) -> Iterator[Case]:
     """Yield the case without one step, or without one record that nothing else needs."""
+    world, steps = case
     for place in range(len(steps)):
         yield world, steps[:place] + steps[place + 1 :]
     needed = {step.target for step in steps if step.action == "next_item"}

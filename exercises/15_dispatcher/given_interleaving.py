@@ -13,7 +13,7 @@ from types import FrameType
 from typing import Any
 from unittest import mock
 
-from exercises._kata.testing.errors import is_answer
+from exercises._kata.testing.errors import Cause, Failure, is_answer
 
 DEADLOCK_SECONDS = 15  # for work that takes a few milliseconds
 _ADVICE = "Is a mutex taken twice, or kept after a return or an exception?"
@@ -43,12 +43,13 @@ class Racer(threading.Thread):
             raise self.outcome
         return self.outcome
 
-    def stuck(self) -> AssertionError:
+    def stuck(self) -> Failure:
         frame = sys._current_frames().get(self.ident or 0)
         while frame and not is_answer(frame.f_code.co_filename):
             frame = frame.f_back
         place = _place(frame) if frame else "an unknown line"
-        return AssertionError(f"A thread is stuck at {place}.\n{_ADVICE}")
+        message = f"A thread is stuck at {place}.\n{_ADVICE}"
+        return Failure(message, cause=Cause.WAITED, rule="No call may wait for ever.")
 
 
 class _WatchedMutex:

@@ -20,7 +20,7 @@ from given_interleaving import DEADLOCK_SECONDS, Interleaver, Racer, watched_mut
 
 from exercises._kata.graphs import SEED
 from exercises._kata.testing import Call, ExerciseTask
-from exercises._kata.testing.errors import explain
+from exercises._kata.testing.errors import Broken, Failure, cause_of, explain, report
 from exercises._kata.testing.growth import near_linear
 from exercises._kata.testing.variants import fresh_copy
 
@@ -462,15 +462,21 @@ class Task6Threads(ExerciseTask):
                 if thread.is_alive() and len(submitted) == progress:
                     raise thread.stuck()
             if isinstance(error := thread.finish(), BaseException):
-                raise AssertionError(f"{scene}\nOne raised {explain(error)}")
+                raise Failure(
+                    f"{scene}\nOne raised {explain(error)}",
+                    rule="Each call is one atomic step: no other may disturb it.",
+                    cause=cause_of(error),
+                )
 
         counts = Counter(submitted)
         limits = {project.id: project.maximum_annotations for project in projects}
         for item in items:
             authors = [annotation.user_id for annotation in desk.annotations(item.id)]
             if not counts[item.id] == len(authors) == len(set(authors)) == limits[item.project_id]:
-                raise AssertionError(
-                    f"{scene}\n{item.id!r} had {counts[item.id]} submits, and has annotations by "
-                    f"{authors}.\nrule:     It must end with exactly maximum_annotations, "
-                    f"{limits[item.project_id]}, each by a different user."
+                found = f"{item.id!r} had {counts[item.id]} submits, and has annotations by"
+                text = (
+                    f"It must end with exactly maximum_annotations, {limits[item.project_id]}, "
+                    "each by a different user."
                 )
+                rule = "An item ends with exactly maximum_annotations, each by a different user."
+                raise report([scene, f"{found} {authors}."], Broken(text, rule))

@@ -5,7 +5,9 @@ import os
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+from exercises._kata.testing.errors import Cause, Failure
 
 SEED = int(os.environ.get("KATA_SEED", "0"))
 
@@ -23,6 +25,7 @@ class Node(NamedTuple):
 
 
 Graph = list[Node]
+Case = TypeVar("Case")
 
 
 def parse_node(text: str) -> Node:
@@ -40,7 +43,10 @@ def graph_of(text: str) -> Graph:
 def records(graph: Graph | str) -> list[dict[str, Any]]:
     """Fresh input for a scheduler, from a graph or from text such as `a:1 b:0:a`."""
     nodes = graph_of(graph) if isinstance(graph, str) else graph
-    return [{"id": n.id, "priority": n.priority, "depends_on": list(n.depends_on)} for n in nodes]
+    return [
+        {"id": name, "priority": priority, "depends_on": list(needs)}
+        for name, priority, needs in nodes
+    ]
 
 
 def random_graphs(*, cycles: bool = False, count: int = 60) -> Iterator[Graph]:
@@ -81,26 +87,43 @@ def _generated(seed: int, cycles: bool, count: int) -> list[Graph]:
 
 def for_all(graphs: Iterable[Graph], check: Callable[[Graph], object]) -> None:
     """Run the check on each graph. If one fails, raise for the smallest part that still does."""
-
-    def failure(graph: Graph) -> AssertionError | None:
-        try:
-            check(graph)
-        except AssertionError as error:
-            return error
-        return None
-
     for graph in graphs:
-        if error := failure(graph):
-            while smaller := next(filter(failure, _simpler(graph)), None):
-                graph = smaller
+        if error := failure_of(check, graph):
+            raise shrink(graph, error, check, _simpler)
+
+
+def failure_of(check: Callable[[Case], object], case: Case) -> AssertionError | None:
+    try:
+        check(case)
+    except AssertionError as error:
+        if isinstance(error, Failure) and error.cause is Cause.WAITED:
+            raise  # shrinking would mean waiting again and again
+        return error
+    return None
+
+
+def shrink(
+    case: Case,
+    error: AssertionError,
+    check: Callable[[Case], object],
+    simpler: Callable[[Case], Iterable[Case]],
+) -> AssertionError:
+    """Make a failing case simpler for as long as it still fails, and return that failure."""
+    while True:
+        for smaller in simpler(case):
+            if failure_of(check, smaller):
+                case = smaller
+                break
+        else:
             # Run last, so that what the answer printed belongs to the input shown.
-            raise failure(graph) or error
+            return failure_of(check, case) or error
 
 
 def _simpler(graph: Graph) -> Iterator[Graph]:
     """Yield the graph with one task dropped, one edge dropped, or one priority set to 0."""
-    for node in graph if len(graph) > 1 else []:
-        yield [_without(other, node.id) for other in graph if other is not node]
+    if len(graph) > 1:
+        for node in graph:
+            yield [_without(other, node.id) for other in graph if other is not node]
     for place, node in enumerate(graph):
         changes = [_without(node, name) for name in node.depends_on]
         if node.priority != 0:
@@ -110,4 +133,6 @@ def _simpler(graph: Graph) -> Iterator[Graph]:
 
 
 def _without(node: Node, name: str) -> Node:
+    if name not in node.depends_on:
+        return node
     return node._replace(depends_on=tuple(other for other in node.depends_on if other != name))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from exercises._kata.testing.calls import CallFailure
-from exercises._kata.testing.errors import Failure, as_failure, cause_of
+from exercises._kata.testing.errors import as_failure
 
 __unittest = True  # unittest leaves the frames of such modules out of its reports
 
@@ -20,9 +20,14 @@ class ExerciseTask(unittest.TestCase):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        for name, method in list(vars(cls).items()):
+        for name in dir(cls):
             if name.startswith("test") or name == "setUp":
-                setattr(cls, name, _explained(method))
+                owner = next(base for base in cls.__mro__ if name in vars(base))
+                is_plain_mixin = (
+                    not issubclass(owner, ExerciseTask) and owner is not unittest.TestCase
+                )
+                if (owner is cls or is_plain_mixin) and callable(getattr(cls, name)):
+                    setattr(cls, name, _explained(getattr(cls, name)))
 
 
 def _explained(method: Callable[[Any], None]) -> Callable[[Any], None]:
@@ -31,9 +36,8 @@ def _explained(method: Callable[[Any], None]) -> Callable[[Any], None]:
         try:
             method(self)
         except CallFailure as failure:
-            message = str(failure) + failure.call.note_on_history()
-            raise Failure(message, cause=cause_of(failure.call.error)) from None
+            raise failure.with_note(failure.call.note_on_history()) from None
         except (Exception, SystemExit) as error:
-            raise as_failure(error) from None
+            raise as_failure(error).with_traceback(None) from None
 
     return run

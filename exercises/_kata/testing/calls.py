@@ -5,11 +5,19 @@ import functools
 import io
 import re
 import sys
-import textwrap
 from collections.abc import Callable, Mapping
+from types import CodeType
 from typing import Any, NoReturn, TypeVar
 
-from exercises._kata.testing.errors import explain, shorten
+from exercises._kata.testing.errors import (
+    MUST_RETURN,
+    Broken,
+    Failure,
+    cause_of,
+    explain,
+    report,
+    shorten,
+)
 from exercises._kata.testing.variants import fresh_copy
 
 Error = TypeVar("Error", bound=BaseException)
@@ -41,9 +49,9 @@ class Typed(str):
     """An argument as source text, for values whose repr is too long or cannot be pasted."""
 
 
-class CallFailure(AssertionError):
-    def __init__(self, message: str, call: "Call") -> None:
-        super().__init__(message)
+class CallFailure(Failure):
+    def __init__(self, message: str, call: "Call", **fields: Any) -> None:
+        super().__init__(message, **fields)
         self.call = call
 
 
@@ -76,7 +84,7 @@ class Call:
             self.fail(
                 "Python allows about 1,000 nested calls, and a higher limit is no cure: use a loop."
             )
-        self.require(self.error is None, "This input is valid, so the call must return a result.")
+        self.require(self.error is None, MUST_RETURN)
         return self._value
 
     def expect(self, expected: object, rule: str) -> None:
@@ -101,16 +109,18 @@ class Call:
 
     def kept_input(self) -> None:
         for source, arg in zip(self._sources, self.args, strict=True):
-            if _plain(evaluate(source)) != _plain(arg):
-                self.fail(f"The caller's input must not change, but afterwards it is {shown(arg)}")
+            if not _unchanged(arg, source):
+                rule = "The caller's input must not change"
+                self.fail(Broken(f"{rule}, but afterwards it is {shown(arg)}", f"{rule}."))
 
     def fail(self, rule: str, expected: str = "") -> NoReturn:
         setup = [code for name, code in DEFINITIONS.items() if re.search(rf"\b{name}\(", self.text)]
-        lines = ["This call:", *setup, self.text, self._outcome()]
+        example = "\n".join([*setup, self.text])
+        lines = ["This call:", example, self._outcome()]
         if expected:
             lines.append(f"expected: {expected}")
-        lines.append(textwrap.fill(f"rule:     {rule}", 100, subsequent_indent=" " * 10))
-        raise CallFailure("\n".join(lines), self)
+        failure = report(lines, rule, example=example, cause=cause_of(self.error))
+        raise CallFailure(str(failure), self, **vars(failure))
 
     def note_on_history(self) -> str:
         """Say so if the call, pasted into a new Python, would not do what it did here."""
@@ -135,6 +145,8 @@ class Call:
 
 def same(found: Any, expected: Any) -> bool:
     """Equal, and of the expected types throughout: a tuple is not a list, nor 1.0 an int."""
+    if type(found) is type(expected) is str:  # most values are ids, and the tests below are slow
+        return found == expected
     if isinstance(expected, Mapping):
         if not isinstance(found, Mapping) or set(found) != set(expected):
             return False
@@ -154,7 +166,12 @@ def shown(value: object, limit: int = 300) -> str:
 
 
 def evaluate(source: str) -> Any:
-    return eval(source, _names())
+    return eval(_compiled(source), _names())
+
+
+@functools.cache
+def _compiled(source: str) -> CodeType:
+    return compile(source.strip(), "<string>", "eval")
 
 
 @functools.cache
@@ -173,9 +190,22 @@ def _source(arg: object) -> str:
     """Source text for an argument, with a line for each item if it is long."""
     if isinstance(arg, Typed):
         return arg
-    text = repr(arg)
-    if len(text) > 70 and type(arg) is list:
-        return "[\n" + "".join(f"    {item!r},\n" for item in arg) + "]"
-    if len(text) > 70 and type(arg) is dict:
-        return "{\n" + "".join(f"    {key!r}: {item!r},\n" for key, item in arg.items()) + "}"
-    return text
+    if type(arg) is list:
+        opening, items, closing = "[", list(map(repr, arg)), "]"
+    elif type(arg) is dict:
+        opening, items, closing = "{", [f"{key!r}: {item!r}" for key, item in arg.items()], "}"
+    else:
+        return repr(arg)
+    one_line = opening + ", ".join(items) + closing
+    if len(one_line) <= 70:
+        return one_line
+    return opening + "\n    " + ",\n    ".join(items) + ",\n" + closing
+
+
+def _unchanged(arg: object, source: str) -> bool:
+    if isinstance(source, Typed):
+        return _plain(evaluate(source)) == _plain(arg)
+    try:
+        return _source(arg) == source
+    except Exception:  # it could be shown before the call
+        return False

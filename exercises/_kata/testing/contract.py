@@ -6,6 +6,7 @@ from typing import Any
 from exercises._kata.graphs import Graph, Node, for_all, random_graphs, records
 from exercises._kata.testing import faults, rules
 from exercises._kata.testing.calls import Call, Typed, same, shown
+from exercises._kata.testing.errors import Broken, Failure
 from scheduler import ScheduleCycleError, ScheduleInputError, parse_tasks
 
 Function = Callable[[Any], Any]
@@ -33,10 +34,14 @@ def own_graph(tasks: object, name: str, *, cycles: bool = False) -> Graph:
     try:
         graph = parsed_graph(tasks)
     except ScheduleInputError as error:
-        raise AssertionError(f"{name} must be valid input, but the core says: {error}") from None
+        raise Failure(
+            f"{name} must be valid input, but the core says: {error}",
+            rule="Your example must be valid input.",
+        ) from None
     if not cycles and rules.stuck(graph):
-        raise AssertionError(
-            f"{name} must have no cycle, but {sorted(rules.stuck(graph))} are stuck."
+        raise Failure(
+            f"{name} must have no cycle, but {sorted(rules.stuck(graph))} are stuck.",
+            rule="Your example must have no cycle.",
         )
     return graph
 
@@ -82,11 +87,12 @@ def reports_cycles(function: Function, make_input: Function = records) -> None:
         if blocked:
             call = Call(function, make_input(graph))
             error = call.refused(ScheduleCycleError, "A cycle is an error, never a shorter order.")
-            call.require(
-                same(error.blocked, blocked),
+            rule = (
                 "The error's `blocked` holds the members of every cycle and all that waits for "
-                f"them, and no task that could run. Yours is {shown(error.blocked)}.",
+                "them, and no task that could run."
             )
+            if not same(error.blocked, blocked):
+                call.fail(Broken(f"{rule} Yours is {shown(error.blocked)}.", rule))
 
     for_all(random_graphs(cycles=True, count=30), check)
 

@@ -1,6 +1,7 @@
-"""Put an exception into words: its cause, and the line of the answer that raised it."""
+"""Put a failure into words, and keep its cause and its broken rule as fields."""
 
 import re
+import textwrap
 import traceback
 import unittest
 from enum import StrEnum
@@ -9,6 +10,7 @@ from types import ModuleType
 
 NOT_STARTED = "not started"
 OUT_OF_MEMORY = "your code ran out of memory"
+MUST_RETURN = "This input is valid, so the call must return a result."
 
 
 class Cause(StrEnum):
@@ -37,6 +39,33 @@ class Failure(AssertionError):
         self.cause = cause
         self.rule = rule  # the same sentence for everyone who breaks this rule
         self.example = example  # the input that shows it
+
+    def with_note(self, note: str) -> "Failure":
+        return Failure(f"{self}{note}", cause=self.cause, rule=self.rule, example=self.example)
+
+
+class Broken(str):
+    """How a rule was broken in one case, such as "'b' is there twice", with the general rule."""
+
+    rule: str
+
+    def __new__(cls, text: str, rule: str) -> "Broken":
+        broken = super().__new__(cls, text)
+        broken.rule = rule
+        return broken
+
+
+def report(
+    lines: list[str], rule: str, *, example: str = "", cause: Cause = Cause.WRONG
+) -> Failure:
+    """Show what happened, and then the rule. A rule that names ids or values must be a Broken."""
+    message = "\n".join([*lines, wrapped(f"rule:     {rule}")])
+    general = rule.rule if isinstance(rule, Broken) else rule
+    return Failure(message, cause=cause, rule=general, example=example)
+
+
+def wrapped(line: str) -> str:
+    return textwrap.fill(line, 100, subsequent_indent=" " * 10)
 
 
 def cause_of(error: BaseException | None) -> Cause:

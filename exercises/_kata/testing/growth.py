@@ -2,17 +2,21 @@
 
 import contextlib
 import functools
+import math
 import sys
-from collections import Counter
+import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from exercises._kata.testing.errors import explain, is_answer
+from exercises._kata.testing.errors import MUST_RETURN, Failure, cause_of, explain, is_answer
 
 SMALL, LARGE = 100, 800
 ALLOWED = 18  # eight times the tasks: a heap takes 8 to 11 times the steps, a scan over 30
+
+Tally = defaultdict[tuple[str, int], int]  # steps, by the file and line of the answer
 
 
 def _counted(base: type) -> Any:
@@ -27,6 +31,7 @@ def _counted(base: type) -> Any:
 
 
 CountedStr, CountedInt = _counted(str), _counted(int)
+_COMPARISON = CountedStr.__eq__.__code__  # all their methods share this code
 
 
 class _OverBudget(BaseException):
@@ -37,50 +42,77 @@ def near_linear(
     function: Callable[[Any], object], make_input: Callable[[int], object], shape: str, advice: str
 ) -> None:
     """Fail unless the steps grow about as the size does. `make_input` takes a size."""
-    small: Counter[str] = Counter()
-    large: Counter[str] = Counter()
+    name = function.__name__
+    tally: Tally = defaultdict(int)
     try:
-        _count_steps(function, make_input(SMALL), small, budget=float("inf"))
-        _count_steps(function, make_input(LARGE), large, budget=small.total() * ALLOWED)
+        small = count_steps(functools.partial(function, make_input(SMALL)))
+        count_steps(functools.partial(function, make_input(LARGE)), small * ALLOWED, tally)
     except _OverBudget:
-        [(busiest, _)] = large.most_common(1)
-        raise AssertionError(
-            f"On {shape}, {function.__name__} took {small.total():,} steps at size {SMALL},\n"
+        file, line = max(tally, key=lambda place: tally[place])
+        busiest = f"{file}, line {line}" if file else name
+        raise Failure(
+            f"On {shape}, {name} took {small:,} steps at size {SMALL},\n"
             f"and was stopped at {ALLOWED} times as many at size {LARGE}. Near-linear work grows "
-            f"8 to 11 times.\nMost steps came from {busiest}.\n{advice}"
+            f"8 to 11 times.\nMost steps came from {busiest}.\n{advice}",
+            rule="The work must grow about as the input does.",
+            example=shape,
         ) from None
     except NotImplementedError:
         raise
     except Exception as error:
-        raise AssertionError(f"On {shape}, {function.__name__} raised {explain(error)}") from None
+        message = f"On {shape}, {name} raised {explain(error)}"
+        raise Failure(message, cause=cause_of(error), rule=MUST_RETURN, example=shape) from None
 
 
-def _count_steps(
-    function: Callable[[Any], object], argument: object, tally: Counter[str], budget: float
-) -> None:
-    """Charge each step to the line of the answer that ran last."""
-    steps = 0
-    place = function.__name__
+def count_steps(
+    work: Callable[[], object],
+    budget: float = math.inf,
+    tally: Tally | None = None,
+    *,
+    in_new_threads: bool = False,
+) -> int:
+    """Count the lines of Python that the work runs. Charge each to the answer's latest line.
 
-    def count(frame: FrameType, event: str, arg: object) -> Any:
-        nonlocal steps, place
-        if event == "line":
-            if name := _answer_name(frame.f_code.co_filename):
-                place = f"{name}, line {frame.f_lineno}"
-            tally[place] += 1
+    With `in_new_threads`, watch the threads that the work starts, and count only the answer's
+    own lines: how many lines the threading library runs depends on luck.
+    """
+    place = ("", 0)
+    steps = charged = 0
+
+    def on_call(frame: FrameType, event: str, arg: object) -> Any:
+        nonlocal steps
+        if frame.f_code is _COMPARISON:  # it is one line, so there is no need to trace it
             steps += 1
-        if steps > budget:
-            raise _OverBudget
-        return count
+            if steps > budget:
+                raise _OverBudget
+            return None
+        if in_new_threads and not _answer_name(frame.f_code.co_filename):
+            return None
+        return on_line
 
-    previous = sys.gettrace()
-    sys.settrace(count)
+    def on_line(frame: FrameType, event: str, arg: object) -> Any:
+        nonlocal steps, charged, place
+        if event == "line":
+            if tally is not None and (file := _answer_name(frame.f_code.co_filename)):
+                tally[place] += steps - charged
+                place, charged = (file, frame.f_lineno), steps
+            steps += 1
+            if steps > budget:
+                raise _OverBudget
+        return on_line
+
+    tracing = threading if in_new_threads else sys
+    previous = tracing.gettrace()
+    tracing.settrace(on_call)
     try:
-        function(argument)
+        work()
     finally:
-        sys.settrace(previous)
+        tracing.settrace(previous)
+        if tally is not None:
+            tally[place] += steps - charged
     if steps > budget:  # a bare `except:` swallowed the signal
         raise _OverBudget
+    return steps
 
 
 @functools.cache

@@ -1,12 +1,13 @@
 """Checkers. Each takes a graph and an answer, and names the first broken rule or returns None.
 
-They are slow on purpose: they follow the definitions, and share no idea with a solution.
+They follow the definitions, and share no idea with a solution.
 """
 
 from collections.abc import Collection
 from typing import Any
 
 from exercises._kata.graphs import Graph, Node
+from exercises._kata.testing.errors import Broken
 
 
 def ready_after(graph: Graph, selected: Collection[str]) -> list[Node]:
@@ -30,8 +31,9 @@ def cycle_members(graph: Graph) -> set[str]:
 
 
 def stuck(graph: Graph) -> set[str]:
-    members = cycle_members(graph)
-    return {name for name, others in upstream(graph).items() if others & members}
+    waits_for = upstream(graph)
+    members = {name for name, others in waits_for.items() if name in others}
+    return {name for name, others in waits_for.items() if others & members}
 
 
 def is_ids(value: Any, kind: type[Collection[Any]] = list) -> bool:
@@ -42,17 +44,20 @@ def dependencies_first(graph: Graph, order: Any) -> str | None:
     if not is_ids(order):
         return "The order must be a list of task ids."
     ids = [node.id for node in graph]
-    for name in [*ids, *order]:
-        if name not in ids:
-            return f"The order may hold only the input's ids, and no task has the id {name!r}."
-        if order.count(name) != 1:
-            return (
-                f"Each task appears exactly once, but {name!r} appears {order.count(name)} times."
-            )
+    if sorted(order) != sorted(ids):
+        for name in [*ids, *order]:
+            if name not in ids:
+                rule = "The order may hold only the input's ids"
+                return Broken(f"{rule}, and no task has the id {name!r}.", f"{rule}.")
+            if (times := order.count(name)) != 1:
+                rule = "Each task appears exactly once"
+                return Broken(f"{rule}, but {name!r} appears {times} times.", f"{rule}.")
+    place = {name: order.index(name) for name in ids}
     for node in graph:
         for other in node.depends_on:
-            if order.index(other) > order.index(node.id):
-                return f"{node.id!r} depends on {other!r}, so it must come after it."
+            if place[other] > place[node.id]:
+                text = f"{node.id!r} depends on {other!r}, so it must come after it."
+                return Broken(text, "Each task comes after its dependencies.")
     return None
 
 
@@ -60,22 +65,35 @@ def best_choices(graph: Graph, order: Any, *, fifo: bool = False) -> str | None:
     """A valid order that always takes the most urgent ready task; ties by id, or by input order."""
     if broken := dependencies_first(graph, order):
         return broken
+    place = {name: step for step, name in enumerate(order)}
+    # A task is ready, and passed over, from the step after its last dependency until its own.
+    passed_over: list[list[Node]] = [[] for _ in order]
+    for node in graph:
+        ready_at = max([place[other] + 1 for other in node.depends_on], default=0)
+        for step in range(ready_at, place[node.id]):
+            passed_over[step].append(node)
+    by_id = {node.id: node for node in graph}
     for step, name in enumerate(order):
-        chosen = next(node for node in graph if node.id == name)
-        for rival in ready_after(graph, order[:step]):
+        chosen = by_id[name]
+        for rival in passed_over[step]:
+            if rival.priority > chosen.priority:
+                continue
             if reason := _beats(graph, rival, chosen, fifo):
                 when = f"After {order[step - 1]!r}" if step else "At the start"
-                return f"{when}, {name!r} was chosen while {rival.id!r} was ready. {reason}"
+                text = f"{when}, {name!r} was chosen while {rival.id!r} was ready. {reason}"
+                return Broken(text, reason.rule)
     return None
 
 
-def _beats(graph: Graph, rival: Node, chosen: Node, fifo: bool) -> str | None:
+def _beats(graph: Graph, rival: Node, chosen: Node, fifo: bool) -> Broken | None:
+    """Why a rival that is at least as urgent should have been chosen, if it should."""
     if rival.priority < chosen.priority:
-        return f"The smaller priority goes first: {rival.priority} before {chosen.priority}."
-    if rival.priority > chosen.priority:
-        return None
+        rule = "The smaller priority goes first"
+        return Broken(f"{rule}: {rival.priority} before {chosen.priority}.", f"{rule}.")
     if fifo and graph.index(rival) < graph.index(chosen):
-        return "A tie goes to the task listed first in the input, whenever it became ready."
-    if not fifo and rival.id < chosen.id:
-        return "A tie goes to the smaller id, as Python's < compares strings."
-    return None
+        rule = "A tie goes to the task listed first in the input, whenever it became ready."
+    elif not fifo and rival.id < chosen.id:
+        rule = "A tie goes to the smaller id, as Python's < compares strings."
+    else:
+        return None
+    return Broken(rule, rule)
