@@ -11,7 +11,8 @@
 `learner`, `grading` and `authoring` use `running`, never the reverse. `graphs` and `testing` use
 nothing else from here. CI checks both.
 
-The path of one answer: a command hands it to `running.queue`. `workspace` gives it a fresh folder,
-and `processes` a fresh process, in which `child` runs the tests under `limits`. `scoring` turns the
-child's reports into a `Result`, and the command shows that.
+The path of one answer: a command hands it to `running.queue`, which asks the `store` first. For a
+new answer, `workspace` makes a fresh folder, and `processes` starts or forks a fresh process. There
+`child` runs the tests under `limits`. `scoring` turns the child's reports into a `Result`, which
+the store keeps and the command shows.
 """

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import signal
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -12,6 +13,7 @@ from exercises._kata.learner.hint import hint
 from exercises._kata.learner.progress import progress
 from exercises._kata.learner.run import run
 from exercises._kata.learner.watch import watch
+from exercises._kata.running.scratch import STOP_SIGNALS
 from exercises._kata.text import harmless, launcher
 
 OVERVIEW = """\
@@ -151,6 +153,9 @@ def dispatch(course: Course, args: argparse.Namespace) -> int:
 def main(arguments: list[str], root: Path) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a cp1252 console lacks most scripts
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) == signal.SIG_DFL:  # `nohup` may have asked to ignore it
+            signal.signal(number, lambda number, frame: sys.exit(128 + number))  # which cleans up
     try:
         return dispatch(Course(root), make_parser().parse_args(arguments))
     except (UsageError, OSError) as error:

@@ -61,14 +61,24 @@ class Exercise:
 
     @cached_property
     def sources(self) -> dict[str, bytes]:
-        """All that judges an answer, by path from the root: the core, tests and given code."""
-        tests = [self.folder / f"{task.module}.py" for task in self.tasks]
-        paths = [self.root / "scheduler.py", *tests, *self.folder.glob("given_*.py")]
-        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in set(paths)}
+        """All that judges an answer, by path from the root: the core, the tests and given code.
+
+        It is read once, so that a result is never stored under the key of other files.
+        """
+        paths = [self.root / "scheduler.py", *self.folder.glob("given_*.py")]
+        files = {path: path.read_bytes() for path in paths}
+        for path in self.folder.glob("test_*.py"):
+            content = path.read_bytes()
+            if b"ExerciseTask" in content:  # the others are a learner's own tests
+                files[path] = content
+        return {path.relative_to(self.root).as_posix(): files[path] for path in sorted(files)}
 
     @cached_property
     def tasks(self) -> list[TaskSpec]:
-        found = [task for path in self.folder.glob("test_*.py") for task in _read_tasks(path)]
+        found = []
+        for name, source in self.sources.items():
+            if Path(name).name.startswith("test_"):
+                found += _read_tasks(self.root / name, source)
         numbers = sorted(task.number for task in found)
         if not found or numbers != list(range(1, len(found) + 1)):
             raise UsageError(
@@ -124,6 +134,11 @@ class Course:
     def is_handout(self) -> bool:
         return not (self.root / "solutions").is_dir()
 
+    @property
+    def store(self) -> Path:
+        """Where the learner's commands remember results."""
+        return self.root / ".kata" / "results.sqlite3"
+
     def find(self, name: str) -> Exercise:
         """Accept 04, 4, fifo, 04_fifo or the folder's path."""
         wanted = {name.casefold(), Path(name).resolve().name.casefold()}
@@ -152,11 +167,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise UsageError(f"{path}: {error}") from None
 
 
-def _read_tasks(path: Path) -> list[TaskSpec]:
+def _read_tasks(path: Path, source: bytes) -> list[TaskSpec]:
     # Read, not imported: importing a test file would import the answer as well.
-    source = path.read_bytes()
-    if b"ExerciseTask" not in source:
-        return []  # a learner's own tests
     try:
         classes = [node for node in ast.parse(source).body if isinstance(node, ast.ClassDef)]
         return [_task(path.stem, node) for node in classes if re.match(r"Task\d", node.name)]

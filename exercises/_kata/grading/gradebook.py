@@ -5,8 +5,8 @@ import hashlib
 import itertools
 import json
 import re
+import shutil
 import signal
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -18,10 +18,13 @@ from exercises._kata.grading.submissions import Submission, collect
 from exercises._kata.results import Result, Status
 from exercises._kata.running.queue import Queue
 from exercises._kata.running.scoring import Answer
+from exercises._kata.running.scratch import LOCK, STOP_SIGNALS, scratch_folder
 from exercises._kata.testing.errors import Cause
 from exercises._kata.text import explanation, harmless, say, scores
 
 OUTPUTS = ["grades.csv", "results.json", "feedback"]
+STORE = ".results.sqlite3"
+DRAFT = ".unfinished-"
 
 
 @dataclass(frozen=True)
@@ -63,13 +66,13 @@ def grade(
     _check_destination(submissions.resolve(), out.resolve(), force)
     with open_class(submissions, course) as students:
         out.mkdir(parents=True, exist_ok=True)
-        with (
-            tempfile.TemporaryDirectory(prefix=".unfinished-", dir=out) as draft,
-            Queue(jobs) as queue,
-        ):
+        for old in out.glob(f"{DRAFT}*"):
+            if not (old / LOCK).exists() and (old / "feedback").is_dir():
+                shutil.rmtree(old, ignore_errors=True)  # from a release that had no lock
+        with scratch_folder(out, DRAFT) as draft, Queue(out / STORE, fork=True, jobs=jobs) as queue:
             rows = _rows(students, exercises, seed, queue)
-            summary = _write(Path(draft), rows, exercises, seed)
-            _publish(Path(draft), out)
+            summary = _write(draft, rows, exercises, seed)
+            _publish(draft, out)
     say(harmless(f"\nWrote {out / 'grades.csv'}, results.json and feedback.\n{summary}"))
     return 0
 
@@ -131,14 +134,16 @@ def _write(folder: Path, rows: Iterable[Row], exercises: list[Exercise], seed: i
 
 
 def _publish(draft: Path, out: Path) -> None:
-    previous = signal.signal(signal.SIGINT, signal.SIG_IGN)  # never half old and half new
+    # Never half old and half new.
+    handlers = {number: signal.signal(number, signal.SIG_IGN) for number in STOP_SIGNALS}
     try:
         for name in OUTPUTS:
             if name == "feedback" and (out / name).exists():
                 (out / name).rename(draft / "replaced")
             (draft / name).replace(out / name)
     finally:
-        signal.signal(signal.SIGINT, previous)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 def _cells(row: Row) -> list[str | int]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from exercises._kata.course import Course, Exercise, UsageError
 from exercises._kata.results import Result, Status
-from exercises._kata.running.queue import Queue, my_answer, run_answers
+from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.text import explanation, launcher, say, scores
 
 ALL_DONE = "Every exercise passes. Well done."
@@ -15,9 +15,10 @@ ALL_DONE = "Every exercise passes. Well done."
 
 def check(course: Course, names: list[str], seed: int, as_json: bool) -> int:
     if names:
-        results = run_answers([my_answer(exercise, seed) for exercise in course.select(names)])
+        with Queue(course.store, rerun=True) as queue:
+            results = list(queue.results(my_answer(each, seed) for each in course.select(names)))
     else:
-        results = [first_unfinished(course.exercises, seed)]
+        results = [first_unfinished(course, course.exercises, seed)]
     passed = all(result.passed for result in results)
     if as_json:
         say(json.dumps([result.as_json() for result in results], indent=2))
@@ -30,9 +31,9 @@ def check(course: Course, names: list[str], seed: int, as_json: bool) -> int:
     return 0 if passed else 1
 
 
-def first_unfinished(exercises: list[Exercise], seed: int) -> Result:
+def first_unfinished(course: Course, exercises: list[Exercise], seed: int) -> Result:
     """The result of the first exercise that does not pass, or else of the last."""
-    with Queue() as queue:
+    with Queue(course.store) as queue:
         for exercise in exercises:
             result = queue.result(my_answer(exercise, seed))
             if not result.passed or exercise == exercises[-1]:

@@ -15,7 +15,8 @@ def hint(course: Course, words: list[str]) -> int:
     if len(words) > 2 or (len(words) == 2 and words[1] not in ("1", "2", "3")):
         raise UsageError("the level is 1, 2 or 3, and follows the name, as in: hint fifo 2")
     level = int(words[1]) if len(words) == 2 else 1
-    result = first_unfinished([course.find(words[0])] if words else course.exercises, seed=0)
+    exercises = [course.find(words[0])] if words else course.exercises
+    result = first_unfinished(course, exercises, seed=0)
     exercise, failure = result.exercise, result.first_failure
     if failure is None:
         say(f"{exercise.name} passes, so no hint is needed. Try: {launcher()} progress")

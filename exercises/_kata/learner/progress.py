@@ -8,7 +8,7 @@ from pathlib import Path
 from exercises._kata.course import Course
 from exercises._kata.learner.check import ALL_DONE
 from exercises._kata.results import Result
-from exercises._kata.running.queue import my_answer, run_answers
+from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.text import launcher, say
 
 CHECKLIST = {
@@ -23,9 +23,9 @@ CHECKLIST = {
 
 
 def progress(course: Course) -> int:
-    with ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor() as pool, Queue(course.store, fork=True) as queue:
         core = pool.submit(_core_passes, course.root)
-        results = run_answers([my_answer(exercise) for exercise in course.exercises])
+        results = list(queue.results(map(my_answer, course.exercises)))
     _show_points(results)
     say("\nAcceptance checklist")
     for item, title in CHECKLIST.items():

@@ -17,7 +17,7 @@ def watch(course: Course, names: list[str], seed: int) -> int:
     start = course.exercises.index(named[-1]) + 1 if named else 0
     try:
         for exercise in named + course.exercises[start:]:
-            _watch_until_passed(exercise, seed)
+            _watch_until_passed(course, exercise, seed, rerun=exercise in named)
     except KeyboardInterrupt:
         say("\nStopped watching.")
         return 1
@@ -25,7 +25,7 @@ def watch(course: Course, names: list[str], seed: int) -> int:
     return 0
 
 
-def _watch_until_passed(exercise: Exercise, seed: int) -> None:
+def _watch_until_passed(course: Course, exercise: Exercise, seed: int, rerun: bool) -> None:
     answer = None
 
     def saved() -> bool:
@@ -42,7 +42,7 @@ def _watch_until_passed(exercise: Exercise, seed: int) -> None:
         with contextlib.suppress(Cancelled, FileNotFoundError, PermissionError):
             answer = my_answer(replace(exercise), seed)  # a new Exercise reads its tests again
             say(f"--- {time.strftime('%H:%M:%S')} checking {exercise.name} ---")
-            with Queue(cancelled=saved) as queue:
+            with Queue(course.store, rerun=rerun, cancelled=saved) as queue:
                 result = queue.result(answer)
             if not say(report(result) + "\n"):
                 raise KeyboardInterrupt  # nobody is watching any more

@@ -16,7 +16,7 @@ import unittest
 from pathlib import Path
 from typing import Any, NoReturn
 
-from exercises._kata.running import limits
+from exercises._kata.running import forking, limits
 from exercises._kata.testing import calls
 from exercises._kata.testing.errors import (
     OUT_OF_MEMORY,
@@ -29,6 +29,9 @@ from exercises._kata.testing.errors import (
 
 OUTPUT_LIMIT = 2000
 MESSAGE_LIMIT = 6000
+# Nearly every run needs these. Imported before a fork, they are imported only once.
+COMMON = ["copy", "dataclasses", "graphlib", "heapq", "string"]
+COMMON += [f"exercises._kata.testing.{name}" for name in ["faults", "growth", "rules"]]
 
 
 class Tail(io.RawIOBase):
@@ -163,7 +166,10 @@ def move_into(folder: Path) -> None:
 
 
 def main() -> None:
-    plan = json.loads(sys.argv.pop())
+    for name in COMMON:
+        importlib.import_module(name)
+    argument = sys.argv.pop()
+    plan = forking.serve() if argument == "serve" else json.loads(argument)
     move_into(Path(plan["folder"]))
     limits.confine()
     session = Session(plan)

@@ -25,15 +25,56 @@ class Cancelled(Exception):
 
 
 class Processes:
-    def __init__(self, workspace: Workspace, cancelled: Callable[[], bool]) -> None:
+    def __init__(self, workspace: Workspace, cancelled: Callable[[], bool], fork: bool) -> None:
         self.workspace = workspace
         self._cancelled = cancelled
+        # Windows cannot fork, and on macOS a forked process can crash in system libraries.
+        self._fork = fork and sys.platform == "linux" and not os.environ.get("KATA_NO_FORK")
+        # By thread and seed: the order of a set is fixed when Python starts.
+        self._servers: dict[tuple[int, int], subprocess.Popen[bytes]] = {}
 
     def run(self, plan: dict[str, Any], seed: int, seconds: float) -> int:
         """Return the exit status. The child keeps its own limits; `seconds` is for a frozen one."""
+        status = self._run_forked(plan, seed, seconds) if self._fork else None
+        if status is not None:
+            return status
         child = self._start(json.dumps(plan), seed, subprocess.DEVNULL)
-        self._finish(child.pid, child.wait, seconds)
+        self._finish(child.wait, lambda: _kill(child), seconds)
         return child.returncode
+
+    def close(self) -> None:
+        for server in self._servers.values():
+            _close(server)
+
+    def _run_forked(self, plan: dict[str, Any], seed: int, seconds: float) -> int | None:
+        """None means that no child was started."""
+        key = (threading.get_ident(), seed)
+        server = self._servers.pop(key, None) or self._start("serve", seed, subprocess.PIPE)
+        replies: dict[str, int] = {}
+
+        def wait() -> None:
+            assert server.stdin and server.stdout
+            with contextlib.suppress(OSError):  # the server has died
+                server.stdin.write(json.dumps(plan).encode("ascii") + b"\n")
+                server.stdin.flush()
+                while "status" not in replies and (line := server.stdout.readline()):
+                    replies.update(json.loads(line))
+
+        def stop() -> None:
+            if "status" not in replies:
+                server.kill()
+            if "pid" in replies:
+                _kill_group(replies["pid"])
+
+        try:
+            self._finish(wait, stop, seconds)
+        finally:
+            if "status" in replies and server.poll() is None:
+                self._servers[key] = server
+            else:
+                stop()  # again, since the child may have reported its pid only just now
+                _close(server)
+        return replies.get("status", -signal.SIGKILL) if "pid" in replies else None
 
     def _start(self, argument: str, seed: int, streams: int) -> subprocess.Popen[bytes]:
         environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
@@ -54,7 +95,7 @@ class Processes:
             start_new_session=True,
         )
 
-    def _finish(self, pid: int, wait: Callable[[], object], seconds: float) -> None:
+    def _finish(self, wait: Callable[[], object], stop: Callable[[], None], seconds: float) -> None:
         deadline = time.monotonic() + seconds
         waiter = threading.Thread(target=wait)  # Popen.wait(timeout) would notice the end late
         waiter.start()
@@ -64,9 +105,22 @@ class Processes:
                     raise Cancelled
                 waiter.join(0.1)
         finally:
-            with contextlib.suppress(OSError):  # it has ended already
-                if sys.platform == "win32":
-                    os.kill(pid, signal.SIGTERM)  # its job object ends its children
-                else:
-                    os.killpg(pid, signal.SIGKILL)
+            stop()
             waiter.join()
+
+
+def _kill(child: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        child.kill()  # its job object ends its children
+    else:
+        _kill_group(child.pid)
+
+
+def _kill_group(pid: int) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):  # it has ended already
+        os.killpg(pid, signal.SIGKILL)
+
+
+def _close(server: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(OSError), server:  # leaving the block closes its pipes, and waits
+        server.kill()

@@ -1,19 +1,23 @@
 """One queue of answers, scored several at a time. Every command comes through here."""
 
+import contextlib
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import cached_property
+from pathlib import Path
 from typing import Self
 
 from exercises._kata.course import Exercise
 from exercises._kata.results import Result
 from exercises._kata.running.processes import Processes
 from exercises._kata.running.scoring import Answer, Stalled, score
-from exercises._kata.running.workspace import Workspace
+from exercises._kata.running.store import Store, key_of
+from exercises._kata.running.workspace import open_workspace
 
-LONGEST_LINE = 1000  # results that may wait behind one slow answer; this bounds memory
+LONGEST_LINE = 1000  # answers that may wait behind one slow one; this bounds memory
 
 
 def my_answer(exercise: Exercise, seed: int = 0) -> Answer:
@@ -25,30 +29,44 @@ def solution(exercise: Exercise, seed: int = 0) -> Answer:
 
 
 def run_answers(answers: Iterable[Answer]) -> list[Result]:
-    with Queue() as queue:
+    with Queue(fork=True) as queue:
         return list(queue.results(answers))
 
 
 class Queue:
-    """Use it in a `with` block. It raises `Cancelled` soon after `cancelled()` is true."""
+    """Use it in a `with` block. It raises `Cancelled` soon after `cancelled()` is true.
+
+    Results are kept in the file `store`. With `rerun`, those already there are not used.
+    `fork` pays when there are many answers, and is ignored where it is not safe.
+    """
 
     def __init__(
-        self, jobs: int | None = None, cancelled: Callable[[], bool] = lambda: False
+        self,
+        store: Path | None = None,
+        *,
+        rerun: bool = False,
+        fork: bool = False,
+        jobs: int | None = None,
+        cancelled: Callable[[], bool] = lambda: False,
     ) -> None:
+        self._store = Store(store)
+        self._rerun = rerun
+        self._fork = fork
         self._jobs = jobs or os.cpu_count() or 1
         self._leaving = threading.Event()
-        self._workspace = Workspace()
-        self._processes = Processes(self._workspace, lambda: self._leaving.is_set() or cancelled())
+        self._cancelled = lambda: self._leaving.is_set() or cancelled()
         self._pool = ThreadPoolExecutor(self._jobs)
-        self._unfinished: set[Future[Result]] = set()
+        self._cleanup = contextlib.ExitStack()
+        self._running: dict[Future[Result], str] = {}  # with each one's key
+        self._retried: dict[str, Result] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self._leaving.set()  # on Ctrl-C, this makes the workers end their children
-        self._pool.shutdown(cancel_futures=True)
-        self._workspace.close()
+        with self._cleanup, contextlib.closing(self._store):
+            self._pool.shutdown(cancel_futures=True)
 
     def result(self, answer: Answer) -> Result:
         return next(self.results([answer]))
@@ -57,26 +75,54 @@ class Queue:
         """A result for each answer, in order. Answers are taken only as workers need them."""
         line: deque[tuple[Answer, Future[Result]]] = deque()
         for answer in answers:
-            self._workspace.prepare(answer.exercise)
-            future = self._pool.submit(score, self._processes, answer, last_try=False)
-            self._unfinished.add(future)
-            line.append((answer, future))
-            while len(self._unfinished) > 2 * self._jobs:
+            line.append((answer, self._begin(answer)))
+            while len(self._running) > 2 * self._jobs:
                 self._wait()
-            while line and (line[0][1].done() or len(line) > LONGEST_LINE):
+            while line and (line[0][1] not in self._running or len(line) > LONGEST_LINE):
                 yield self._finish(*line.popleft())
         while line:
             yield self._finish(*line.popleft())
 
+    @cached_property
+    def _processes(self) -> Processes:
+        """Made at the first need, since the store may have every result."""
+        workspace = self._cleanup.enter_context(open_workspace())
+        processes = Processes(workspace, self._cancelled, self._fork)
+        self._cleanup.callback(processes.close)
+        return processes
+
+    def _begin(self, answer: Answer) -> Future[Result]:
+        key = key_of(answer)
+        for future, other_key in self._running.items():
+            if other_key == key:
+                return future
+        if not self._rerun and (known := self._store.get(key, answer)):
+            future = Future()
+            future.set_result(known)
+            return future
+        self._processes.workspace.prepare(answer.exercise)
+        future = self._pool.submit(score, self._processes, answer, last_try=False)
+        self._running[future] = key
+        return future
+
     def _finish(self, answer: Answer, future: Future[Result]) -> Result:
-        while not future.done():
+        while future in self._running:
             self._wait()
         if not isinstance(future.exception(), Stalled):
             return future.result()
-        while self._unfinished:
+        key = key_of(answer)
+        if key in self._retried:
+            return self._retried[key]
+        while self._running:
             self._wait()
-        return score(self._processes, answer, last_try=True)  # alone, this time
+        self._retried[key] = score(self._processes, answer, last_try=True)  # alone, this time
+        self._store.put(key, self._retried[key])
+        return self._retried[key]
 
     def _wait(self) -> None:
+        """Store results as they come, so that an interrupted command loses almost nothing."""
         # With a timeout, because on Windows Ctrl-C cannot end an endless wait.
-        self._unfinished = wait(self._unfinished, 0.2, FIRST_COMPLETED).not_done
+        for future in wait(self._running, 0.2, FIRST_COMPLETED).done:
+            key = self._running.pop(future)
+            if future.exception() is None:
+                self._store.put(key, future.result())

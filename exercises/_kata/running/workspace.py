@@ -10,18 +10,33 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from exercises._kata.course import Exercise
+from exercises._kata.running.scratch import scratch_folder
 
 ROOT = Path(__file__).resolve().parents[3]
 CHILD_FILES = ["__init__.py", "graphs.py", "testing/*.py"]
-CHILD_FILES += ["running/__init__.py", "running/child.py", "running/limits.py"]
+CHILD_FILES += [
+    "running/__init__.py",
+    "running/child.py",
+    "running/limits.py",
+    "running/forking.py",
+]
+
+
+@contextlib.contextmanager
+def open_workspace() -> Iterator["Workspace"]:
+    with scratch_folder(Path(tempfile.gettempdir()), "kata-") as home:
+        try:
+            yield Workspace(home)
+        finally:
+            if sys.platform == "linux":
+                _end_processes_inside(home)
 
 
 class Workspace:
     """Holds the course's files in memory, so that no run can alter what the next one gets."""
 
-    def __init__(self) -> None:
-        self._temporary = tempfile.TemporaryDirectory(prefix="kata-", ignore_cleanup_errors=True)
-        self.home = Path(self._temporary.name).resolve()
+    def __init__(self, home: Path) -> None:
+        self.home = home
         self.library = self.home / "library"  # the part of the runner that a child imports
         self._files: dict[Exercise, dict[str, bytes]] = {}
         paths = [path for name in CHILD_FILES for path in ROOT.glob(f"exercises/_kata/{name}")]
@@ -41,14 +56,6 @@ class Workspace:
             _write(root / "exercises" / exercise.name, answer)
             yield root
 
-    def close(self) -> None:
-        if sys.platform == "linux":  # find processes that escaped, by the folder they work in
-            for link in Path("/proc").glob("[0-9]*/cwd"):
-                with contextlib.suppress(OSError):
-                    if link.readlink().is_relative_to(self.home):
-                        os.kill(int(link.parent.name), signal.SIGKILL)
-        self._temporary.cleanup()
-
     def _with_bytecode(self, sources: Mapping[str, bytes]) -> dict[str, bytes]:
         """Compiling once here, not in every child, is much of what makes grading fast."""
         files = dict(sources)
@@ -62,6 +69,14 @@ class Workspace:
                 cached = f"{Path(name).stem}.{sys.implementation.cache_tag}.pyc"
                 files[str(Path(name).with_name("__pycache__") / cached)] = target.read_bytes()
         return files
+
+
+def _end_processes_inside(home: Path) -> None:
+    """Find the processes that escaped their group, by the folder that they work in."""
+    for link in Path("/proc").glob("[0-9]*/cwd"):
+        with contextlib.suppress(OSError):
+            if link.readlink().is_relative_to(home):
+                os.kill(int(link.parent.name), signal.SIGKILL)
 
 
 def _write(root: Path, files: Mapping[str, bytes]) -> None:

@@ -78,6 +78,8 @@ def wait_until(condition, seconds=60):
 
 
 class ToyCourse(unittest.TestCase):
+    variables = {}  # for the environment of each command
+
     def setUp(self):
         self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
         self.root = self.scratch / "toy 课程"
@@ -115,6 +117,15 @@ class ToyCourse(unittest.TestCase):
         [result] = run_answers([Answer(self.sums, {"sums.py": content})])
         return result.tasks
 
+    def counted(self, *bodies, **named):
+        """An answer that leaves a mark each time it is loaded, for `runs` to count."""
+        # A failing test loads a second copy, under another name.
+        mark = f"if __name__ == 'sums': tempfile.mkstemp('.ran', dir={str(self.scratch)!r})"
+        return answer(*bodies, top=f"import tempfile\n{mark}", **named)
+
+    def runs(self):
+        return len(list(self.scratch.glob("*.ran")))
+
     def command(self, *arguments, root=None):
         return [sys.executable, "-B", str((root or self.root) / "exercises"), *map(str, arguments)]
 
@@ -123,7 +134,7 @@ class ToyCourse(unittest.TestCase):
         done = subprocess.run(
             self.command(*arguments, root=root),
             cwd=self.scratch,
-            env=os.environ | {"PYTHONIOENCODING": encoding},
+            env=os.environ | self.variables | {"PYTHONIOENCODING": encoding},
             input="",
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -1,27 +1,15 @@
 """Grading a class: every layout, and everything that can be wrong with a submission."""
 
-import csv
 import hashlib
-import io
 import json
 import os
-import signal
-import subprocess
 import unittest
-import zipfile
 
-from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, wait_until, write
+from exercises._kata.tests.grading.classroom import Classroom, zipped
+from exercises._kata.tests.toy import RIGHT, STARTER, answer, write
 
 HALF = answer(halve="return 0")
 CLASS = {"ann": RIGHT, "bob": HALF, "cy": STARTER}
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def folders(name, number, source):
@@ -57,25 +45,7 @@ def moodle_zips(name, number, source):
     return {f"{name}_{number}_assignsubmission_file/work.zip": zipped({"sums.py": source})}
 
 
-class Grading(ToyCourse):
-    def setUp(self):
-        super().setUp()
-        self.folder, self.out = self.scratch / "class", self.scratch / "out"
-
-    def submit(self, files):
-        for name, content in files.items():
-            write(self.folder / name, content)
-
-    def grade(self, *options, source=None):
-        arguments = ["grade", source or self.folder, "--out", self.out, "--force", *options]
-        status, self.printed = self.kata(*arguments)
-        self.assertEqual(status, 0, self.printed)
-        with (self.out / "grades.csv").open(encoding="utf-8-sig", newline="") as sheet:
-            return list(csv.DictReader(sheet))
-
-    def marks(self, *options, source=None):
-        return [(row["student"], row["total"]) for row in self.grade(*options, source=source)]
-
+class Grading(Classroom):
     def test_every_layout_zipped_or_not_gets_the_same_marks(self):
         for layout in [
             folders,
@@ -199,6 +169,8 @@ class Grading(ToyCourse):
                 self.assertRegex(row["notes"], note)
         after = [path for path in self.scratch.rglob("*") if not path.is_relative_to(self.out)]
         self.assertEqual(sorted(after), before)
+        self.store.unlink()
+        self.variables = {"KATA_NO_FORK": "1"}
         self.assertEqual(self.grade("--jobs", 1), rows)
 
     @unittest.skipIf(os.name == "nt", "making links needs special rights")
@@ -237,19 +209,3 @@ class Grading(ToyCourse):
             self.assertEqual(status, 2)
             self.assertRegex(printed, rf"\Aerror: .*{cause}.*\n\Z")
             self.assertFalse(self.out.exists())
-
-    @unittest.skipIf(os.name == "nt", "sends SIGINT")
-    def test_ctrl_c_leaves_the_old_gradebook(self):
-        mark = self.scratch / "started"
-        self.submit({"ann/sums.py": answer("while True: pass", top=f"open({str(mark)!r}, 'w')")})
-        write(self.out / "grades.csv", "old")
-        grader = subprocess.Popen(
-            self.command("grade", self.folder, "--out", self.out, "--force"),
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
-        self.assertTrue(wait_until(mark.exists))
-        grader.send_signal(signal.SIGINT)
-        self.assertEqual(grader.wait(), 130)
-        self.assertEqual([path.read_bytes() for path in self.out.iterdir()], [b"old"])

@@ -41,12 +41,13 @@ class Check(ToyCourse):
         self.assertEqual(status, 1)
         self.assertIn(r"\u4efb\u52a1 é \x1b[2J", printed)
 
-    def test_nothing_is_written_into_the_checkout(self):
+    def test_nothing_but_the_store_is_written_into_the_checkout(self):
         before = sorted(self.root.rglob("*"))
         write(self.sums.folder / "sums.py", answer(top="open('litter', 'w')"))
         for command in ["check", "hint", "progress", "trace"]:
             self.kata(command)
-        self.assertEqual(sorted(self.root.rglob("*")), before)
+        new = set(self.root.rglob("*")) - set(before)
+        self.assertEqual(new, {self.root / ".kata", self.root / ".kata/results.sqlite3"})
 
     def test_a_wrong_call_gets_one_line_and_status_2(self):
         for arguments, cause in [

@@ -1,0 +1,52 @@
+"""A forked child and a spawned one cannot be told apart by their results."""
+
+import sys
+import unittest
+
+from exercises._kata.running.queue import Queue
+from exercises._kata.running.scoring import Answer
+from exercises._kata.tests.toy import ToyCourse, answer
+
+TOP = "import os, resource, signal, sys, tempfile"
+BODIES = [
+    "return 2 * n",
+    "print(list({'a', 'b', 'c', 'd', 'e'}), hash('a'))",
+    "print(sorted(os.listdir()), os.getcwd(), tempfile.gettempdir() == os.environ['HOME'])",
+    "print(sorted(os.environ), sys.argv, sys.flags, repr(sys.stdin.read()))",
+    "print(resource.getrlimit(resource.RLIMIT_DATA), os.getsid(0) == os.getpid())",
+    "print(sorted(sys.modules))",
+    "print(hasattr(sys, 'litter'), os.path.exists('litter')); sys.litter = open('litter', 'w')",
+    "print(hasattr(sys, 'litter'), os.path.exists('litter')); sys.litter = 0",
+    "return double(n)",
+    "while True: pass",
+    "signal.pause()",
+    "return [bytes(10**8) for _ in range(20)]",
+    "input()",
+    "os._exit(3)",
+    "os.abort()",
+    "os.close(1); os.close(2); return 2 * n",
+    "(",
+]
+
+
+@unittest.skipUnless(sys.platform == "linux", "only Linux forks")
+class Forking(ToyCourse):
+    def results(self, bodies, fork, seed=7):
+        answers = [
+            Answer(self.sums, {"sums.py": answer(b, top=TOP).encode()}, seed) for b in bodies
+        ]
+        with Queue(fork=fork, jobs=1 if len(bodies) < 5 else None) as queue:
+            return [result.tasks for result in queue.results(answers)]
+
+    def test_the_results_are_the_same(self):
+        both = zip(BODIES, self.results(BODIES, True), self.results(BODIES, False), strict=True)
+        for body, forked, spawned in both:
+            with self.subTest(body):
+                self.assertEqual(forked, spawned)
+
+    def test_forking_goes_on_after_an_answer_kills_the_server(self):
+        show = "print(open('/proc/self/cmdline').read().split('\\0')[-2][:5])"
+        kill = "os.kill(os.getppid(), signal.SIGKILL); signal.pause()"
+        first, killer, later = self.results([show, kill, show + " "], fork=True)
+        self.assertEqual([first[0].output, later[0].output], ["serve\n"] * 2)
+        self.assertEqual([task.score for task in killer], [0, 3])
