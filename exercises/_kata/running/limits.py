@@ -12,12 +12,13 @@ from exercises._kata.testing.errors import Cause
 MEMORY = 512 * 2**20
 FILE_SIZE = 64 * 2**20
 SLOWDOWN = 20  # how much a busy machine may stretch a second of processor time
+BUSY = 1.5  # stretched by more than this, a run that had its time is given another chance
 
 
 class Watchdog:
     """Calls `stop(message, cause)` from its own thread when a task has had its time.
 
-    Processor time is the limit, because it does not depend on how busy the machine is.
+    Processor time is the limit, because it hardly depends on how busy the machine is.
     The clock only catches code that waits for ever; such a run is tried again.
     """
 
@@ -36,11 +37,12 @@ class Watchdog:
             # A loop inside C code starves this thread. faulthandler then ends the process.
             faulthandler.dump_traceback_later(1 + 2 * seconds, file=self._log, exit=True)
             used = time.process_time() - processor_start
+            passed = time.monotonic() - clock_start
             if used > seconds:
-                self._stop(
-                    f"your code was still running after {seconds:g} seconds", Cause.OUT_OF_TIME
-                )
-            if time.monotonic() - clock_start > seconds + SLOWDOWN * used:
+                # Sharing a core makes code use somewhat more processor time too.
+                cause = Cause.WAITED if passed > BUSY * used else Cause.OUT_OF_TIME
+                self._stop(f"your code was still running after {seconds:g} seconds", cause)
+            if passed > seconds + SLOWDOWN * used:
                 self._stop(f"your code was still waiting after {seconds:g} seconds", Cause.WAITED)
             time.sleep(0.1)
 

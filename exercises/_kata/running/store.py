@@ -23,7 +23,7 @@ from exercises._kata.testing.errors import Cause
 KATA = Path(__file__).resolve().parents[1]
 RUNNER = ["course.py", "results.py", "graphs.py", "testing/*.py", "running/*.py"]
 # A busy machine can cause each of these, so they are tried again by the next command.
-DEPENDS_ON_LOAD = {Cause.WAITED, Cause.OUT_OF_TIME, Cause.OUT_OF_MEMORY, Cause.ENDED_EARLY}
+DEPENDS_ON_LOAD = {Cause.WAITED, Cause.OUT_OF_MEMORY, Cause.ENDED_EARLY}
 
 
 def key_of(answer: Answer) -> str:

@@ -77,7 +77,12 @@ def cause_of(error: BaseException | None) -> Cause:
 
 
 def as_failure(error: BaseException) -> Failure:
-    return error if isinstance(error, Failure) else Failure(explain(error), cause=cause_of(error))
+    if isinstance(error, Failure):
+        return error
+    # A teacher's test may say so in words alone: self.fail("not started (...)").
+    if isinstance(error, AssertionError) and explain(error).startswith(NOT_STARTED):
+        return Failure(explain(error), cause=Cause.NOT_STARTED)
+    return Failure(explain(error), cause=cause_of(error))
 
 
 def explain(error: BaseException) -> str:

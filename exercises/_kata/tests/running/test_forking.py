@@ -2,6 +2,7 @@
 
 import sys
 import unittest
+from dataclasses import replace
 
 from exercises._kata.running.queue import Queue
 from exercises._kata.running.scoring import Answer
@@ -36,7 +37,9 @@ class Forking(ToyCourse):
             Answer(self.sums, {"sums.py": answer(b, top=TOP).encode()}, seed) for b in bodies
         ]
         with Queue(fork=fork, jobs=1 if len(bodies) < 5 else None) as queue:
-            return [result.tasks for result in queue.results(answers)]
+            results = list(queue.results(answers))
+        # The cause of a loop tells whether the machine was busy, so it is left out.
+        return [[replace(task, cause=None) for task in result.tasks] for result in results]
 
     def test_the_results_are_the_same(self):
         both = zip(BODIES, self.results(BODIES, True), self.results(BODIES, False), strict=True)

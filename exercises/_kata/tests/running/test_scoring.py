@@ -9,6 +9,7 @@ from pathlib import Path
 from exercises._kata.results import Status
 from exercises._kata.running.queue import my_answer, run_answers
 from exercises._kata.running.scoring import Answer
+from exercises._kata.testing.errors import Cause
 from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, wait_until, write
 
 
@@ -85,6 +86,18 @@ class Scoring(ToyCourse):
         self.sums = replace(self.sums)
         self.assertEqual([task.score for task in self.score(RIGHT)], [2, 3, 1])
         self.assertEqual([task.score for task in self.score(answer("return 0"))], [0, 3, 0])
+
+    def test_a_test_may_say_not_started_in_words(self):
+        path = self.sums.folder / "test_sums.py"
+        tests = path.read_text(encoding="utf-8")
+        write(path, tests.replace("Call(sums.halve,", "self.fail('not started (sums.py)') #"))
+        self.assertEqual(self.score(RIGHT)[1].status, Status.NOT_STARTED)
+
+    def test_running_out_of_time_on_a_busy_machine_is_marked_as_such(self):
+        # Sleeping stands in for the other programs that have the processor.
+        busy = "while True: end = time.process_time() + 0.01; time.sleep(0.02); spin(end)"
+        top = "import time\ndef spin(end):\n    while time.process_time() < end: pass"
+        self.assertIs(self.fails_alone(busy, "still running", top=top).cause, Cause.WAITED)
 
     def test_a_task_with_no_tests_is_an_error(self):
         path = self.sums.folder / "test_sums.py"

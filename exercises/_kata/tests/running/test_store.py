@@ -59,7 +59,7 @@ class Store(ToyCourse):
             self.assertEqual(self.runs(), 3)
 
     def test_a_result_that_load_can_cause_is_not_kept(self):
-        for double in ["while True: pass", "import os; os._exit(9)"]:
+        for double in ["import time; time.sleep(600)", "import os; os._exit(9)"]:
             with self.subTest(double):
                 write(self.file, self.counted(double))
                 self.kata("check")
