@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from exercises._kata.course import Course, Exercise, UsageError
+from exercises._kata.grading.layouts import LAYOUTS
 from exercises._kata.learner.check import check
 from exercises._kata.learner.hint import hint
 from exercises._kata.learner.progress import progress
@@ -80,7 +81,9 @@ def make_parser() -> Parser:
     for command in [handout, autograder]:
         command.add_argument("out", type=Path, metavar="OUT.zip")
     grade.add_argument("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip")
-    grade.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the results")
+    grade.add_argument("--layout", choices=LAYOUTS, help="default: told from the names")
+    grade.add_argument("--dry-run", action="store_true", help="only show what would be graded")
+    grade.add_argument("--out", type=Path, metavar="DIR", help="for the results")
     grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
     for command in [autograder, grade, gradescope]:
         command.add_argument("--seed", type=int, default=0, metavar="N", help="other inputs")
@@ -139,10 +142,17 @@ def dispatch(course: Course, args: argparse.Namespace) -> int:
             from exercises._kata.grading.gradescope import run_autograder
 
             return run_autograder(course, args.home, args.seed)
+        case "grade" if args.dry_run:
+            from exercises._kata.grading.gradebook import dry_run
+
+            return dry_run(course, assigned(course, args), args.submissions, args.layout)
         case "grade":
             from exercises._kata.grading.gradebook import grade
 
+            if args.out is None:
+                raise UsageError("give --out DIR for the results, or --dry-run")
             options = {"seed": args.seed, "jobs": args.jobs, "force": args.force}
+            options["layout"] = args.layout
             return grade(course, assigned(course, args), args.submissions, args.out, **options)
         case _:
             from exercises._kata.authoring.selftest import run_project_tests

@@ -106,7 +106,20 @@ class Exercise:
         files = self.read_answer(self.folder)
         return [n for n in self.answer_files if fingerprint(files.get(n, b"")) != recorded.get(n)]
 
+    def starter_copy(self, name: str) -> Path:
+        """Where the starter is kept. It is no .py file, so that no tool takes it for an answer."""
+        return self.folder / ".starter" / Path(name).with_suffix(".txt")
+
+    def starter(self, name: str) -> bytes | None:
+        """The untouched starter, if this copy of the course has it."""
+        if self.starter_copy(name).is_file():
+            return self.starter_copy(name).read_bytes()
+        return None if name in self.changed_starters() else (self.folder / name).read_bytes()
+
     def record_starters(self) -> None:
+        for name, content in self.read_answer(self.folder).items():
+            self.starter_copy(name).parent.mkdir(exist_ok=True)
+            self.starter_copy(name).write_bytes(content)
         lines = ["# Written by `verify --record`, so that `handout` can tell a touched starter."]
         lines += [f'"{n}" = "{fingerprint(c)}"' for n, c in self.read_answer(self.folder).items()]
         (self.solution / "starters.toml").write_text("\n".join(lines) + "\n", encoding="utf-8")

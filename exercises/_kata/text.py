@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import sys
+from collections.abc import Sequence
 
 from exercises._kata.results import Result, TaskResult
 
@@ -35,6 +36,11 @@ def harmless(text: str) -> str:
     text = text.replace("\r\n", "\n")
     unsafe = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
     return re.sub(unsafe, lambda found: ascii(found[0])[1:-1], text)
+
+
+def some(names: Sequence[str], limit: int = 5) -> str:
+    more = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more
 
 
 def scores(result: Result, colour: bool = False) -> str:

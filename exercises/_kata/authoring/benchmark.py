@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 from exercises._kata.course import Course, read_toml
-from exercises._kata.grading.gradebook import grade
+from exercises._kata.grading.gradebook import dry_run, grade
 from exercises._kata.testing.variants import apply_edits
 from exercises._kata.text import say
 
@@ -90,6 +90,19 @@ def grading(scratch: Path, students: int, wrong: float) -> None:
     say(f"{many / time_serial_loop(large, scratch / 'copy'):.2f} of the serial loop's time")
 
 
+def sorting(scratch: Path, students: int) -> None:
+    times: dict[int, list[float]] = {students: [], 10 * students: []}
+    for size in times:
+        make_class(scratch / str(size), size, wrong=1 / 3)
+    for size in 3 * list(times):
+        start = time.perf_counter()
+        with contextlib.redirect_stdout(io.StringIO()):
+            dry_run(COURSE, PART_ONE, scratch / str(size), layout=None)
+        times[size].append(time.perf_counter() - start)
+    few, many = map(statistics.median, times.values())
+    say(f"--dry-run on {10 * students}: {many:.1f} s, {many / few:.1f} times as long as {students}")
+
+
 def checking(copy: Path) -> None:
     """The last answer is edited before each bare `check`, so that it has to run."""
     copy_course(copy)
@@ -116,3 +129,4 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         checking(Path(scratch, "learner"))
         grading(Path(scratch), args.students, wrong=0 if args.all_right else 1 / 3)
+        sorting(Path(scratch, "dry"), args.students)

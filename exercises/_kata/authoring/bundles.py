@@ -72,6 +72,9 @@ def _course_files(course: Course, exercises: list[Exercise], more: list[str]) ->
     files = {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
     for exercise in exercises:
         files |= exercise.sources
+        for name in exercise.answer_files:
+            if starter := exercise.starter(name):
+                files[exercise.starter_copy(name).relative_to(course.root).as_posix()] = starter
     return files
 
 

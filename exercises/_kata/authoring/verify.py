@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from exercises._kata.authoring.examples import wrong_examples
-from exercises._kata.course import Course, Exercise, UsageError, read_toml
+from exercises._kata.course import Course, Exercise, UsageError, fingerprint, read_toml
 from exercises._kata.results import Status
 from exercises._kata.running.queue import my_answer, run_answers, solution
 from exercises._kata.running.scoring import Answer
@@ -28,12 +28,20 @@ def verify(course: Course, names: list[str], record: bool) -> int:
             exercise.record_starters()
         for name in exercise.changed_starters():
             found.append(f"{name} is not the recorded starter; if it should be, give --record")
+        if not found:
+            found += _stale_copies(exercise)
         failed |= _report(exercise.name, found)
     if not names:
         guides = [course.root / folder / "README.md" for folder in ["", "exercises", "solutions"]]
         found = [text for path in guides for text in wrong_examples(path, course.root)]
         failed |= _report("guides", found)
     return 1 if failed else 0
+
+
+def _stale_copies(exercise: Exercise) -> Iterator[str]:
+    for name, source in my_answer(exercise).files.items():
+        if fingerprint(exercise.starter(name) or b"") != fingerprint(source):
+            yield f"the copy of {name} in .starter is out of date; give --record"
 
 
 def _report(name: str, found: list[str]) -> bool:

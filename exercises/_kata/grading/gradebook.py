@@ -13,7 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from exercises._kata.course import Course, Exercise, UsageError
-from exercises._kata.grading.roster import Student, open_class
+from exercises._kata.grading.download import Download, open_download
+from exercises._kata.grading.layouts import LAYOUTS, Student
+from exercises._kata.grading.recognise import Recogniser
 from exercises._kata.grading.submissions import Submission, collect
 from exercises._kata.results import Result, Status
 from exercises._kata.running.queue import Queue
@@ -49,7 +51,10 @@ class Row:
                     if first.cause is Cause.NOT_LOADED
                     else first.rule
                 )
-                notes.append(f"{result.exercise.name}: {why}")
+                names = self.submission.answer(result.exercise)
+                paths = ", ".join(self.submission.files[name].path for name in names)
+                remedy = f"If that is an accident, fix {paths} and grade again"
+                notes.append(f"{result.exercise.name}: {why.rstrip('.')}. {remedy}")
         return notes
 
 
@@ -62,19 +67,45 @@ def grade(
     seed: int,
     jobs: int | None,
     force: bool,
+    layout: str | None = None,
 ) -> int:
     _check_destination(submissions.resolve(), out.resolve(), force)
-    with open_class(submissions, course) as students:
+    with open_download(submissions, course, layout) as download:
+        _introduce(download)
         out.mkdir(parents=True, exist_ok=True)
         for old in out.glob(f"{DRAFT}*"):
             if not (old / LOCK).exists() and (old / "feedback").is_dir():
                 shutil.rmtree(old, ignore_errors=True)  # from a release that had no lock
         with scratch_folder(out, DRAFT) as draft, Queue(out / STORE, fork=True, jobs=jobs) as queue:
-            rows = _rows(students, exercises, seed, queue)
+            rows = _rows(download.students, exercises, seed, queue, Recogniser(course))
             summary = _write(draft, rows, exercises, seed)
             _publish(draft, out)
     say(harmless(f"\nWrote {out / 'grades.csv'}, results.json and feedback.\n{summary}"))
     return 0
+
+
+def dry_run(
+    course: Course, exercises: list[Exercise], submissions: Path, layout: str | None
+) -> int:
+    """Show what `grade` would grade. Nothing is run or written."""
+    known = Recogniser(course)
+    with open_download(submissions, course, layout) as download:
+        _introduce(download)
+        for student in download.students:
+            submission = collect(student.entries, exercises, known)
+            who = f"{student.name} {student.student_id}".strip()
+            lines = [f"\n{who}{' (late)' if submission.late else ''}"]
+            lines += [f"  {name}: {found.path}" for name, found in submission.files.items()]
+            lines += [f"  Note: {note}" for note in student.notes + submission.notes]
+            say(harmless("\n".join(lines)))
+    return 0
+
+
+def _introduce(download: Download) -> None:
+    count = len(download.students)
+    say(f"Read as {LAYOUTS[download.layout].title}: {count} student{'' if count == 1 else 's'}")
+    for path in download.not_placed:
+        say(harmless(f"Not placed, and so not graded: {path}"))
 
 
 def _check_destination(submissions: Path, out: Path, force: bool) -> None:
@@ -88,11 +119,13 @@ def _check_destination(submissions: Path, out: Path, force: bool) -> None:
 
 
 def _rows(
-    students: list[Student], exercises: list[Exercise], seed: int, queue: Queue
+    students: list[Student], exercises: list[Exercise], seed: int, queue: Queue, known: Recogniser
 ) -> Iterator[Row]:
     say(f"Grading {len(students)} students with seed {seed}.")
     # Files are read only as the queue needs them, so that memory does not grow with the class.
-    ahead, behind = itertools.tee(collect(student.entries, exercises) for student in students)
+    ahead, behind = itertools.tee(
+        collect(student.entries, exercises, known) for student in students
+    )
     results = queue.results(Answer(e, each.answer(e), seed) for each in ahead for e in exercises)
     for number, student in enumerate(students, start=1):
         yield Row(student, next(behind), [next(results) for _ in exercises])
@@ -148,7 +181,11 @@ def _publish(draft: Path, out: Path) -> None:
 
 def _cells(row: Row) -> list[str | int]:
     student = row.student
-    who = [_as_text(student.name), student.student_id, "yes" if student.late else ""]
+    who = [
+        _as_text(student.name),
+        _as_text(student.student_id),
+        "yes" if row.submission.late else "",
+    ]
     return [*who, *(r.score for r in row.results), *row.totals, _as_text(" | ".join(row.notes))]
 
 
@@ -162,7 +199,7 @@ def _record(row: Row, feedback: str) -> dict[str, object]:
     return {
         "student": row.student.name,
         "student_id": row.student.student_id,
-        "late": row.student.late,
+        "late": row.submission.late,
         "total": total,
         "max": most,
         "notes": row.notes,

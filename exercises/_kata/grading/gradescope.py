@@ -6,6 +6,7 @@ from pathlib import Path
 
 from exercises._kata.course import Course
 from exercises._kata.grading.listing import list_folder
+from exercises._kata.grading.recognise import Recogniser
 from exercises._kata.grading.submissions import collect
 from exercises._kata.results import Status, TaskResult
 from exercises._kata.running.processes import Cancelled
@@ -18,7 +19,7 @@ SECONDS = 9 * 60  # after ten minutes, Gradescope would discard every result
 
 def run_autograder(course: Course, home: Path, seed: int) -> int:
     deadline = time.monotonic() + SECONDS
-    submission = collect(list_folder(home / "submission"), course.exercises)
+    submission = collect(list_folder(home / "submission"), course.exercises, Recogniser(course))
     tests = []
     for exercise in course.exercises:
         answer = Answer(exercise, submission.answer(exercise), seed)

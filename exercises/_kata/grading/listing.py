@@ -5,14 +5,16 @@ import os
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import IO
 
 MB = 2**20
 ZIP_SIZE, ZIP_EXPANDED, ZIP_ENTRIES = 50 * MB, 200 * MB, 20_000  # for one student's zip
+MOST_ZIPS = 20
+OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 LINK = "is a link, and links are not followed"
 
 # zipfile has no one error class: these cover damage, passwords and unknown formats.
@@ -25,10 +27,29 @@ class Entry:
     open: Callable[[], IO[bytes]] | None = None  # None for a folder, or if there is a problem
     problem: str = ""
     version: int = 0  # of two uploads, the later has the higher version
+    late: bool = False
+    shown: str = ""  # the path in the download, where `parts` alone would not tell files apart
 
     @property
     def path(self) -> str:
-        return "/".join(self.parts)
+        return self.shown or "/".join(self.parts)
+
+    @property
+    def is_folder(self) -> bool:
+        return self.open is None and not self.problem
+
+    @property
+    def is_other_archive(self) -> bool:
+        return self.open is not None and self.parts[-1].lower().endswith(OTHER_ARCHIVES)
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.parts[-1].lower().endswith(".ipynb")
+
+    @property
+    def may_be_work(self) -> bool:
+        is_python = ".py" in self.parts[-1].lower()
+        return is_python or self.is_zip or self.is_other_archive or self.is_notebook
 
     @property
     def is_zip(self) -> bool:
@@ -47,6 +68,7 @@ class Entry:
 def is_litter(name: str) -> bool:
     """Made by a tool, not by a student."""
     known = {"__macosx", "__pycache__", "site-packages", "thumbs.db", "desktop.ini"}
+    known |= {"node_modules", "_kata"}
     return name.casefold() in known or (name.startswith(".") and name != "..")
 
 
@@ -81,9 +103,18 @@ def _open_bytes(path: str) -> IO[bytes]:
     return Path(path).open("rb")
 
 
-def list_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
+def list_zip(archive: zipfile.ZipFile, of_one_student: bool = False) -> Iterator[Entry]:
+    # Windows PowerShell writes \ between folders. In a zip that uses /, a \ in a folder's name is
+    # part of that name, as in the login NORTH\ann.
+    names = [info.orig_filename for info in archive.infolist()]
+    keep_backslashes = not of_one_student and any("/" in name.rstrip("/") for name in names)
     for info in archive.infolist():
-        name = info.filename.replace("\\", "/")  # as Windows PowerShell writes them
+        folders, slash, last = info.orig_filename.rpartition("/")
+        if not keep_backslashes:
+            folders = folders.replace("\\", "/")
+        if not (keep_backslashes and last.lower().endswith(".zip")):
+            last = last.replace("\\", "/")
+        name = folders + slash + last
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
         if not parts:
             continue
@@ -109,6 +140,39 @@ def list_inner_zip(entry: Entry) -> list[Entry]:
     if sum(info.file_size for info in archive.infolist()) > ZIP_EXPANDED:
         raise ValueError(f"it expands past the limit of {ZIP_EXPANDED // MB} MB")
     return [
-        Entry(entry.parts + inner.parts, inner.open, inner.problem, entry.version)
-        for inner in list_zip(archive)
+        replace(
+            entry,
+            parts=entry.parts + inner.parts,
+            open=inner.open,
+            problem=inner.problem,
+            shown=f"{entry.path}/{inner.path}",
+        )
+        for inner in list_zip(archive, of_one_student=True)
     ]
+
+
+def with_zips_opened(sent: Iterable[Entry], notes: list[str]) -> list[Entry]:
+    """A student's files, with each zip replaced by what it holds, and with no litter."""
+    entries = _tidy(sent)
+    zips = [entry for entry in entries if entry.is_zip]
+    if len(zips) > MOST_ZIPS:
+        notes.append(f"more than {MOST_ZIPS} zips, so none was opened")
+        return entries
+    opened = [entry for entry in entries if not entry.is_zip]
+    for entry in zips:
+        try:
+            inner = _tidy(list_inner_zip(entry))
+        except UNREADABLE as error:
+            notes.append(f"cannot read {entry.path}: {error}")
+            inner = [entry]
+        else:
+            nested = [each.path for each in inner if each.is_zip]
+            if nested:
+                notes.append(f"{nested[0]} is a zip in a zip, and was not opened")
+        opened += inner or [entry]
+    return opened
+
+
+def _tidy(entries: Iterable[Entry]) -> list[Entry]:
+    kept = [entry for entry in entries if not any(map(is_litter, entry.parts))]
+    return sorted(kept, key=lambda entry: (entry.parts, entry.version, entry.path))

@@ -21,7 +21,7 @@ def repositories(name, number, source):
         f"wrapper/{name}/exercises/01_sums/sums.py": source,
         f"wrapper/{name}/solutions/01_sums/sums.py": RIGHT,
         f"wrapper/{name}/.backup/01_sums/sums.py": RIGHT,
-        f"wrapper/{name}/sums.py": RIGHT,
+        f"wrapper/{name}/sums.py": STARTER if source == STARTER else RIGHT,
     }
 
 
@@ -79,7 +79,8 @@ class Grading(Classroom):
         self.submit({"pat_LATE_1_5_sums.py": memorised, "pat_2_6_sums.py": RIGHT})
         late, punctual = self.grade("--seed", 3, "--all")
         expected = {"student": "pat", "student_id": "1", "late": "yes", "01_sums": "3"}
-        expected |= {"02_extra": "0", "total": "3", "max": "10", "notes": "missing: extra.py"}
+        expected |= {"02_extra": "0", "total": "3", "max": "10"}
+        expected["notes"] = "missing: extra.py. Received: sums.py. Ask the student for the work"
         self.assertEqual(list(late.items()), list(expected.items()))
         self.assertEqual((punctual["student_id"], punctual["late"]), ("2", ""))
         self.assertIn("1  01_sums task 1: Double", self.printed)
@@ -137,7 +138,7 @@ class Grading(Classroom):
         (self.folder / "empty").mkdir()
         expected = {
             "asks": ("3", "called input"),
-            "beside": ("5", "^$"),
+            "beside": ("5", "scheduler.py was changed"),
             "blank": ("0", "is empty"),
             "bom": ("5", "^$"),
             "bomb": ("0", "expands past the limit"),
