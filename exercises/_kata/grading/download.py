@@ -192,7 +192,10 @@ def _students(entries: list[Entry], claims: dict[str, Claim]) -> list[Student]:
     for owner, student in students.items():
         if namesakes[student.name, student.student_id] > 1:
             student.notes.append(f"another row has the same name; this one is {owner.key}")
-    return [students[owner] for owner in sorted(students, key=_alphabetical)]
+    owners = sorted(
+        students, key=lambda owner: alphabetical(owner.name, owner.student_id, owner.key)
+    )
+    return [students[owner] for owner in owners]
 
 
 def _as_sent(entry: Entry, claim: Claim, uploads: int) -> Entry:
@@ -202,7 +205,6 @@ def _as_sent(entry: Entry, claim: Claim, uploads: int) -> Entry:
     return replace(entry, parts=parts, shown=shown, version=claim.version, late=claim.late)
 
 
-def _alphabetical(owner: Owner) -> tuple[str, ...]:
+def alphabetical(name: str, *ties: str) -> tuple[str, ...]:
     # Decomposed, an accented letter sorts beside its plain one.
-    plain = unicodedata.normalize("NFD", owner.name).casefold()
-    return plain, owner.name, owner.student_id, owner.key
+    return unicodedata.normalize("NFD", name).casefold(), name, *ties

@@ -35,7 +35,7 @@ class Claim:
     note: str = ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Student:
     name: str
     student_id: str = ""
