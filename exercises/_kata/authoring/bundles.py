@@ -1,18 +1,20 @@
 """The two zips that a teacher sends out: the students' handout, and a Gradescope autograder."""
 
-import io
+import json
 import os
 import posixpath
-import zipfile
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from decimal import Decimal
 from pathlib import Path
 
 from exercises._kata.course import Course, Exercise, UsageError
+from exercises._kata.running.zips import write_zip
 from exercises._kata.text import harmless, launcher, say
 
 RUNNER = ["run_tests.sh", "exercises/__main__.py", "exercises/_kata/*.py"]
 ROOMS = ["testing", "running", "learner", "grading", "authoring"]
-RUNNER += [f"exercises/_kata/{room}/*.py" for room in ROOMS]
+KINDS = ["py", "html", "css", "js"]
+RUNNER += [f"exercises/_kata/{room}/*.{kind}" for room in ROOMS for kind in KINDS]
 FOR_LEARNERS = ["README.md", "exercises/README.md", "test_scheduler.py", "run_tests.ps1"]
 FOR_LEARNERS += [".gitattributes", ".gitignore", ".pytest.ini"]
 FOR_LEARNERS += [".vscode/settings.json", ".vscode/launch.json"]
@@ -55,14 +57,30 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
     for name in [name for name in files if name.endswith(".md")]:
         text = _without_marked_passages(files[name].decode("utf-8-sig"), name)
         files[name] = _unlinked(text, name, course, files).encode("utf-8")
-    return _write_zip(out, files, exercises, force)
+    return _send(out, files, exercises, force)
 
 
-def autograder(course: Course, exercises: list[Exercise], out: Path, seed: int, force: bool) -> int:
+def autograder(
+    course: Course,
+    exercises: list[Exercise],
+    out: Path,
+    seed: int,
+    force: bool,
+    weights: Mapping[str, Decimal] | None = None,
+) -> int:
+    """`weights` is by the exercise's full name, such as 04_fifo."""
     files = _course_files(course, exercises, [])
     files["setup.sh"] = SETUP.encode("ascii")
     files["run_autograder"] = RUN_AUTOGRADER.format(seed=seed).encode("ascii")
-    return _write_zip(out, files, exercises, force)
+    if weights:
+        files["weights.toml"] = _weights_table(exercises, weights).encode("utf-8")
+    return _send(out, files, exercises, force)
+
+
+def _weights_table(exercises: list[Exercise], weights: Mapping[str, Decimal]) -> str:
+    names = [exercise.name for exercise in exercises if exercise.name in weights]
+    rows = [f"{json.dumps(name, ensure_ascii=False)} = {weights[name]:f}\n" for name in names]
+    return "[weights]\n" + "".join(rows)
 
 
 def _course_files(course: Course, exercises: list[Exercise], more: list[str]) -> dict[str, bytes]:
@@ -104,21 +122,7 @@ def _unlinked(text: str, file: str, course: Course, sent: Collection[str]) -> st
     return kept
 
 
-def _write_zip(out: Path, files: dict[str, bytes], exercises: list[Exercise], force: bool) -> int:
-    if out.suffix.lower() != ".zip":
-        raise UsageError(f"{str(out)!r} must end in .zip, as in: week1.zip --only 1 2 3")
-    if out.exists() and not force:
-        raise UsageError(f"{out} exists; choose another name, or give --force to replace it")
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in sorted(files.items()):
-            is_script = content.startswith(b"#!/bin/sh")
-            info = zipfile.ZipInfo(name)
-            info.create_system = 3  # Unix, even on Windows, or unzip would ignore the run bit
-            info.external_attr = (0o100755 if is_script else 0o100644) << 16
-            content = content.replace(b"\r\n", b"\n") if is_script else content
-            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_bytes(buffer.getvalue())
+def _send(out: Path, files: dict[str, bytes], exercises: list[Exercise], force: bool) -> int:
+    write_zip(out, files, force)
     say(harmless(f"Wrote {out}: {', '.join(exercise.name for exercise in exercises)}"))
     return 0

@@ -1,0 +1,73 @@
+"""`pack`: zip the answer files to hand in, and show the score that they get."""
+
+from pathlib import Path
+
+from exercises._kata.course import Course, UsageError, fingerprint
+from exercises._kata.results import Result
+from exercises._kata.running.queue import Queue, my_answer
+from exercises._kata.running.scoring import Answer
+from exercises._kata.running.zips import check_destination, write_zip
+from exercises._kata.text import harmless, launcher, say, scores
+
+LARGEST_ANSWER = 2**20  # bytes; `grade` does not read a larger file
+
+
+def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
+    check_destination(out, force)  # at once, because scoring takes a while
+    # Each file is read once, so the bytes that are scored are the bytes that are packed.
+    answers = [my_answer(exercise) for exercise in course.select(names) or course.exercises]
+    untouched = [answer.exercise.name for answer in answers if not _is_changed(answer)]
+    if len(untouched) == len(answers):
+        raise UsageError(
+            f"there is nothing to pack: no answer differs from its starter in "
+            f"{', '.join(untouched) or 'this copy'}. Did you save your work in this copy, "
+            f"{course.root}?"
+        )
+    if not names:
+        answers = [answer for answer in answers if answer.exercise.name not in untouched]
+    files = {path: content for answer in answers for path, content in _files(answer).items()}
+
+    with Queue(course.store, rerun=True, fork=True) as queue:
+        results = list(queue.results(answers))
+    write_zip(out, files, force)
+
+    _show_scores(results)
+    if untouched:
+        verdict = "Packed, but not started" if names else "Not started, so not packed"
+        say(f"{verdict}: {', '.join(untouched)}")
+    say(harmless("\n  ".join([f"\nWrote {out}. Hand in this zip. It holds:", *files])))
+    return 0
+
+
+def _is_changed(answer: Answer) -> bool:
+    for name, content in answer.files.items():
+        starter = answer.exercise.starter(name)
+        # With no starter to compare, the file may be work, and work must not be left out.
+        if starter is None or fingerprint(content) != fingerprint(starter):
+            return True
+    return False
+
+
+def _files(answer: Answer) -> dict[str, bytes]:
+    """All the exercise's answer files, changed or not, by their paths in the course."""
+    files = {}
+    for name in answer.exercise.answer_files:
+        path = f"exercises/{answer.exercise.name}/{name}"
+        if name not in answer.files:
+            raise UsageError(
+                f"{path} is missing. The guide, exercises/README.md, says how to get a starter back"
+            )
+        if len(answer.files[name]) > LARGEST_ANSWER:
+            raise UsageError(f"{path} is over 1 MB, so it would not be graded; make it smaller")
+        files[path] = answer.files[name]
+    return files
+
+
+def _show_scores(results: list[Result]) -> None:
+    say("\n\n".join(scores(result) for result in results))
+    score = sum(result.score for result in results)
+    max_score = sum(result.max_score for result in results)
+    say(f"\nThese files get {score} of {max_score} points. Your teacher may use other inputs.")
+    unfinished = [result.exercise.short_name for result in results if not result.passed]
+    if unfinished:
+        say(f"To see what fails: {launcher()} check {' '.join(unfinished)}")

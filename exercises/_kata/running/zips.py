@@ -1,0 +1,33 @@
+"""Write a zip: a student's answers, a handout or an autograder."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from exercises._kata.course import UsageError
+
+
+def check_destination(out: Path, force: bool) -> None:
+    if out.suffix.lower() != ".zip":
+        raise UsageError(
+            f"{str(out)!r} must end in .zip; name the zip first, and any exercises after it"
+        )
+    if out.exists() and not force:
+        raise UsageError(f"{out} exists; choose another name, or give --force to replace it")
+
+
+def write_zip(out: Path, files: Mapping[str, bytes], force: bool) -> None:
+    """`files` has the content for each path in the zip. A shell script is made ready to run."""
+    check_destination(out, force)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in sorted(files.items()):
+            is_script = content.startswith(b"#!/bin/sh") and not name.endswith(".py")
+            info = zipfile.ZipInfo(name)
+            info.create_system = 3  # Unix, even on Windows, or unzip would ignore the run bit
+            info.external_attr = (0o100755 if is_script else 0o100644) << 16
+            content = content.replace(b"\r\n", b"\n") if is_script else content
+            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_bytes(buffer.getvalue())
