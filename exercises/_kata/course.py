@@ -3,6 +3,7 @@
 import ast
 import codecs
 import hashlib
+import json
 import re
 import tomllib
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 DEFAULT_SECONDS = 3
+HANDOUT_RECORD = "exercises/handout.toml"  # what a handout knows about the whole course
 
 
 class UsageError(Exception):
@@ -152,6 +154,26 @@ class Course:
         """Where the learner's commands remember results."""
         return self.root / ".kata" / "results.sqlite3"
 
+    def exercises_showing(self, item: int) -> list[str]:
+        """The names of the exercises that show a checklist item, handed out yet or not."""
+        here = [exercise.name for exercise in self.exercises if item in exercise.checklist]
+        recorded = self._handout_record.get("checklist", {}).get(str(item), [])
+        return sorted({*here, *recorded})
+
+    @property
+    def core_is_changed(self) -> bool:
+        """Whether scheduler.py differs from the one handed out. Only a handout can tell."""
+        recorded = self._handout_record.get("core")
+        return recorded is not None and recorded != self._core_fingerprint()
+
+    def record_for_handout(self) -> str:
+        """The text of a handout's HANDOUT_RECORD. It is the same whichever exercises go out."""
+        lines = ["# Written by `handout`, for `pack` and `progress`."]
+        lines += [f'core = "{self._core_fingerprint()}"', "", "[checklist]"]
+        for item in sorted({item for exercise in self.exercises for item in exercise.checklist}):
+            lines.append(f"{item} = {json.dumps(self.exercises_showing(item), ensure_ascii=False)}")
+        return "\n".join(lines) + "\n"
+
     def find(self, name: str) -> Exercise:
         """Accept 04, 4, fifo, 04_fifo or the folder's path."""
         wanted = {name.casefold(), Path(name).resolve().name.casefold()}
@@ -166,6 +188,14 @@ class Course:
         """The named exercises, each once, in course order."""
         found = {self.find(name) for name in names}
         return [exercise for exercise in self.exercises if exercise in found]
+
+    @cached_property
+    def _handout_record(self) -> dict[str, Any]:
+        path = self.root / HANDOUT_RECORD
+        return read_toml(path) if self.is_handout and path.is_file() else {}
+
+    def _core_fingerprint(self) -> str:
+        return fingerprint((self.root / "scheduler.py").read_bytes())
 
 
 def fingerprint(source: bytes) -> str:
@@ -190,16 +220,23 @@ def _read_tasks(path: Path, source: bytes) -> list[TaskSpec]:
 
 
 def _task(module: str, node: ast.ClassDef) -> TaskSpec:
-    values = {}
+    written = {}  # the expression that the class gives each name
     for statement in node.body:
         match statement:
-            case ast.Assign([ast.Name(name)], ast.Constant(value)):
-                values[name] = value
+            case ast.Assign([ast.Name(name)], expression):
+                written[name] = expression
+    values = {name: each.value for name, each in written.items() if isinstance(each, ast.Constant)}
     title, points = values.get("title"), values.get("points")
     seconds = values.get("seconds", DEFAULT_SECONDS)
-    if not (
-        isinstance(title, str) and isinstance(points, int) and isinstance(seconds, int | float)
-    ):
+    if not isinstance(title, str) or "points" not in written:
         raise ValueError(f"{node.name} needs a literal `title` and `points`")
+    # Not isinstance, which takes True for an int. And -1 is no constant, but a minus and a 1.
+    if type(points) is not int:
+        raise ValueError(
+            f"{node.name} has `points = {ast.unparse(written['points'])}`, but points must be a "
+            "whole number, 0 or more, as in `points = 2`"
+        )
+    if not isinstance(seconds, int | float):
+        raise ValueError(f"{node.name} has `seconds = {seconds!r}`, but seconds must be a number")
     number = int(re.findall(r"\d+", node.name)[0])
     return TaskSpec(number, title, points, seconds, module, node.name)

@@ -7,7 +7,8 @@ from collections.abc import Collection, Mapping
 from decimal import Decimal
 from pathlib import Path
 
-from exercises._kata.course import Course, Exercise, UsageError
+from exercises._kata.authoring.points import wrong_points
+from exercises._kata.course import HANDOUT_RECORD, Course, Exercise, UsageError
 from exercises._kata.running.zips import write_zip
 from exercises._kata.text import harmless, launcher, say
 
@@ -45,6 +46,7 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
     if course.is_handout:
         raise UsageError("this copy is itself a handout; make one from the full course")
     files = _course_files(course, exercises, FOR_LEARNERS)
+    files[HANDOUT_RECORD] = course.record_for_handout().encode("utf-8")
     for exercise in exercises:
         for name in exercise.changed_starters():
             raise UsageError(
@@ -52,6 +54,8 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
                 "own answer; get the starter back, or if you meant to change it, run "
                 f"{launcher()} verify --record {exercise.name}"
             )
+        if disagreements := list(wrong_points(exercise)):
+            raise UsageError(f"{exercise.name}: {'; '.join(disagreements)}. Make them agree")
         for name in ["README.md", "hints.md", *exercise.answer_files]:
             files[f"exercises/{exercise.name}/{name}"] = (exercise.folder / name).read_bytes()
     for name in [name for name in files if name.endswith(".md")]:

@@ -40,7 +40,9 @@ def wrong_examples(readme: Path, root: Path, solution: Path | None = None) -> It
 
 
 def _blocks(text: str, language: str) -> list[str]:
-    return re.findall(rf"^```{language}\n(.*?)^```", text, flags=re.M | re.S)
+    """A block inside a longer fence is only being shown, so it is left out."""
+    blocks = re.findall(r"^(`{3,})([^`\n]*)\n(.*?)^\1", text, flags=re.M | re.S)
+    return [body for _, label, body in blocks if label == language]
 
 
 def _python(arguments: list[str], folder: Path, search_path: list[Path]) -> str:

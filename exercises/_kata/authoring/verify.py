@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from exercises._kata.authoring.examples import wrong_examples
+from exercises._kata.authoring.points import wrong_points
 from exercises._kata.course import Course, Exercise, UsageError, fingerprint, read_toml
 from exercises._kata.results import Status
 from exercises._kata.running.queue import my_answer, run_answers, solution
@@ -32,7 +33,8 @@ def verify(course: Course, names: list[str], record: bool) -> int:
             found += _stale_copies(exercise)
         failed |= _report(exercise.name, found)
     if not names:
-        guides = [course.root / folder / "README.md" for folder in ["", "exercises", "solutions"]]
+        guides = [course.root / folder / "README.md" for folder in ["", "exercises"]]
+        guides += sorted(course.root.glob("solutions/*.md"))
         found = [text for path in guides for text in wrong_examples(path, course.root)]
         failed |= _report("guides", found)
     return 1 if failed else 0
@@ -57,7 +59,7 @@ def problems(exercise: Exercise) -> Iterator[str]:
         yield f"missing: {', '.join(missing)}"
         return
     try:
-        for check in [_starter, _right_answers, _mistakes, _docs]:
+        for check in [_starter, _right_answers, _mistakes, wrong_points, _docs]:
             yield from check(exercise)
     except UsageError as error:  # such as a task with no tests
         yield str(error)

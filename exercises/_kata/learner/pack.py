@@ -32,6 +32,11 @@ def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
     write_zip(out, files, force)
 
     _show_scores(results)
+    if course.core_is_changed:
+        say(
+            "Warning: you have changed scheduler.py. Your teacher uses the original, so your "
+            "score may differ. Take it from the handout again, and pack again."
+        )
     if untouched:
         verdict = "Packed, but not started" if names else "Not started, so not packed"
         say(f"{verdict}: {', '.join(untouched)}")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from exercises._kata.course import Course
 from exercises._kata.learner.check import ALL_DONE
+from exercises._kata.learner.route import link_route
 from exercises._kata.results import Result
 from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.text import launcher, say
@@ -23,6 +24,8 @@ CHECKLIST = {
 
 
 def progress(course: Course) -> int:
+    if course.is_handout:
+        link_route(course)
     with ThreadPoolExecutor() as pool, Queue(course.store, fork=True) as queue:
         core = pool.submit(_core_passes, course.root)
         results = list(queue.results(map(my_answer, course.exercises)))
@@ -32,7 +35,7 @@ def progress(course: Course) -> int:
         if item == 1:
             lacking = "" if core.result() else "to do: python -B -m unittest discover -v"
         else:
-            lacking = _lacking(item, results)
+            lacking = _lacking(course, item, results)
         say(f"  [ ] {item}. {title}\n         {lacking}" if lacking else f"  [x] {item}. {title}")
     say("A tick means that tests show it. No test reads your answers to the written prompts:")
     if course.is_handout:
@@ -53,18 +56,25 @@ def _show_points(results: list[Result]) -> None:
     say(f"Total: {sum(r.score for r in results)} of {sum(r.max_score for r in results)} points")
 
 
-def _lacking(item: int, results: list[Result]) -> str:
+def _lacking(course: Course, item: int, results: list[Result]) -> str:
     """Why a checklist item is not ticked, or nothing if it is."""
-    showing = [result for result in results if item in result.exercise.checklist]
+    showing = course.exercises_showing(item)
     if not showing:
         return "no exercise in this copy shows it"
     to_do = [
         f"{result.exercise.name} task {each.task.number}"
-        for result in showing
+        for result in results
         for each in result.tasks
-        if each.task.number in result.exercise.checklist[item] and not each.passed
+        if each.task.number in result.exercise.checklist.get(item, []) and not each.passed
     ]
-    return f"to do: {', '.join(to_do)}" if to_do else ""
+    here = {result.exercise.name for result in results}
+    to_come = [name for name in showing if name not in here]
+    reasons = []
+    if to_do:
+        reasons.append(f"to do: {', '.join(to_do)}")
+    if to_come:
+        reasons.append(f"not handed out yet: {', '.join(to_come)}")
+    return "; ".join(reasons)
 
 
 def _next_step(results: list[Result]) -> str:

@@ -1,12 +1,18 @@
 """The handout and the autograder, unpacked and used as their receivers would."""
 
+import contextlib
+import io
 import json
 import os
 import subprocess
 import sys
+import tomllib
 import unittest
 import zipfile
+from decimal import Decimal
 
+from exercises._kata.authoring.bundles import autograder
+from exercises._kata.course import Course
 from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, write
 
 GUIDE = """\
@@ -41,6 +47,32 @@ class Bundles(ToyCourse):
         self.assertIn("Total: 0 of 5", self.kata("progress", root=copy)[1])
         write(copy / "exercises/01_sums/sums.py", RIGHT)
         self.assertEqual(self.kata("check", root=copy)[0], 0)
+
+    def test_a_handout_never_holds_the_seed(self):
+        for folder in [self.root, self.root / "exercises", self.sums.folder]:
+            write(folder / "week.toml", "seed = 918273645\n")
+        self.kata("check", "sums", "--seed", 918273645)
+        copy = self.unpack("handout")
+        for name in self.modes:
+            self.assertNotIn(b"918273645", (copy / name).read_bytes(), name)
+
+    def test_a_rooms_page_goes_with_its_code(self):
+        names = {f"exercises/_kata/grading/page.{kind}" for kind in ["html", "css", "js"]}
+        for name in names:
+            write(self.root / name, "")
+        self.unpack("handout")
+        self.assertLessEqual(names, set(self.modes))
+
+    def test_an_autograder_has_the_weights_of_its_own_exercises(self):
+        out = self.scratch / "out.zip"
+        weights = {"01_sums": Decimal("0.1"), "02_extra": Decimal(2)}
+        with contextlib.redirect_stdout(io.StringIO()):
+            autograder(Course(self.root), [self.sums], out, 0, False, weights)
+        with zipfile.ZipFile(out) as archive:
+            table = tomllib.loads(archive.read("weights.toml").decode("utf-8"), parse_float=Decimal)
+        self.assertEqual(table, {"weights": {"01_sums": Decimal("0.1")}})
+        self.unpack("autograder")
+        self.assertNotIn("weights.toml", self.modes)
 
     def test_only_and_all(self):
         self.unpack("handout", "--only", "extra")
