@@ -1,0 +1,98 @@
+"""Find files that are identical to each other, or to a published solution. There is no score."""
+
+import ast
+import contextlib
+import io
+import re
+import tokenize
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+
+from exercises._kata.course import Exercise, fingerprint
+from exercises._kata.grading.recognise import parsed
+from exercises._kata.grading.submissions import Submission
+from exercises._kata.testing.errors import shorten
+
+# Comments that an editor adds, or that are written for a tool, are the same for everyone.
+FOR_A_TOOL = re.compile(r"#!|#.*coding[:=]|#\s*(noqa|(type|pylint|pyright|mypy|ruff|fmt):)")
+
+
+@dataclass
+class SameFile:
+    """One content of one answer file, and everyone who handed it in."""
+
+    name: str
+    solution: str  # the path of the published solution with this content, if there is one
+    comment: str = ""  # the longest that is not the course's; looked for in the second copy
+    owners: list[Hashable] = field(default_factory=list)
+
+
+class Copies:
+    def __init__(self, exercises: list[Exercise]) -> None:
+        self._home = {name: exercise for exercise in exercises for name in exercise.answer_files}
+        self._given = {exercise: _given_text(exercise) for exercise in exercises}
+        self._files: dict[tuple[str, str], SameFile] = {}
+        self._solutions: dict[tuple[str, str], str] = {}
+        for name, exercise in self._home.items():
+            for path in sorted(exercise.solution.rglob(name)):
+                shown = path.relative_to(exercise.root).as_posix()
+                self._solutions[name, fingerprint(path.read_bytes())] = shown
+
+    def add(self, owner: Hashable, submission: Submission) -> None:
+        for name, found in submission.files.items():
+            if name in submission.starters:
+                continue
+            key = name, fingerprint(found.content)
+            same = self._files.setdefault(key, SameFile(name, self._solutions.get(key, "")))
+            if owner not in same.owners:
+                same.owners.append(owner)
+                if len(same.owners) == 2:
+                    same.comment = _own_comment(found.content, self._given[self._home[name]])
+
+    def of_each_other(self) -> list[SameFile]:
+        """Right answers to a short task often match by chance, but their comments do not."""
+        return [same for same in self._in_order() if same.comment and not same.solution]
+
+    def of_a_solution(self) -> list[SameFile]:
+        return [same for same in self._in_order() if same.solution]
+
+    def without_solution(self) -> list[str]:
+        """The answer files whose solution this copy of the course does not have."""
+        known = {name for name, _ in self._solutions}
+        return [name for name in self._home if name not in known]
+
+    def _in_order(self) -> list[SameFile]:
+        names = list(self._home)
+        return sorted(self._files.values(), key=lambda same: names.index(same.name))
+
+
+def _given_text(exercise: Exercise) -> str:
+    """All that a student may fairly copy a comment from: the core, the starter, the lessons."""
+    files = list(exercise.sources.values())
+    files += [path.read_bytes() for path in exercise.folder.glob("*.md")]
+    files += [exercise.starter(name) or b"" for name in exercise.answer_files]
+    return _words(b"\n".join(files).decode("utf-8", "replace"))
+
+
+def _own_comment(source: bytes, given: str) -> str:
+    own = [line.strip() for line in _comments(source) if _words(line) not in given]
+    return shorten(max(own, key=len, default=""), 200)
+
+
+def _comments(source: bytes) -> Iterator[str]:
+    """The lines of the comments, the docstrings and the written answers."""
+    with contextlib.suppress(SyntaxError, ValueError, LookupError, tokenize.TokenError):
+        for token in tokenize.tokenize(io.BytesIO(source).readline):
+            if token.type == tokenize.COMMENT and not FOR_A_TOOL.match(token.string):
+                yield token.string
+    tree = parsed(source)
+    for node in ast.walk(tree) if tree else []:
+        match node:
+            case ast.Expr(ast.Constant(str(text))):
+                yield from text.splitlines()
+            case ast.Assign([ast.Name("EXPLANATIONS")], ast.Constant(str(text))):
+                yield from text.splitlines()
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))

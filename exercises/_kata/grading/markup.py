@@ -1,0 +1,45 @@
+"""Build HTML in which text stays text: whatever is not already `Html` is escaped."""
+
+import html
+import re
+from collections.abc import Iterable
+
+from exercises._kata.text import harmless
+
+# These reverse the text that follows them, so that a page would show what a file does not say.
+DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+class Html(str):
+    """Finished markup. Adding to it, or formatting it, gives plain text again."""
+
+
+def join(parts: Iterable[str]) -> Html:
+    return Html("".join(part if isinstance(part, Html) else _escaped(part) for part in parts))
+
+
+def tag(name: str, *children: str, kind: str = "", **attributes: str) -> Html:
+    """`kind` is the element's class."""
+    if kind:
+        attributes["class"] = kind
+    settings = "".join(f' {key}="{_escaped(value)}"' for key, value in attributes.items())
+    return Html(f"<{name}{settings}>{join(children)}</{name}>")
+
+
+def row(*cells: str) -> Html:
+    return tag("tr", *(tag("td", cell) for cell in cells))
+
+
+def table(headers: list[str], rows: Iterable[Html], kind: str) -> Html:
+    head = tag("tr", *(tag("th", header, scope="col") for header in headers))
+    return tag("table", tag("thead", head), tag("tbody", *rows), kind=kind)
+
+
+def with_code(text: str) -> Html:
+    """A line of Markdown, with its `code` shown as code."""
+    parts = text.split("`")
+    return join(tag("code", part) if index % 2 else part for index, part in enumerate(parts))
+
+
+def _escaped(text: str) -> str:
+    return html.escape(DIRECTION_CONTROLS.sub(lambda found: ascii(found[0])[1:-1], harmless(text)))
