@@ -3,8 +3,8 @@
     cli, course, results, text   the command line, what exists, plain result data, shared wording
     graphs, testing/             what exercise tests import
     running/                     the one way to run an answer
-    learner/                     check, watch, hint, progress, trace
-    grading/                     a download -> students -> their files -> results -> outputs
+    learner/                     check, watch, hint, progress, trace, pack
+    grading/                     a download -> students -> their files -> results -> marks -> outputs
     authoring/                   verify, doc examples, handout and autograder, self-test, benchmark
     tests/                       the runner's own tests, in the same rooms
 

@@ -4,10 +4,12 @@ import argparse
 import io
 import signal
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from exercises._kata.course import Course, Exercise, UsageError
+from exercises._kata.course import Course, UsageError
+from exercises._kata.grading.assignment import Assignment, read_assignment
 from exercises._kata.grading.layouts import LAYOUTS
 from exercises._kata.learner.check import check
 from exercises._kata.learner.hint import hint
@@ -25,6 +27,7 @@ for learners:
   hint [NAME] [1-3]  a nudge, the idea, or an outline for the first failing task
   progress           points, the acceptance checklist, and what to do next
   trace [TASK...]    watch the scheduler round by round: trace a:1 b:0:a c:2:a+b
+  pack OUT.zip       zip my answers for handing in, and show their score
   run FILE           run a file with `scheduler` importable
 
 for teachers and authors:
@@ -66,6 +69,11 @@ def make_parser() -> Parser:
     trace = commands.add_parser("trace")
     trace.add_argument("tasks", nargs="*", metavar="TASK", help="ID:PRIORITY[:DEP+DEP]")
 
+    pack = commands.add_parser("pack")
+    pack.add_argument("out", type=Path, metavar="OUT.zip")
+    pack.add_argument("names", nargs="*", metavar="NAME", help="default: those that I changed")
+    pack.add_argument("--force", action="store_true", help="replace an earlier zip")
+
     run = commands.add_parser("run")
     run.add_argument("-i", dest="interactive", action="store_true", help="then open a prompt")
     run.add_argument("file", type=Path, metavar="FILE")
@@ -85,10 +93,14 @@ def make_parser() -> Parser:
     grade.add_argument("--dry-run", action="store_true", help="only show what would be graded")
     grade.add_argument("--out", type=Path, metavar="DIR", help="for the results")
     grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
-    for command in [autograder, grade, gradescope]:
-        command.add_argument("--seed", type=int, default=0, metavar="N", help="other inputs")
+    grade.add_argument("--roster", type=Path, metavar="FILE", help="the class list, as CSV")
+    grade.add_argument("--column", metavar="TITLE", help="the assignment in a Canvas roster")
+    gradescope.add_argument("--seed", type=int, default=0)
+    for command in [autograder, grade]:
+        command.add_argument("--seed", type=int, metavar="N", help="other inputs; default: 0")
     for command in [handout, autograder, grade]:
         command.add_argument("--force", action="store_true", help="replace an earlier output")
+        command.add_argument("--assignment", type=Path, metavar="FILE", help="a flag wins over it")
         which = command.add_mutually_exclusive_group()
         which.add_argument("--only", nargs="+", metavar="NAME", help="these, and not Part 1")
         which.add_argument("--all", action="store_true", help="every exercise")
@@ -101,12 +113,20 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def assigned(course: Course, args: argparse.Namespace) -> list[Exercise]:
+def assignment_of(course: Course, args: argparse.Namespace) -> Assignment:
+    """What the assignment's file says, if there is one. A flag wins over it."""
+    assignment = read_assignment(args.assignment, course) if args.assignment else Assignment([])
     if args.only:
-        return course.select(args.only)
-    if exercises := [exercise for exercise in course.exercises if args.all or exercise.part == 1]:
-        return exercises
-    raise UsageError("this copy has nothing from Part 1; give --only or --all")
+        exercises = course.select(args.only)
+    elif args.all:
+        exercises = course.exercises
+    else:
+        exercises = assignment.exercises or [each for each in course.exercises if each.part == 1]
+    if not exercises:
+        raise UsageError("this copy has nothing from Part 1; give --only or --all")
+    flags = {name: vars(args).get(name) for name in ["seed", "layout", "roster", "column"]}
+    given = {name: value for name, value in flags.items() if value is not None}
+    return replace(assignment, exercises=exercises, **given)
 
 
 def dispatch(course: Course, args: argparse.Namespace) -> int:
@@ -122,6 +142,10 @@ def dispatch(course: Course, args: argparse.Namespace) -> int:
             return progress(course)
         case "run":
             return run(course, args.file, args.arguments, args.interactive)
+        case "pack":
+            from exercises._kata.learner.pack import pack
+
+            return pack(course, args.out, args.names, args.force)
         case "trace":
             from exercises._kata.learner.trace import trace
 
@@ -133,27 +157,27 @@ def dispatch(course: Course, args: argparse.Namespace) -> int:
         case "handout":
             from exercises._kata.authoring.bundles import handout
 
-            return handout(course, assigned(course, args), args.out, args.force)
+            return handout(course, assignment_of(course, args).exercises, args.out, args.force)
         case "autograder":
             from exercises._kata.authoring.bundles import autograder
 
-            return autograder(course, assigned(course, args), args.out, args.seed, args.force)
+            work = assignment_of(course, args)
+            return autograder(course, work.exercises, args.out, work.seed, args.force, work.weights)
         case "gradescope":
             from exercises._kata.grading.gradescope import run_autograder
 
             return run_autograder(course, args.home, args.seed)
         case "grade" if args.dry_run:
-            from exercises._kata.grading.gradebook import dry_run
+            from exercises._kata.grading.grade import dry_run
 
-            return dry_run(course, assigned(course, args), args.submissions, args.layout)
+            return dry_run(course, assignment_of(course, args), args.submissions)
         case "grade":
-            from exercises._kata.grading.gradebook import grade
+            from exercises._kata.grading.grade import grade
 
             if args.out is None:
                 raise UsageError("give --out DIR for the results, or --dry-run")
-            options = {"seed": args.seed, "jobs": args.jobs, "force": args.force}
-            options["layout"] = args.layout
-            return grade(course, assigned(course, args), args.submissions, args.out, **options)
+            assignment = assignment_of(course, args)
+            return grade(course, assignment, args.submissions, args.out, args.jobs, args.force)
         case _:
             from exercises._kata.authoring.selftest import run_project_tests
 

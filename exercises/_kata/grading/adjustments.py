@@ -46,9 +46,7 @@ def _add(adjustment: Adjustment, line: Line) -> None:
         if late is None:
             raise UsageError(f"{line.where}: late must be yes or no, not {line['late']!r}")
         if adjustment.late not in (None, late):
-            raise UsageError(
-                f"{line.where}: an earlier line gives this student the opposite `late`"
-            )
+            raise UsageError(f"{line.where}: an earlier line says the opposite under late")
         adjustment.late = late
     if line["use"]:
         adjustment.use[line["use"]] = line.where

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from exercises._kata.course import Course
+from exercises._kata.grading.assignment import Assignment, read_assignment
 from exercises._kata.grading.listing import list_folder
 from exercises._kata.grading.recognise import Recogniser
 from exercises._kata.grading.submissions import collect
@@ -20,6 +21,8 @@ SECONDS = 9 * 60  # after ten minutes, Gradescope would discard every result
 def run_autograder(course: Course, home: Path, seed: int) -> int:
     deadline = time.monotonic() + SECONDS
     submission = collect(list_folder(home / "submission"), course.exercises, Recogniser(course))
+    weights = course.root / "weights.toml"  # `autograder` writes it, if there are any
+    assignment = read_assignment(weights, course) if weights.is_file() else Assignment([])
     tests = []
     for exercise in course.exercises:
         answer = Answer(exercise, submission.answer(exercise), seed)
@@ -29,11 +32,12 @@ def run_autograder(course: Course, home: Path, seed: int) -> int:
         except Cancelled:
             message = "the autograder ran out of time; mend the code that never ends"
             tasks = tuple(TaskResult(task, Status.STOPPED, message) for task in exercise.tasks)
+        weight = float(assignment.weight(exercise)) if assignment.weights else 1
         tests += [
             {
                 "name": f"{exercise.name} task {each.task.number}: {each.task.title}",
-                "score": each.score,
-                "max_score": each.task.points,
+                "score": each.score * weight,
+                "max_score": each.task.points * weight,
                 "status": "passed" if each.passed else "failed",
                 "output": explanation(each),
                 "output_format": "text",  # so that a student's text is never shown as HTML

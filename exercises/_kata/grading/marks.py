@@ -58,7 +58,7 @@ class Row:
         student = self.seat.student
         notes = [*student.notes, *self.submission.notes] if student else []
         notes += filter(None, map(self._why_stopped, self.results))
-        if self.weighted - self.penalty + self.adjustment < 0:
+        if self.results and self.weighted - self.penalty + self.adjustment < 0:
             notes.append("the adjustment would take the mark below 0, so it is 0")
         return notes
 

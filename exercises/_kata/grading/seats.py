@@ -101,7 +101,7 @@ def make_seats(download: Download, roster: Roster | None) -> list[Seat]:
     for student in download.students:
         label = student.student_id or student.name  # a folder may be named by an id
         searches = [by_id, by_other_id]
-        if download.layout == "blackboard" or download.layout == "gradescope":
+        if download.layout in ("blackboard", "gradescope"):
             searches.reverse()  # these give the school's own id, which a platform's may equal
         same_id = searches[0].find(label) or searches[1].find(label)
         if doubt_ids and student.student_id:
@@ -120,9 +120,7 @@ def make_seats(download: Download, roster: Roster | None) -> list[Seat]:
         if len(people) == 1 and people[0] not in taken and len(namesakes.find(student.name)) == 1:
             seats.append(Seat(student, people[0]))
             if student.student_id and roster.platform == download.layout:
-                seats[-1].notes.append(
-                    f"matched by name; the download's id is {student.student_id}"
-                )
+                seats[-1].notes.append(f"matched by name, not by the id {student.student_id}")
         elif people:
             seats.append(Seat(student, notes=["not matched to the roster: the name is not unique"]))
         else:
@@ -145,12 +143,12 @@ def _is_named(person: Person, student: Student, layout: str) -> bool:
 
 def _by_id(student: Student, person: Person, layout: str) -> Seat:
     seat = Seat(student, person)
-    if student.student_id and student.name != student.student_id and person.name:
-        if not _is_named(person, student, layout):
-            seat.notes.append(
-                f"matched by id, but the download's name is {student.name}. If that is a group, "
-                "add a `group` column to the roster, so that all its members get the mark"
-            )
+    has_names = student.student_id and student.name != student.student_id and person.name
+    if has_names and not _is_named(person, student, layout):
+        seat.notes.append(
+            f"matched by id, but the download's name is {student.name}. If that is a group, "
+            "add a `group` column to the roster, so that all its members get the mark"
+        )
     return seat
 
 

@@ -1,9 +1,9 @@
 """Choose one student's answer files. Whatever may cost the student points becomes a note."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from exercises._kata.course import Exercise, fingerprint
+from exercises._kata.course import Exercise, UsageError, fingerprint
 from exercises._kata.grading.listing import MB, UNREADABLE, Entry, with_zips_opened
 from exercises._kata.grading.recognise import (
     CORE,
@@ -41,7 +41,13 @@ class Submission:
         return {name: self.files[name].content for name in names}
 
 
-def collect(sent: Iterable[Entry], exercises: list[Exercise], known: Recogniser) -> Submission:
+def collect(
+    sent: Iterable[Entry],
+    exercises: list[Exercise],
+    known: Recogniser,
+    use: Mapping[str, str] | None = None,
+) -> Submission:
+    """`use` has the files that the teacher has chosen, each with the line that says so."""
     submission = Submission()
     notes = submission.notes
     entries = with_zips_opened(sent, notes)
@@ -49,6 +55,9 @@ def collect(sent: Iterable[Entry], exercises: list[Exercise], known: Recogniser)
     notes += problems[:5]
     wanted = {name: exercise for exercise in exercises for name in exercise.answer_files}
     candidates = _candidates(entries, wanted, known, notes)
+
+    for file, where in (use or {}).items():
+        _narrow(candidates, file, where, notes)
 
     for name, exercise in wanted.items():
         work = [each for each in candidates[name] if not known.is_starter(name, each.content)]
@@ -95,6 +104,30 @@ def _candidates(
     return candidates
 
 
+def _narrow(candidates: dict[str, list[Found]], file: str, where: str, notes: list[str]) -> None:
+    """Keep only the file, or the files of the folder, that the teacher has named."""
+    wanted = file.replace("\\", "/").strip("/").casefold()
+    paths = sorted({each.path for found in candidates.values() for each in found})
+    entries = [each.entry for found in candidates.values() for each in found]
+    named = {entry.path for entry in entries if entry.path.casefold() == wanted} or {
+        entry.path
+        for entry in entries
+        if any(
+            f"/{wanted}/" in f"/{path.casefold()}/" for path in [entry.path, "/".join(entry.parts)]
+        )
+    }
+    if not named:
+        raise UsageError(f"{where}: {file!r} is none of this student's answers: {some(paths, 20)}")
+    for name, found in candidates.items():
+        chosen = [each for each in found if each.path in named]
+        if len({fingerprint(each.content) for each in chosen}) > 1:
+            both = some([each.path for each in chosen])
+            raise UsageError(f"{where}: {file!r} may mean any of {both}; give the whole path")
+        if chosen:
+            candidates[name] = chosen
+            notes.append(f"the teacher chose {chosen[0].path} as {name}")
+
+
 def _choose(
     name: str, work: list[Found], exercise: Exercise, known: Recogniser, notes: list[str]
 ) -> Found | None:
@@ -117,7 +150,7 @@ def _choose(
         different.setdefault(fingerprint(found.content), found)
     best, *rivals = different.values()
     paths = ", ".join(found.path for found in different.values())
-    remedy = "To choose, remove the others and grade again"
+    remedy = "To choose, name one under `use` in the adjustments, or remove the others"
     if rivals and merit(rivals[0]) == merit(best):
         notes.append(f"{name} not graded: these differ: {paths}. {remedy}")
         return None

@@ -83,7 +83,7 @@ class Grading(Classroom):
         expected["notes"] = "missing: extra.py. Received: sums.py. Ask the student for the work"
         self.assertEqual(list(late.items()), list(expected.items()))
         self.assertEqual((punctual["student_id"], punctual["late"]), ("2", ""))
-        self.assertIn("1  01_sums task 1: Double", self.printed)
+        self.assertRegex(self.printed, "1 of 2 +01_sums task 1: Double")
 
         record = json.loads((self.out / "results.json").read_bytes())["students"][0]
         write(self.sums.folder / "sums.py", memorised)

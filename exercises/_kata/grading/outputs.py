@@ -1,0 +1,87 @@
+"""Write grades.csv, results.json, feedback/ and graded/, a row at a time."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from exercises._kata.grading.assignment import Assignment
+from exercises._kata.grading.download import Download
+from exercises._kata.grading.feedback import feedback_text
+from exercises._kata.grading.marks import Row
+from exercises._kata.grading.tables import as_number, as_text
+
+
+def write_gradebook(
+    folder: Path, rows: Iterable[Row], assignment: Assignment, download: Download
+) -> None:
+    (folder / "feedback").mkdir()
+    (folder / "graded").mkdir()
+    with (
+        # Excel reads UTF-8 only after a byte order mark.
+        (folder / "grades.csv").open("w", encoding="utf-8-sig", newline="") as sheet,
+        (folder / "results.json").open("w", encoding="utf-8") as details,
+        (folder / "graded/info.csv").open("w", encoding="utf-8", newline="") as info,
+    ):
+        table, for_dolos = csv.writer(sheet), csv.writer(info)
+        names = [exercise.name for exercise in assignment.exercises]
+        header = ["student", "student_id", "late", *names, "total", "max", "notes"]
+        table.writerow(header + (["adjustment", "final", "final_max"] if assignment.file else []))
+        for_dolos.writerow(["filename", "full_name", "label"])
+        details.write(f'{{"format": 1, "seed": {assignment.seed}, "students": [')
+        compared = set()
+        for number, row in enumerate(rows, start=1):
+            label = _label(number, row)
+            feedback = f"feedback/{label}.txt"
+            (folder / feedback).write_text(feedback_text(row), encoding="utf-8")
+            table.writerow(_cells(row))
+            details.write(("," if number > 1 else "") + "\n" + json.dumps(_record(row, feedback)))
+            if row.seat.student not in compared:  # a group's files would match themselves
+                compared.add(row.seat.student)
+                for_dolos.writerows(_copy_graded(folder / "graded" / label, row))
+        rest = {"layout": download.layout, "not_placed": download.not_placed}
+        details.write(f"\n], {json.dumps(rest).removeprefix('{')}\n")
+
+
+def _label(number: int, row: Row) -> str:
+    """The number keeps two names apart, and keeps a name such as CON legal on Windows."""
+    who = re.sub(r"\W+", "_", f"{row.seat.name[:50]} {row.seat.student_id[:20]}")
+    return f"{number:03}_{who.strip('_')}"
+
+
+def _finals(row: Row) -> dict[str, str]:
+    marks = {"adjustment": row.adjustment, "final": row.final, "final_max": row.final_max}
+    return {name: as_number(mark) for name, mark in marks.items()} if row.assignment.file else {}
+
+
+def _cells(row: Row) -> list[str | int]:
+    who = [as_text(row.seat.name), as_text(row.seat.student_id), "yes" if row.late else ""]
+    scores = [result.score for result in row.results]
+    return [*who, *scores, *row.totals, as_text(" | ".join(row.notes)), *_finals(row).values()]
+
+
+def _record(row: Row, feedback: str) -> dict[str, object]:
+    total, most = row.totals
+    return {
+        "student": row.seat.name,
+        "student_id": row.seat.student_id,
+        "late": row.late,
+        "total": total,
+        "max": most,
+        "notes": row.notes,
+        "feedback": feedback,
+        "exercises": [result.as_json() for result in row.results],
+        **{name: float(mark) for name, mark in _finals(row).items()},
+    }
+
+
+def _copy_graded(folder: Path, row: Row) -> list[list[str]]:
+    """Return the lines for Dolos. They leave out untouched starters, which are all alike."""
+    lines = []
+    for name, found in row.submission.files.items():
+        folder.mkdir(exist_ok=True)
+        (folder / name).write_bytes(found.content)
+        if name not in row.submission.starters:
+            lines.append([f"{folder.name}/{name}", as_text(row.seat.name), name])
+    return lines
