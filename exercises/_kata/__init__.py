@@ -4,7 +4,7 @@
     graphs, testing/             what exercise tests import
     running/                     the one way to run an answer
     learner/                     check, watch, hint, progress, trace, pack
-    grading/                     a download -> students -> their files -> results -> marks -> outputs
+    grading/                     download -> students -> their files -> results -> marks -> outputs
     authoring/                   verify, doc examples, handout and autograder, self-test, benchmark
     tests/                       the runner's own tests, in the same rooms
 

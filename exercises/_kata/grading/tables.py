@@ -31,7 +31,7 @@ class Line:
         text = self[column].replace("\N{MINUS SIGN}", "-")
         if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text):
             problem = "may mean thousands or decimals; write it with 2 decimals or none"
-        elif re.fullmatch(r"[+-]?(\d{1,9}([.,]\d{0,20})?|[.,]\d{1,20})", text):
+        elif re.fullmatch(r"[+-]?(\d{1,9}([.,]\d{0,20})?|[.,]\d{1,20})(E[+-]0\d)?", text):
             return Decimal(text.replace(",", "."))
         elif found := re.fullmatch(r"(\d{1,3})[., \xa0\u202f](\d{3})[.,](\d\d)", text):
             return Decimal(f"{found[1]}{found[2]}.{found[3]}")

@@ -178,7 +178,7 @@ class Settings(Week):
         self.submit({"ann/sums.py": self.counted()})
         self.assertEqual(self.finals(*self.assign()), {"ann": "5"})
         settings = "late_penalty = 50\n[weights]\nsums = 1.5"
-        options = self.assign(settings, None, "student,points,late\nann,1,yes\n")
+        options = self.assign(settings, None, "student,points,late\nann,1.0E+00,yes\n")
         self.assertEqual((self.finals(*options), self.runs()), ({"ann": "4.75"}, 1))
 
     def test_use_chooses_a_file_and_lateness_follows_it(self):
