@@ -5,10 +5,12 @@ import contextlib
 import io
 import re
 import tokenize
+import warnings
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from exercises._kata.course import Exercise, fingerprint
+from exercises._kata.grading import written
 from exercises._kata.grading.recognise import parsed
 from exercises._kata.grading.submissions import Submission
 from exercises._kata.testing.errors import shorten
@@ -67,30 +69,40 @@ class Copies:
 
 
 def _given_text(exercise: Exercise) -> str:
-    """All that a student may fairly copy a comment from: the core, the starter, the lessons."""
+    """All that the course itself wrote: the core, the starter, the lessons and the solutions."""
     files = list(exercise.sources.values())
-    files += [path.read_bytes() for path in exercise.folder.glob("*.md")]
+    paths = [*exercise.folder.glob("*.md"), *exercise.solution.rglob("*.py")]
+    files += [path.read_bytes() for path in paths]
     files += [exercise.starter(name) or b"" for name in exercise.answer_files]
     return _words(b"\n".join(files).decode("utf-8", "replace"))
 
 
 def _own_comment(source: bytes, given: str) -> str:
-    own = [line.strip() for line in _comments(source) if _words(line) not in given]
+    lines = [*_comments(source), *_prose(source)]
+    own = [line.strip() for line in lines if _words(line) not in given]
     return shorten(max(own, key=len, default=""), 200)
 
 
-def _comments(source: bytes) -> Iterator[str]:
-    """The lines of the comments, the docstrings and the written answers."""
-    with contextlib.suppress(SyntaxError, ValueError, LookupError, tokenize.TokenError):
-        for token in tokenize.tokenize(io.BytesIO(source).readline):
+def _comments(source: bytes) -> list[str]:
+    lines = io.BytesIO(source.replace(b"\0", b""))  # a null byte crashes Python 3.12's tokenizer
+    comments = []
+    # A file with a syntax error still gives the comments that come before the error.
+    unreadable = (SyntaxError, ValueError, LookupError, tokenize.TokenError)
+    with contextlib.suppress(*unreadable), warnings.catch_warnings(action="ignore"):
+        for token in tokenize.tokenize(lines.readline):
             if token.type == tokenize.COMMENT and not FOR_A_TOOL.match(token.string):
-                yield token.string
+                comments.append(token.string)
+    return comments
+
+
+def _prose(source: bytes) -> Iterator[str]:
+    """The lines of the docstrings and of the written answers, which count as comments."""
     tree = parsed(source)
     for node in ast.walk(tree) if tree else []:
         match node:
             case ast.Expr(ast.Constant(str(text))):
                 yield from text.splitlines()
-            case ast.Assign([ast.Name("EXPLANATIONS")], ast.Constant(str(text))):
+            case ast.Assign([ast.Name(written.VARIABLE)], ast.Constant(str(text))):
                 yield from text.splitlines()
 
 

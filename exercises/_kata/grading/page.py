@@ -142,9 +142,13 @@ def _rule(rule: BrokenRule, submissions: int) -> Html:
     if failure.example not in failure.message:
         shown = f"{failure.example}\n{shown}"
     caption = "The smallest failing input" if failure.example else "One such failure"
+    if sum(map(len, rule.tasks.values())) == 1:
+        where = f"Broken in {rule.smallest_in}. {caption}:"
+    else:
+        where = f"Broken in {'; '.join(places)}. {caption} is from {rule.smallest_in}."
     details = [
         tag("h3", shorten(rule.text, LONGEST)),
-        _remark(f"Broken in {'; '.join(places)}. {caption}, from {rule.smallest_in}"),
+        _remark(where),
         tag("pre", shorten(shown, LONGEST)),
     ]
     count = tag("div", tag("b", str(rule.submissions)), f" of {submissions}", kind="count")
@@ -157,7 +161,7 @@ def _written(overview: Overview, exercise: Exercise) -> list[Html]:
     for prompt in questions:
         marks = tag("ul", *(tag("li", with_code(mark)) for mark in prompt.marks))
         items.append(tag("li", with_code(prompt.question), marks, value=prompt.number))
-    advice = "Give one mark for each point that the answer makes."
+    advice = "Give one mark for each point made."
     if not any(prompt.marks for prompt in questions):
         advice = (
             "This copy of the course has no rubric. "
@@ -216,6 +220,7 @@ def _identical(course: Course, overview: Overview) -> list[Html]:
     ]
     if course.is_handout:
         return [*parts, tag("p", "Not compared: this copy of the course has no solutions.")]
+    parts.append(_remark("A starter that is filled in correctly can match a short solution."))
     parts.append(listing(copies.of_a_solution(), "Solution"))
     if unknown := copies.without_solution():
         parts.append(tag("p", f"Not compared, since there is no solution: {', '.join(unknown)}."))

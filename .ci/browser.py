@@ -1,0 +1,88 @@
+"""A base class for tests that open one of the project's offline pages in a real Chromium."""
+
+import json
+import os
+import shutil
+import unittest
+from pathlib import Path
+
+from selenium import webdriver
+
+# Without these, Chromium itself talks to its maker's servers.
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def installed(program):
+    path = shutil.which(program)
+    if path is None:
+        raise FileNotFoundError(f"{program} is not on PATH; .ci/run installs it")
+    return path
+
+
+def start_chromium():
+    options = webdriver.ChromeOptions()
+    options.binary_location = installed("chromium")
+    for flag in FLAGS:
+        options.add_argument(flag)
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # Chromium does not start as root with it
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    # Given a driver's path, Selenium downloads nothing.
+    return webdriver.Chrome(options, webdriver.ChromeService(installed("chromedriver")))
+
+
+class BrowserTest(unittest.TestCase):
+    """Each test fails if its page logs an error or a warning, or asks for anything but itself."""
+
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = cls.enterClassContext(start_chromium())
+
+    def setUp(self):
+        self.opened = set()
+        self.browser.get("about:blank")
+        self.problems()  # forget what happened before this test
+
+    def tearDown(self):
+        self.assertEqual(self.problems(), [])
+
+    def open(self, page, width=1200, media="screen"):
+        """With media="print", the page is laid out by its rules for paper."""
+        size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media})
+        address = Path(page).resolve().as_uri()
+        self.opened.add(address)
+        self.browser.get(address)
+
+    def find(self, selector):
+        return self.browser.find_elements("css selector", selector)
+
+    def texts(self, selector):
+        """What a reader sees in each element that matches."""
+        script = "return [...document.querySelectorAll(arguments[0])].map(each => each.innerText)"
+        return self.browser.execute_script(script, selector)
+
+    def assert_fits_the_window(self):
+        script = "const page = document.documentElement; return page.scrollWidth - page.clientWidth"
+        self.assertEqual(self.browser.execute_script(script), 0, "the page scrolls sideways")
+
+    def problems(self):
+        """The console's complaints and the page's requests, since the last call."""
+        console = self.browser.get_log("browser")
+        found = [line["message"] for line in console if line["level"] in ("WARNING", "SEVERE")]
+        for line in self.browser.get_log("performance"):
+            event = json.loads(line["message"])["message"]
+            if event["method"] == "Network.requestWillBeSent":
+                address = event["params"]["request"]["url"]
+                if address not in self.opened and not address.startswith("data:"):
+                    found.append(f"requested {address}")
+        return found

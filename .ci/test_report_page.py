@@ -1,0 +1,93 @@
+"""Grade a class of 200 with the real command, and open its report.html in Chromium."""
+
+import base64
+import csv
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from browser import BrowserTest
+
+ROOT = Path(__file__).resolve().parents[1]
+NAME = "<img src=x onerror=alert(1)> & <i>Eve"
+PRINTED = "</pre><script>alert(2)</script><i>printed"
+WRITTEN = "</p><iframe src=x></iframe><i>written &amp; <!--"
+COMMENT = "# </code><i>we wrote this together"
+PRINTS = f"def broken_invariant(*args, **state):\n    print({PRINTED!r})\n    return 9\n"
+
+
+def answer(number):
+    """Few answers differ, and identical answers run only once."""
+    solution = (ROOT / "solutions/08_checklist/checklist.py").read_text(encoding="utf-8")
+    if number == 0:
+        text = f"{WRITTEN}\n\x1b[2J\u202e\n{'W' * 50_000}"
+        return f"{solution}\nEXPLANATIONS = {text!r}\n{PRINTS}"
+    if number <= 2:
+        return f"{solution}\n{COMMENT}\n"
+    if number <= 20:
+        return (ROOT / "exercises/08_checklist/checklist.py").read_text(encoding="utf-8")
+    return f"{solution}\nEXPLANATIONS = '1. The heap holds the ready tasks.'\n"
+
+
+def grade_a_class(folder):
+    """The roster has 200 students, and the last five handed nothing in."""
+    people = [(f"Student {number}" if number else NAME, 1000 + number) for number in range(200)]
+    with (folder / "roster.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("student", "student_id"), *people])
+    for number, (_, student_id) in enumerate(people[:195]):
+        path = folder / "class" / str(student_id) / "checklist.py"
+        path.parent.mkdir(parents=True)
+        path.write_text(answer(number), encoding="utf-8")
+    command = [sys.executable, "-B", ROOT / "exercises", "grade", "class", "--out", "out"]
+    command += ["--only", "checklist", "--roster", "roster.csv"]
+    subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    return folder / "out/report.html"
+
+
+class ReportPage(BrowserTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.report = grade_a_class(Path(cls.enterClassContext(tempfile.TemporaryDirectory())))
+        super().setUpClass()
+
+    def test_the_sections_come_in_order_and_each_has_a_link(self):
+        self.open(self.report)
+        names = ["decisions", "marks", "tasks", "teach", "written", "identical"]
+        self.assertEqual([each.get_attribute("id") for each in self.find("section")], names)
+        links = [each.get_dom_attribute("href") for each in self.find("nav a")]
+        self.assertEqual(links, [f"#{name}" for name in names])
+
+    def test_the_whole_class_is_counted(self):
+        self.open(self.report)
+        self.assertEqual(len(self.find(".decisions tbody tr")), 18 + 5)
+        self.assertEqual(sum(map(int, self.texts(".spread td:nth-child(2)"))), 195)
+        self.assertEqual(self.texts(".tasks tr:nth-child(2) td")[1:5], ["176", "1", "18", "0"])
+        self.assertEqual(len(self.find("article")), 1 + 174)
+
+    def test_what_students_wrote_stays_text(self):
+        self.open(self.report)
+        self.assertEqual(self.find("img, script, iframe, i"), [])
+        self.assertIn(NAME, self.texts("article bdi"))
+        self.assertIn(PRINTED, self.texts("#teach pre")[0])
+        self.assertIn(f"{WRITTEN}\n\\x1b[2J\\u202e\nWWW", "".join(self.texts(".prose")))
+        self.assertIn(COMMENT, self.texts("#identical code"))
+
+    def test_the_rubric_stays_beside_the_answers(self):
+        self.open(self.report)
+        script = """
+            const answer = document.querySelectorAll("article")[100];
+            answer.scrollIntoView();
+            return [document.querySelector("aside"), answer].map(e => e.getBoundingClientRect());
+        """
+        rubric, written = self.browser.execute_script(script)
+        self.assertLess(rubric["right"], written["left"])
+        self.assertTrue(0 <= rubric["top"] < 100, rubric)
+        self.assertIn("Only ready tasks compete", self.texts("aside")[0])
+
+    def test_it_fits_a_desk_a_phone_and_paper(self):
+        for width, media in [(1200, "screen"), (380, "screen"), (680, "print")]:
+            with self.subTest(width=width, media=media):
+                self.open(self.report, width, media)
+                self.assert_fits_the_window()
+        self.assertTrue(base64.b64decode(self.browser.print_page()).startswith(b"%PDF"))
