@@ -14,6 +14,7 @@ from exercises._kata.grading.layouts import LAYOUTS
 from exercises._kata.learner.check import check
 from exercises._kata.learner.hint import hint
 from exercises._kata.learner.progress import progress
+from exercises._kata.learner.reset import reset
 from exercises._kata.learner.run import run
 from exercises._kata.learner.watch import watch
 from exercises._kata.running.scratch import STOP_SIGNALS
@@ -27,6 +28,7 @@ for learners:
   hint [NAME] [1-3]  a nudge, the idea, or an outline for the first failing task
   progress           points, the acceptance checklist, and what to do next
   trace [TASK...]    watch the scheduler round by round: trace a:1 b:0:a c:2:a+b
+  reset NAME         bring back the starter, and keep my answer as a backup
   pack OUT.zip       zip my answers for handing in, and show their score
   run FILE           run a file with `scheduler` importable
 
@@ -68,6 +70,8 @@ def make_parser() -> Parser:
 
     trace = commands.add_parser("trace")
     trace.add_argument("tasks", nargs="*", metavar="TASK", help="ID:PRIORITY[:DEP+DEP]")
+
+    commands.add_parser("reset").add_argument("name", metavar="NAME")
 
     pack = commands.add_parser("pack")
     pack.add_argument("out", type=Path, metavar="OUT.zip")
@@ -140,6 +144,8 @@ def dispatch(course: Course, args: argparse.Namespace) -> int:
             return hint(course, args.words)
         case "progress":
             return progress(course)
+        case "reset":
+            return reset(course, args.name)
         case "run":
             return run(course, args.file, args.arguments, args.interactive)
         case "pack":

@@ -45,6 +45,11 @@ class Exercise:
         return self.root / "solutions" / self.name
 
     @property
+    def lesson(self) -> Path:
+        """Not every exercise has one."""
+        return self.folder / "lesson.md"
+
+    @property
     def short_name(self) -> str:
         return self.name.partition("_")[2]
 

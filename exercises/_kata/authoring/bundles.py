@@ -17,7 +17,7 @@ ROOMS = ["testing", "running", "learner", "grading", "authoring"]
 KINDS = ["py", "html", "css", "js"]
 RUNNER += [f"exercises/_kata/{room}/*.{kind}" for room in ROOMS for kind in KINDS]
 FOR_LEARNERS = ["README.md", "exercises/README.md", "test_scheduler.py", "run_tests.ps1"]
-FOR_LEARNERS += [".gitattributes", ".gitignore", ".pytest.ini"]
+FOR_LEARNERS += [".gitattributes", ".gitignore", ".pytest.ini", "exercises/*.png"]
 FOR_LEARNERS += [".vscode/settings.json", ".vscode/launch.json"]
 TEACHER_ONLY, END = "<!-- not in the handout -->", "<!-- end -->"
 
@@ -51,13 +51,18 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
         for name in exercise.changed_starters():
             raise UsageError(
                 f"exercises/{exercise.name}/{name} is not the recorded starter, and may hold your "
-                "own answer; get the starter back, or if you meant to change it, run "
+                f"own answer. To get the starter back, run {launcher()} reset {exercise.name}. "
+                "If you meant to change it, run "
                 f"{launcher()} verify --record {exercise.name}"
             )
         if disagreements := list(wrong_points(exercise)):
             raise UsageError(f"{exercise.name}: {'; '.join(disagreements)}. Make them agree")
         for name in ["README.md", "hints.md", *exercise.answer_files]:
             files[f"exercises/{exercise.name}/{name}"] = (exercise.folder / name).read_bytes()
+    # An exercise builds on the lessons before it, whether or not their exercises are handed out.
+    for exercise in course.exercises[: course.exercises.index(exercises[-1]) + 1]:
+        if exercise.lesson.is_file():
+            files[f"exercises/{exercise.name}/lesson.md"] = exercise.lesson.read_bytes()
     for name in [name for name in files if name.endswith(".md")]:
         text = _without_marked_passages(files[name].decode("utf-8-sig"), name)
         files[name] = _unlinked(text, name, course, files).encode("utf-8")

@@ -157,3 +157,7 @@ def _docs(exercise: Exercise) -> Iterator[str]:
             yield f"exercise.toml: checklist item {item} names a task that does not exist"
     for folder in [exercise.folder, exercise.solution]:
         yield from wrong_examples(folder / "README.md", exercise.root, exercise.solution)
+    if exercise.lesson.is_file():
+        yield from wrong_examples(exercise.lesson, exercise.root)  # it may not use the solution
+        if "](lesson.md" not in readme:
+            yield "README.md has no link to lesson.md"

@@ -47,7 +47,7 @@ def report(result: Result) -> str:
     if failure is None:
         return table
     if failure.status is Status.MISSING:
-        advice = "The guide, exercises/README.md, says how to get a starter back."
+        advice = f"To get the starter back, run: {launcher()} reset {exercise.short_name}"
     else:
         readme = Path("exercises", exercise.name, "README.md")
         advice = f"Read {readme}. Stuck? {launcher()} hint {exercise.short_name}"

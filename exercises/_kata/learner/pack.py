@@ -60,7 +60,8 @@ def _files(answer: Answer) -> dict[str, bytes]:
         path = f"exercises/{answer.exercise.name}/{name}"
         if name not in answer.files:
             raise UsageError(
-                f"{path} is missing. The guide, exercises/README.md, says how to get a starter back"
+                f"{path} is missing. To get the starter back, run: "
+                f"{launcher()} reset {answer.exercise.short_name}"
             )
         if len(answer.files[name]) > LARGEST_ANSWER:
             raise UsageError(f"{path} is over 1 MB, so it would not be graded; make it smaller")
