@@ -66,6 +66,14 @@ class Exercise:
         """For each checklist item that this exercise shows, the tasks that show it."""
         return {int(item): tasks for item, tasks in self._settings.get("checklist", {}).items()}
 
+    @property
+    def advice(self) -> dict[str, Any]:
+        """The `functions` whose growth is counted once they pass, and the `lesson` to read."""
+        advice: dict[str, Any] = self._settings.get("advice", {})
+        if advice and not {"functions", "lesson"} <= set(advice):
+            raise UsageError(f"{self.name}/exercise.toml: [advice] needs `functions` and `lesson`")
+        return advice
+
     @cached_property
     def sources(self) -> dict[str, bytes]:
         """All that judges an answer, by path from the root: the core, the tests and given code.

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from exercises._kata.course import Course, Exercise, UsageError
+from exercises._kata.learner.advice import advice_on
 from exercises._kata.results import Result, Status
 from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.text import explanation, launcher, say, scores
@@ -14,30 +15,36 @@ ALL_DONE = "Every exercise passes. Well done."
 
 
 def check(course: Course, names: list[str], seed: int, as_json: bool) -> int:
-    if names:
-        with Queue(course.store, rerun=True) as queue:
+    with Queue(course.store, rerun=bool(names)) as queue:
+        if names:
             results = list(queue.results(my_answer(each, seed) for each in course.select(names)))
-    else:
-        results = [first_unfinished(course, course.exercises, seed)]
-    passed = all(result.passed for result in results)
-    if as_json:
-        say(json.dumps([result.as_json() for result in results], indent=2))
-    else:
+            done = [result.exercise for result in results if result.passed]
+        else:
+            results = [first_unfinished(course.exercises, seed, queue)]
+            # A bare `check` moves on at once, so it advises on the exercise just left behind.
+            place = course.exercises.index(results[0].exercise)
+            done = [results[0].exercise] if results[0].passed else course.exercises[:place][-1:]
+        passed = all(result.passed for result in results)
+        if as_json:
+            say(json.dumps([result.as_json() for result in results], indent=2))
+            return 0 if passed else 1
         say("\n\n".join(map(report, results)))
-        if passed and names:
-            say(f"\nAll passed. For your next exercise: {launcher()} check")
-        elif passed:
-            say(f"\n{ALL_DONE}")
+        for exercise in done:
+            if advice := advice_on(my_answer(exercise), queue):
+                say(f"\n{advice}")
+    if passed and names:
+        say(f"\nAll passed. For your next exercise: {launcher()} check")
+    elif passed:
+        say(f"\n{ALL_DONE}")
     return 0 if passed else 1
 
 
-def first_unfinished(course: Course, exercises: list[Exercise], seed: int) -> Result:
+def first_unfinished(exercises: list[Exercise], seed: int, queue: Queue) -> Result:
     """The result of the first exercise that does not pass, or else of the last."""
-    with Queue(course.store) as queue:
-        for exercise in exercises:
-            result = queue.result(my_answer(exercise, seed))
-            if not result.passed or exercise == exercises[-1]:
-                return result
+    for exercise in exercises:
+        result = queue.result(my_answer(exercise, seed))
+        if not result.passed or exercise == exercises[-1]:
+            return result
     raise UsageError("this copy has no exercises")
 
 

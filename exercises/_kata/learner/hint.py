@@ -5,6 +5,7 @@ from pathlib import Path
 
 from exercises._kata.course import Course, UsageError
 from exercises._kata.learner.check import first_unfinished
+from exercises._kata.running.queue import Queue
 from exercises._kata.text import launcher, say
 
 LEVELS = ["a nudge", "the idea", "an outline"]
@@ -16,7 +17,8 @@ def hint(course: Course, words: list[str]) -> int:
         raise UsageError("the level is 1, 2 or 3, and follows the name, as in: hint fifo 2")
     level = int(words[1]) if len(words) == 2 else 1
     exercises = [course.find(words[0])] if words else course.exercises
-    result = first_unfinished(course, exercises, seed=0)
+    with Queue(course.store) as queue:
+        result = first_unfinished(exercises, seed=0, queue=queue)
     exercise, failure = result.exercise, result.first_failure
     if failure is None:
         say(f"{exercise.name} passes, so no hint is needed. Try: {launcher()} progress")

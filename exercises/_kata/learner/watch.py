@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 
 from exercises._kata.course import Course, Exercise
+from exercises._kata.learner.advice import advice_on
 from exercises._kata.learner.check import report
 from exercises._kata.running.processes import Cancelled
 from exercises._kata.running.queue import Queue, my_answer
@@ -44,7 +45,8 @@ def _watch_until_passed(course: Course, exercise: Exercise, seed: int, rerun: bo
             say(f"--- {time.strftime('%H:%M:%S')} checking {exercise.name} ---")
             with Queue(course.store, rerun=rerun, cancelled=saved) as queue:
                 result = queue.result(answer)
-            if not say(report(result) + "\n"):
+                advice = advice_on(answer, queue) if result.passed else ""
+            if not say(report(result) + (f"\n\n{advice}\n" if advice else "\n")):
                 raise KeyboardInterrupt  # nobody is watching any more
             if result.passed:
                 return

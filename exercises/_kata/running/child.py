@@ -171,6 +171,8 @@ def main() -> None:
     argument = sys.argv.pop()
     plan = forking.serve() if argument == "serve" else json.loads(argument)
     move_into(Path(plan["folder"]))
+    if "advice" in plan:
+        os.environ["KATA_ADVICE"] = plan["advice"]
     limits.confine()
     session = Session(plan)
     site.setquit()  # -S left out exit() and quit()

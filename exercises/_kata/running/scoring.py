@@ -15,6 +15,8 @@ from exercises._kata.running.limits import SLOWDOWN
 from exercises._kata.running.processes import Processes
 from exercises._kata.testing.errors import Cause
 
+ADVICE = TaskSpec(0, "Advice", 0, 5, "exercises._kata.testing.advice", "Growth")
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -22,6 +24,7 @@ class Answer:
     files: Mapping[str, bytes]
     seed: int = 0
     only_task: int | None = None  # default: all of them
+    for_advice: bool = False  # run ADVICE, and none of the tasks
 
 
 class Stalled(Exception):
@@ -31,6 +34,8 @@ class Stalled(Exception):
 def score(processes: Processes, answer: Answer, last_try: bool) -> Result:
     exercise = answer.exercise
     wanted = [task for task in exercise.tasks if answer.only_task in (None, task.number)]
+    if answer.for_advice:
+        wanted = [ADVICE]
     if not answer.files:
         message = f"no {' or '.join(exercise.answer_files)} to check"
         missing = tuple(TaskResult(task, Status.MISSING, message) for task in wanted)
@@ -61,6 +66,10 @@ def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[Ta
             "answer_files": exercise.answer_files,
             "tasks": [{"class_name": task.class_name, "seconds": task.seconds} for task in tasks],
         }
+        if answer.for_advice:
+            plan["advice"] = json.dumps(
+                {"module": Path(exercise.answer_files[0]).stem, **exercise.advice}
+            )
         seconds = (2 + SLOWDOWN) * sum(task.seconds + 1 for task in tasks)
         status = processes.run(plan, answer.seed, seconds)
         lines, log = _read(root.with_name("reports")), _read(root.with_name("log"))

@@ -31,7 +31,8 @@ def key_of(answer: Answer) -> str:
     exercise = answer.exercise
     parts = [_runner_digest(), sys.version, sys.platform, _digest(exercise.sources)]
     parts += [exercise.name, *exercise.answer_files, _digest(answer.files)]
-    return _sha256(repr([parts, answer.seed, answer.only_task]))
+    advice = exercise.advice if answer.for_advice else None
+    return _sha256(repr([parts, answer.seed, answer.only_task, advice]))
 
 
 class Store:

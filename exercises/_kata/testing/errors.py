@@ -27,6 +27,7 @@ class Cause(StrEnum):
     ENDED_EARLY = "ended early"
     NOT_LOADED = "not loaded"
     NO_TESTS = "no tests"
+    SLOW = "slow"  # only advice: it costs no points
 
 
 class Failure(AssertionError):

@@ -1,0 +1,66 @@
+"""Count how a passing answer's work grows, where the exercise sets no bound. No mark depends on it.
+
+The runner treats `Growth` as one more task, and shows the message of its failure as advice.
+"""
+
+import functools
+import importlib
+import json
+import os
+import unittest
+from collections.abc import Callable
+from typing import Any
+
+import scheduler
+from exercises._kata.testing.errors import Cause, Failure
+from exercises._kata.testing.growth import ALLOWED, CountedInt, CountedStr, count_steps
+
+SMALL, LARGE = 50, 400  # a quadratic answer is counted to its end, so these are modest
+# For each shape: what to call it, and which tasks the task numbered n depends on.
+SHAPES: dict[str, tuple[str, Callable[[int], list[int]]]] = {
+    "wide": ("tasks that are all ready at once", lambda n: []),
+    "pairs": ("chains of two tasks", lambda n: [n - 1] if n % 2 else []),
+    "chain": ("one long chain", lambda n: [n - 1] if n else []),
+}
+
+
+class Growth(unittest.TestCase):
+    def test_each_function_on_each_shape(self) -> None:
+        settings = json.loads(os.environ["KATA_ADVICE"])
+        _count_comparisons()
+        answer = importlib.import_module(settings["module"])
+        for name in settings["functions"]:
+            for shape in settings.get("shapes", SHAPES):
+                title, needs = SHAPES[shape]
+                small, large = (
+                    count_steps(functools.partial(getattr(answer, name), _tasks(size, needs)))
+                    for size in [SMALL, LARGE]
+                )
+                if large > ALLOWED * small:
+                    raise Failure(
+                        f"{name} is right, but slow on large input. On {title}, it took {small:,} "
+                        f"steps for {SMALL} tasks and {large:,} for {LARGE}: {large / small:.0f} "
+                        "times as many. Near-linear work grows 8 to 11 times.",
+                        cause=Cause.SLOW,
+                    )
+
+
+def _tasks(size: int, needs: Callable[[int], list[int]]) -> list[dict[str, Any]]:
+    return [
+        {"id": f"t{n}", "priority": n * 37 % 101, "depends_on": [f"t{m}" for m in needs(n)]}
+        for n in range(size)
+    ]
+
+
+def _count_comparisons() -> None:
+    """Have the core return values that count their comparisons, so that `min(ready)` shows too."""
+    parse_tasks = scheduler.parse_tasks
+
+    def counted(tasks: object) -> dict[str, scheduler.Task]:
+        by_id = {}
+        for task in parse_tasks(tasks).values():
+            name, needs = CountedStr(task.task_id), tuple(map(CountedStr, task.depends_on))
+            by_id[name] = scheduler.Task(name, CountedInt(task.priority), needs)
+        return by_id
+
+    scheduler.parse_tasks = counted
