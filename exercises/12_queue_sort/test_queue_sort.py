@@ -91,7 +91,7 @@ class Task1DependenciesFirst(ExerciseTask):
     def test_repeated_dependency(self):
         for text in ["b:0:a+a a:0", "c:0:a+a+b b:0:a a:0"]:
             graph = graph_of(text)
-            rule = "A repeated dependency is harmless: the order is as if it were named once."
+            rule = "A repeated dependency counts once: ['a', 'a'] means the same as ['a']."
             accepted(nodes(graph), sorted(node.id for node in graph), rule)
 
     def test_unusual_input(self):
@@ -112,6 +112,11 @@ class Task1DependenciesFirst(ExerciseTask):
     def test_generated(self):
         def check(graph):
             call = sort(nodes(graph))
+            call.require(
+                not isinstance(call.error, ScheduleCycleError),
+                "This input has no cycle, so every node must be placed. Does every root start in "
+                "your queue, and does every other node join it when it is released?",
+            )
             call.check(rules.dependencies_first(graph, call.result))
 
         for_all([FORK, *random_graphs()], check)
@@ -158,7 +163,7 @@ class Task3ThreeErrors(ExerciseTask):
             self.check_named(graph_of(text), queue_sort.DuplicateNodeError, rule, "twin")
 
     def test_unknown_dependencies(self):
-        rule = "A dependency that is no node's name is unknown."
+        rule = "No node has that name, so the dependency is unknown."
         for text in [
             "a:0:ghost",
             "a:0 b:0:a+ghost c:0:b",

@@ -251,7 +251,10 @@ class Task4Render(ExerciseTask):
         call.kept_input()
 
     def test_generated(self):
-        rule = "Each placeholder is filled once, by itself, and the text between is kept."
+        rule = (
+            "Fill each placeholder of the template once, and keep the text between them. "
+            "A placeholder inside an inserted value stays as it is."
+        )
         by_text = {piece[0]: piece for piece in PIECES}
         echo, word = by_text["{{ echo }}"], by_text["{{ a.word }}"]
         rng = random.Random(SEED)
@@ -271,8 +274,9 @@ class Task4Render(ExerciseTask):
                 example = f"render({source}, {{'a': 1}})"
                 lines = ["This call:", example, "was stopped after 2 seconds of processor time."]
                 rule = (
-                    "One pass is enough. Can your pattern match the same text in several ways, "
-                    "or does a search run to the end from every '{{'?"
+                    "Go through the template once. Can your regular expression match the same "
+                    "text, such as spaces, in several ways? It then tries them all. "
+                    "Or does a search run to the end of the template from every '{{'?"
                 )
                 raise report(lines, rule, example=example, cause=Cause.WAITED) from None
             rule = "Every placeholder is filled, and all other text is kept, however long."

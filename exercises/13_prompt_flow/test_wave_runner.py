@@ -176,7 +176,10 @@ class Run(Rehearsal):
         return self.events[-1]
 
     def check_nothing_left(self):
-        rule = "A task of yours is still waiting after the stream has ended. Cancel each one."
+        rule = (
+            "One of your asyncio tasks is still waiting after the stream has ended. "
+            "Cancel every task that you start, including one that waits for abort."
+        )
         self.require(not self.tasks_left, rule)
 
     def check_finished(self, inputs=None):
@@ -251,7 +254,10 @@ class Run(Rehearsal):
     def check_interrupted(self):
         """Judge a run whose consumer is cancelled when something else has already stopped it."""
         self.check_cancelled(self.entries("raises", *STOPS)[0])
-        rule = "The consumer's CancelledError comes out of the stream, even during a clean-up."
+        rule = (
+            "If the consumer is cancelled during a clean-up, wait until the clean-up is over, "
+            "and then raise the consumer's CancelledError."
+        )
         self.require(isinstance(self.error, asyncio.CancelledError), rule)
         self.check_nothing_left()
 
@@ -272,13 +278,18 @@ class Run(Rehearsal):
             beside = cause.what == "raises" and entry.minute == cause.minute
             self.require(
                 self.log.index(entry) < since or beside,
-                Broken(f"{when} nothing more starts.", "After a stop, nothing more starts."),
+                Broken(
+                    f"{when} no more nodes may start, but {name!r} started. "
+                    "Do you check again after each yield?",
+                    "After a stop, nothing more starts.",
+                ),
             )
             over = self.place(name, "returns", "raises", "is cancelled")
             self.require(
                 over < len(self.log) and self.log[over].minute <= cause.minute + self.pause,
                 Broken(
-                    f"{when} every running node is cancelled at once, but {name!r} ran on.",
+                    f"{when} you must cancel every running node at once, "
+                    f"but {name!r} kept running.",
                     "After a stop, every running node is cancelled at once.",
                 ),
             )
@@ -286,15 +297,16 @@ class Run(Rehearsal):
                 self.place(name, "is cancelled again") == len(self.log),
                 Broken(
                     "Cancel a node only once: "
-                    f"the second cancel broke off the clean-up of {name!r}.",
+                    f"a second cancel interrupted the clean-up of {name!r}.",
                     "Cancel a node only once.",
                 ),
             )
             self.require(
                 self.place(name, "returns", "raises", "has cleaned up") < end,
                 Broken(
-                    f"Wait for the clean-up of {name!r} before the last event, "
-                    "or the stream's end.",
+                    f"The clean-up of {name!r} was not over. cancel() only asks a task to stop. "
+                    "Wait until every task is done before you yield the last event or end the "
+                    "stream, even if a task raises or the consumer is cancelled meanwhile.",
                     "Wait for every clean-up before the stream ends.",
                 ),
             )

@@ -26,17 +26,18 @@ VALID_SHAPES = {
 INVALID_SHAPES = {
     "a ring": lambda size: (range(size), [(n, (n + 1) % size) for n in range(size)]),
     "ids that all come twice": lambda size: ([n // 2 for n in range(size)], []),
-    "dangling edges": lambda size: (range(size), [(n, size + n) for n in range(size)]),
+    "edges with an unknown end": lambda size: (range(size), [(n, size + n) for n in range(size)]),
 }
 LONG_NODES = Typed("[{'id': str(n)} for n in range(3000)]")
 NOT_TWICE = "Is a list searched, or are all nodes or edges gone through again for each layer?"
 
 RULES = {
     "duplicate_id": "An id that several nodes have is reported once.",
-    "unknown_source": "Each end that no node has is reported, with its edge's position.",
-    "unknown_target": "Each end that no node has is reported, with its edge's position.",
-    "blocked_by_cycle": "Each id on a cycle or behind one is reported once, and no other. "
-    "For this, dangling edges are left out and nodes with the same id are one node.",
+    "unknown_source": "Report each end of an edge that is not a node's id, with the edge's index.",
+    "unknown_target": "Report each end of an edge that is not a node's id, with the edge's index.",
+    "blocked_by_cycle": "Report each id that is on a cycle or waits for one, once, and no other. "
+    "Do so even if there are other problems: leave out edges with an unknown end, "
+    "and treat nodes with the same id as one node.",
 }
 
 
@@ -85,7 +86,7 @@ def check_layers(nodes, edges):
     for name in ids:
         due = max((depth[source] + 1 for source, target in pairs if target == name), default=0)
         rule = "A node is in the layer just after its last source, or in the first if it has none."
-        call.require(depth[name] == due, f"{rule} {name!r} is not.")
+        call.require(depth[name] == due, Broken(f"{name!r} is in the wrong layer. {rule}", rule))
     call.require(found[0] == sorted(found[0], key=ids.index), "The first layer is in input order.")
 
     def releasing_edge(name):
@@ -117,11 +118,13 @@ def check_problems(nodes, edges):
     call = Call(waves.find_problems, nodes, edges)
     found = Counter(problems_of(call))
     for problem in sorted(due - set(found)):
-        call.fail(f"{waves.Problem(*problem)!r} is missing. {RULES[problem[0]]}")
+        rule = RULES[problem[0]]
+        call.fail(Broken(f"{waves.Problem(*problem)!r} is missing. {rule}", rule))
     for problem in found - Counter(due):
         call.fail(
             Broken(
-                f"{problem!r} is one too many. {RULES.get(problem.kind, 'Check its kind.')}",
+                f"{problem!r} should not be in the list, or is there too often. "
+                f"{RULES.get(problem.kind, 'Check its kind.')}",
                 "Report only real problems, each once.",
             )
         )
@@ -161,13 +164,20 @@ class Task1Layers(ExerciseTask):
             ("", "", [], "No nodes give no layers."),
             ("bca", "", ["bca"], "The first layer is in input order."),
             ("abc", "ac ab bc", ["a", "b", "c"], "A node waits for all of its sources."),
-            ("abc", "ac ab", ["a", "cb"], "What one node releases comes in edge order."),
+            (
+                "abc",
+                "ac ab",
+                ["a", "cb"],
+                "Nodes released by one node go in the order of its edges.",
+            ),
             ("abxy", "bx ay", ["ab", "yx"], "a is before b, so what a releases comes first."),
             ("abxy", "ax ay bx", ["ab", "yx"], "x is released by b, its last source."),
-            ("ab", "ab ab", ["a", "b"], "A repeated edge changes nothing."),
-            ("abc", "ab ac ab", ["a", "bc"], "A repeated edge changes nothing, even the order."),
+            ("ab", "ab ab", ["a", "b"], "A repeated edge counts only once."),
+            ("abc", "ab ac ab", ["a", "bc"], "Only an edge's first appearance decides the order."),
         ]:
-            Call(waves.layers, *flow(ids, edges)).expect([list(each) for each in expected], rule)
+            call = Call(waves.layers, *flow(ids, edges))
+            call.require(call.error is None, f"This graph is valid. {rule}")
+            call.expect([list(each) for each in expected], rule)
 
     def test_other_containers(self):
         nodes = Typed("(MappingProxyType({'id': 'b', 'inputs': {'x': ''}}), {'id': 'a'})")

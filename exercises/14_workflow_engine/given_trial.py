@@ -26,12 +26,18 @@ from exercises._kata.testing.growth import count_steps
 
 PATIENCE = 8  # seconds; only a wrong answer waits this long
 Work = Callable[[dict[str, Any]], Any]
+MUST_RUN = "It must run, because it has no incoming edge or at least one that is taken."
 REASONS = {
-    "succeeded": "It is a root or has a taken edge, and one of its attempts succeeds.",
-    "failed": "It is a root or has a taken edge, and all retries + 1 attempts fail.",
-    "skipped": "None of its incoming edges is taken.",
+    "succeeded": f"{MUST_RUN} It gets up to retries + 1 attempts, and one of them succeeds.",
+    "failed": f"{MUST_RUN} It gets retries + 1 attempts, and all of them fail.",
+    "skipped": "None of its incoming edges is taken. An edge is taken only if its source "
+    "succeeded, and it is plain or its handle == the output's handle.",
     "blocked": "It depends on a node that is failed or blocked.",
 }
+NEVER_ENDED = (
+    "Your run ended before this node did. A node that is skipped, blocked or failed has ended "
+    "too, and the run must carry on with the other nodes."
+)
 
 
 def workflow(text: str, **extras: dict[str, Any]) -> dict[str, Any]:
@@ -202,8 +208,9 @@ class Trial:
                 self.require(
                     not early,
                     Broken(
-                        f"{name} started before {source}, its input, had ended.",
-                        "A node starts only when its inputs have ended.",
+                        f"{name} started before {source} had ended. "
+                        "A node waits for all the nodes that it depends on.",
+                        "A node starts only when all the nodes that it depends on have ended.",
                     ),
                 )
             self.require(
@@ -214,7 +221,9 @@ class Trial:
             )
         fates = self._fates()
         for name, (status, attempts) in fates.items():
-            self.expect(name, REASONS[status], status=status)
+            unfinished = records[name].status == "unfinished"
+            reason = f"{REASONS[status]} {NEVER_ENDED}" if unfinished else REASONS[status]
+            self.expect(name, reason, status=status)
             self.require(
                 self.calls[name] == attempts == records[name].attempts,
                 Broken(
@@ -236,7 +245,8 @@ class Trial:
             if status != "failed":
                 self.expect(name, "`error` describes the last attempt alone.", error=None)
         failed = [name for name, (status, _) in fates.items() if status == "failed"]
-        self.ends("run_failed" if failed else "run_succeeded", "It fails if a node does.", *failed)
+        kind = "run_failed" if failed else "run_succeeded"
+        self.ends(kind, "A run fails if any node fails.", *failed)
 
     def _fates(self) -> dict[str, tuple[str, int]]:
         """Each node's status and attempts, straight from the definitions, sources first."""

@@ -88,7 +88,9 @@ class Task2Pool(ExerciseTask):
             ),
         ]:
             call = Call(pool.render, config)
-            rule += f" The scope input holds {VALUES}."
+            if isinstance(call.error, variable_pool.MissingVariable):
+                rule = f"No variable is missing here: even 0 and None are values. {rule}"
+            rule = Broken(f"{rule} The scope input holds {VALUES}.", rule)
             call.require(call.error is None, rule)
             call.expect(expected, rule)
             call.kept_input()
@@ -149,7 +151,11 @@ class Task2Pool(ExerciseTask):
                     "One thread called update('session', {'a': n, 'b': n}) while another rendered",
                     f"['{{{{ session.a }}}}', '{{{{ session.b }}}}'] * 2, and got {found}.",
                 ]
-                raise report(lines, "A whole update is one step, and so is a whole render.")
+                rule = (
+                    "The four values must be equal, because no update may happen in the middle "
+                    "of a render. Do update and render hold the same lock from start to end?"
+                )
+                raise report(lines, rule)
         interrupted(write, write)
         for number in range(next(numbers)):
             call = Call(pool.get, "session", f"only{number}")

@@ -156,7 +156,8 @@ class Task3Run(ExerciseTask):
             return {}
 
         names = [f"n{n}" for n in range(workers + 3)]
-        trial = Trial(" ".join(names), dict.fromkeys(names, work), "handlers linger", **options)
+        note = "each handler waits, so that the test can count how many run at once"
+        trial = Trial(" ".join(names), dict.fromkeys(names, work), note, **options)
         trial.ends("run_succeeded", "No node fails.")
         trial.require(
             count["most"] == workers,
@@ -327,7 +328,11 @@ class Task5Failures(ExerciseTask):
     def stopped(self, trial, limit, steps):
         """Check a run that a limit must stop after this many steps."""
         records, made = trial.final.records, trial.calls.total()
-        trial.require(made == steps, f"{limit} allows {steps} attempt(s) here, not {made}.")
+        rule = "Check the limits just before each attempt starts. A limit of 0 is a limit too."
+        trial.require(
+            made == steps,
+            Broken(f"{limit} allows {steps} attempt(s) here, but {made} ran. {rule}", rule),
+        )
         trial.ends("run_failed", "A limit kept a node from running.", limit)
         for name in records:
             if not trial.calls[name]:

@@ -44,8 +44,11 @@ def config_of(graph):
 
 def check_links(config):
     call = Call(workflow_graph.load_graph, config)
-    graph = call.result
     needs = {node["id"]: [source for source, _ in edges_of(node)] for node in config["nodes"]}
+    if any(len(set(sources)) < len(sources) for sources in needs.values()):
+        rule = "This config is valid. Several edges from the same node give one predecessor."
+        call.require(call.error is None, rule)
+    graph = call.result
     call.require(isinstance(graph, workflow_graph.Graph), "The result must be a Graph.")
     call.require(list(graph.nodes) == list(needs), "`nodes` has every id, in the config's order.")
     for field, expected in [
@@ -75,7 +78,7 @@ def check_links(config):
 def refused(config, rule, word=""):
     call = Call(workflow_graph.load_graph, config)
     error = call.refused(workflow_graph.ConfigError, rule)
-    call.require(word in str(error), Broken(f"{rule} The message must name {word!r}.", rule))
+    call.require(word in str(error), Broken(f"{rule} The message must contain {word!r}.", rule))
     call.kept_input()
 
 
@@ -118,7 +121,7 @@ class Task1Graph(ExerciseTask):
         for waiting in [1, 12]:
             tails = " ".join(f"a{number}:loop1" for number in range(waiting))
             config = workflow(f"{tails} loop1:root+loop2 loop2:loop1 root z:loop2")
-            refused(config, "The other nodes are not on the cycle.", "loop")
+            refused(config, "Name loop1 or loop2: no other node is on the cycle.", "loop")
         for_all(random_graphs(cycles=True, count=15), check)
 
     def test_malformed(self):

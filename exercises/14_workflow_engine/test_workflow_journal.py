@@ -143,7 +143,9 @@ class Task6Journal(ExerciseTask):
             if ended and stored(self.path).get(event.node) != event.kind:
                 late.append(
                     Broken(
-                        f"{event.node}'s end must be committed before its event.",
+                        f"When the event for {event.node}'s result came, a second connection "
+                        "could not read that result in the journal. Write it before the event, "
+                        "and commit in every write.",
                         "A node's end must be committed before its event.",
                     )
                 )
@@ -190,15 +192,22 @@ class Task6Journal(ExerciseTask):
             note = f"this resumes a run in which if chose 'yes', and {sorted(finished)} finished"
             work = {"if": Script("no"), "bad": Script(failures=9)}
             trial = Trial(config, work, note, journal=path)
-            trial.ends("run_failed", "bad has failed.", "bad")
+            rule = (
+                "The node bad fails in every attempt. Restore a node only if its record is "
+                "'succeeded' or 'failed': an 'unfinished' one runs again."
+            )
+            trial.ends("run_failed", rule, "bad")
             trial.require(not finished & set(trial.calls), "A finished node never runs again.")
             for name in records:
                 trial.expect(
-                    name, "A resume changes no fate.", status=statuses.get(name, "succeeded")
+                    name,
+                    "Each node ends as it would in a run with no stop.",
+                    status=statuses.get(name, "succeeded"),
                 )
             for name in "bcd":
                 rule = Broken(
-                    f"{name} has not finished, so its only event is {statuses[name]!r} again.",
+                    f"The only event of {name} must be {statuses[name]!r}. "
+                    "Only a node that succeeded or failed yields 'restored'.",
                     "A skipped or blocked node has the same event on a resume.",
                 )
                 trial.require(trial.kinds(name) == [statuses[name]], rule)
@@ -208,18 +217,25 @@ class Task6Journal(ExerciseTask):
         Trial(config, {"b": Script(failures=9)}, journal=self.path, max_steps=2)
         note = "this resumes a run that stopped after b's first attempt had failed"
         trial = Trial(config, {"b": Script(failures=1)}, note, journal=self.path, max_steps=2)
-        rule = "An unfinished node starts afresh, and a restored one is no step."
+        rule = (
+            "An unfinished node starts again from its first attempt. "
+            "A restored node does not count towards max_steps."
+        )
         trial.expect("b", rule, status="succeeded", attempts=2)
 
     def test_killed_at_each_node(self):
         whole, _ = run_demo()
         whole.ends("run_succeeded", "No node fails.")
+        same_outputs = (
+            "A resumed run gives the same outputs as a run with no crash. "
+            "Does a restored node's output go into the variable pool?"
+        )
         for victim, upstream in UPSTREAM.items():
             path = self.folder / f"{victim}.db"
             finished = {*kill_demo(victim, path), *upstream}
             trial, ran = run_demo(f"this resumes a process killed inside {victim}", journal=path)
             for name, record in whole.final.records.items():
-                trial.expect(name, "A resume ends as a whole run does.", output=record.output)
+                trial.expect(name, same_outputs, output=record.output)
             repeated = sorted(finished & set(ran))
             trial.require(
                 not repeated,
@@ -250,7 +266,8 @@ class Task6Journal(ExerciseTask):
     def refuses(self, what, config="a b:a", **given):
         before = self.path.read_bytes()
         trial = Trial(config, note=what, journal=self.path, **given)
-        trial.refused(JournalError, "This journal cannot be trusted for this run.", self.path.name)
+        rule = "Refuse a journal that is damaged, or has a different version or fingerprint."
+        trial.refused(JournalError, rule, self.path.name)
         trial.require(self.path.read_bytes() == before, "A refused journal is left as it was.")
 
     def test_changed_config(self):

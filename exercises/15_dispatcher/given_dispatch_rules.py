@@ -23,6 +23,7 @@ _SEES = {
     "reviewer": ["active annotating reviewing"] * 3,
     "annotator": ["active annotating rejected", "active annotating", ""],
 }
+FIRST_AND_NONE_LAST = "goes first, even if it is 0, and None goes after every number, even inf"
 
 
 def sees(user: Any, batch: Any) -> bool:
@@ -57,7 +58,7 @@ class Referee:
         if item_id in self.marked:
             return f"{item_id!r} is marked as labelled, which ends every lock on it."
         if self.now >= expiry:
-            return f"{user_id}'s lock on {item_id!r} lived only while now < {expiry}."
+            return f"{user_id}'s lock on {item_id!r} has expired: it was live while now < {expiry}."
         return None
 
     def judge_next(self, user: Any, project_id: str, given: object) -> str | None:
@@ -76,21 +77,24 @@ class Referee:
         if given is None:
             if not candidates:
                 return None
+            first = candidates[0]
             return Broken(
-                f"{candidates[0].id!r} is a candidate.{self._old_locks(candidates[0])}",
+                f"{first.id!r} is a candidate, so the result must not be None. "
+                f"{self._why_candidate(first)}{self._old_locks(first)}",
                 "If there is a candidate, next_item returns one.",
             )
         [chosen] = [item for item in items if item == given]
         for obstacle in self._obstacles(user, project_id, chosen):
             return Broken(
-                f"{chosen.id!r} is no candidate: {obstacle}.{self._old_locks(chosen)}",
+                f"{chosen.id!r} is not a candidate: {obstacle}.{self._old_locks(chosen)}",
                 "next_item returns only a candidate.",
             )
         for rival in candidates if self.ordered else []:
             if reason := self._beats(rival, chosen):
                 notes = self._old_locks(rival) + self._old_locks(chosen)
                 return Broken(
-                    f"{rival.id!r} is a candidate, and beats {chosen.id!r}: {reason}.{notes}",
+                    f"{rival.id!r} is a candidate, and comes before {chosen.id!r}: "
+                    f"{reason}.{notes}",
                     f"Among candidates, {reason}.",
                 )
         self.lock(user, chosen.id)
@@ -98,24 +102,48 @@ class Referee:
 
     def _obstacles(self, user: Any, project_id: str, item: Any) -> Iterator[str]:
         batch, limit = self.batches[item.batch_id], self.projects[project_id].maximum_annotations
-        valid = [a.user_id for a in self.annotations if a.item_id == item.id and not a.cancelled]
-        holders = [who for who, _ in self.expiries if not self.why_no_lock(who, item.id)]
-        holders = sorted(set(holders))
+        valid, holders = self._annotators(item), self._holders(item)
         if item.project_id != project_id:
             yield "it is in another project"
-        if item.id in self.marked or len(valid) >= limit:
-            yield "it is finished"
+        if item.id in self.marked:
+            yield "it is finished, because mark_labelled was called for it"
+        if len(valid) >= limit:
+            yield (
+                f"it is finished. It has {len(valid)} valid annotation(s), and needs {limit}. "
+                "Every valid annotation counts, even two by the same user"
+            )
         if user.id in valid:
             yield f"{user.id} has a valid annotation on it"
         if batch.status not in ("active", "annotating"):
-            yield f"its batch is {batch.status!r}, and to see a batch is not enough"
+            yield f"its batch is {batch.status!r}, not 'active' or 'annotating'"
         if not sees(user, batch):
             yield f"{user.id} cannot see its batch"
         if len(valid) + len(holders) >= limit:
-            yield (
-                f"it has no room. Places: {limit}; valid annotations: {len(valid)}; "
-                f"live locks: {', '.join(holders)}"
-            )
+            yield f"it has no room, with {self._room(item)}"
+
+    def _annotators(self, item: Any) -> list[str]:
+        """The user of each valid annotation on the item."""
+        return [a.user_id for a in self.annotations if a.item_id == item.id and not a.cancelled]
+
+    def _holders(self, item: Any) -> list[str]:
+        """The users who hold a live lock on the item."""
+        return sorted({who for who, _ in self.expiries if not self.why_no_lock(who, item.id)})
+
+    def _room(self, item: Any) -> str:
+        limit, holders = self.projects[item.project_id].maximum_annotations, self._holders(item)
+        held_by = f" (held by {', '.join(holders)})" if holders else ""
+        return (
+            f"{len(self._annotators(item))} valid annotation(s) and {len(holders)} live lock(s)"
+            f"{held_by}, when maximum_annotations is {limit}"
+        )
+
+    def _why_candidate(self, item: Any) -> str:
+        reasons = [f"It has room, with {self._room(item)}."]
+        if any(a.item_id == item.id and a.cancelled for a in self.annotations):
+            reasons.append("A cancelled annotation does not count.")
+        if self.projects[item.project_id].sampling == "uncertainty" and item.score is None:
+            reasons.append("An item whose score is None comes last, but is still a candidate.")
+        return " ".join(reasons)
 
     def _old_locks(self, item: Any) -> str:
         ended = [self.why_no_lock(who, what) for who, what in self.expiries if what == item.id]
@@ -132,11 +160,11 @@ class Referee:
         sampling = self.projects[item.project_id].sampling
         by_id = (item.id, "a tie goes to the smaller id")
         if sampling == "uncertainty":
-            return [(item.score, "the lowest score goes first (0 is a score), None last"), by_id]
+            return [(item.score, f"the lowest score {FIRST_AND_NONE_LAST}"), by_id]
         if sampling == "sequence":
             return [
                 (-self.batches[item.batch_id].priority, "the higher batch priority goes first"),
-                (item.sequence_order, "the lowest sequence_order goes first (0 is one), None last"),
+                (item.sequence_order, f"the lowest sequence_order {FIRST_AND_NONE_LAST}"),
                 (item.created_at, "all else being equal, the earlier created_at goes first"),
                 by_id,
             ]

@@ -325,6 +325,10 @@ ANN_ASKS, BOB_ASKS = "d.next_item(ann, 'p')", "d.next_item(bob, 'p')"
 SUBMIT, RENEW, RELEASE = "d.submit(ann, 'x', 'cat')", "d.renew(ann, 'x')", "d.release(ann, 'x')"
 MARK = "d.mark_labelled('x')"
 BOB_ASKS_LATE = f"(now := 60) and {BOB_ASKS}"  # the clock moves on first
+ATOMIC = (
+    "Each call must be atomic: no other thread may change the state in the middle of it. "
+    "Does every method hold the same mutex, from its start to its end?"
+)
 
 
 def succeeded(outcome):
@@ -362,7 +366,7 @@ class Task6Threads(ExerciseTask):
                 script.note(second, outcomes[1])
                 for outcome in outcomes:
                     fine = succeeded(outcome) or isinstance(outcome, module.LockError)
-                    script.require(fine, "Each call is one atomic step: no other may disturb it.")
+                    script.require(fine, ATOMIC)
                 yield script, *(outcomes[::-1] if swapped else outcomes)
                 if not place:
                     break
@@ -393,8 +397,8 @@ class Task6Threads(ExerciseTask):
 
     def test_lock_expires_meanwhile(self):
         rule = (
-            "Either ann is in time or bob gets the item: never both, and never neither. "
-            "Is the clock read in the same atomic step?"
+            "Either ann is in time, or bob gets the item: exactly one of the two. "
+            "(now := 60) moves the clock on. Do you read the clock only while you hold the mutex?"
         )
         for call in [SUBMIT, RENEW]:
             for script, kept, given in self.races(
@@ -405,7 +409,7 @@ class Task6Threads(ExerciseTask):
     def test_time_passes_meanwhile(self):
         rule = (
             "ann got y, so she came after bob, when now was 60: her lock must still be live. "
-            "Is the clock read in the same atomic step?"
+            "(now := 60) moves the clock on. Do you read the clock only while you hold the mutex?"
         )
         for script, item, _ in self.races(world_of("xy"), ANN_ASKS, BOB_ASKS_LATE):
             if item and item.id == "y":
@@ -418,7 +422,10 @@ class Task6Threads(ExerciseTask):
                 script.require(script.call(BOB_ASKS), rule)
 
     def test_marked_meanwhile(self):
-        rule = "Whichever call comes first, no lock outlives mark_labelled."
+        rule = (
+            "After mark_labelled, no lock on the item is live, whichever call came first. "
+            "So submit must raise LockError. Does mark_labelled hold the mutex too?"
+        )
         for call, before in [(ANN_ASKS, []), (RENEW, [ANN_ASKS]), (BOB_ASKS, [ANN_ASKS])]:
             for script, _, _ in self.races(world_of("x"), MARK, call, before):
                 script.require(not succeeded(script.call(SUBMIT)), rule)
@@ -464,7 +471,7 @@ class Task6Threads(ExerciseTask):
             if isinstance(error := thread.finish(), BaseException):
                 raise Failure(
                     f"{scene}\nOne raised {explain(error)}",
-                    rule="Each call is one atomic step: no other may disturb it.",
+                    rule=ATOMIC,
                     cause=cause_of(error),
                 )
 
