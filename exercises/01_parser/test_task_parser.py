@@ -14,7 +14,7 @@ import task_parser
 from exercises._kata.graphs import for_all, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, faults
 from exercises._kata.testing.calls import evaluate, same
-from exercises._kata.testing.errors import Broken, Failure
+from exercises._kata.testing.errors import Broken, Failure, with_clue
 from exercises._kata.testing.faults import listed, record
 from exercises._kata.testing.variants import fresh_copy
 
@@ -26,8 +26,9 @@ def is_task(value, task_id, priority, depends_on):
     return isinstance(value, task_parser.Task) and same(fields, [task_id, priority, depends_on])
 
 
-def accepts(source):
+def accepts(source, why="This record is valid, so it must not be refused."):
     call = Call(task_parser.parse_task, Typed(source))
+    call.not_refused(task_parser.ScheduleInputError, why)
     raw = evaluate(source)  # a copy that the answer has not seen
     call.require(
         is_task(call.result, raw["id"], raw["priority"], tuple(raw["depends_on"])),
@@ -105,8 +106,10 @@ class Task2Fields(OwnParser):
     points = 2
 
     def test_any_mapping(self):
-        for source in [faults.GOOD, f"MappingProxyType({faults.GOOD})"]:
-            accepts(source)
+        accepts(faults.GOOD)
+        clue = "isinstance(raw, dict) refuses this one. Check for collections.abc.Mapping."
+        rule = with_clue("A record may be any Mapping, not only a dict.", clue)
+        accepts(f"MappingProxyType({faults.GOOD})", rule)
 
     def test_faults(self):
         refuses_records("invalid_task", "missing_field", "unknown_field")
@@ -120,10 +123,13 @@ class Task3IdAndPriority(OwnParser):
     points = 2
 
     def test_good_values(self):
+        rule = "Every int is a valid priority: 0, negative and huge ones too."
+        accepts(record("'a'", "0"), with_clue(rule, "`if not priority` refuses 0, which is false."))
+        for priority in ["-7", "10**5000"]:
+            accepts(record("'a'", priority), rule)
+        rule = "An id may hold any characters. Whitespace is refused only at its start or end."
         for task_id in ["a", "two words", "a\tb", "任务", "0", "Mixed-Case.1"]:
-            accepts(record(repr(task_id)))
-        for priority in ["0", "-7", "10**5000"]:
-            accepts(record("'a'", priority))
+            accepts(record(repr(task_id)), rule)
 
     def test_faults(self):
         refuses_records("invalid_id", "invalid_priority")
@@ -135,7 +141,8 @@ class Task4Dependencies(OwnParser):
 
     def test_good_values(self):
         for depends_on in ["[]", "['b', 'B', 'a b', 'é']", "ListSubclass(['b'])"]:
-            accepts(record("'ab'", "0", depends_on))
+            rule = "depends_on may be any list of different valid ids: empty, or a subclass too."
+            accepts(record("'ab'", "0", depends_on), rule)
 
     def test_faults(self):
         refuses_records("invalid_dependencies", "duplicate_dependency", "self_dependency")
@@ -148,6 +155,11 @@ class Task5Collection(OwnParser):
     def test_good_input(self):
         def check(graph, kind=list):
             call = Call(task_parser.parse_tasks, kind(records(graph)))
+            call.not_refused(
+                task_parser.ScheduleInputError,
+                "These tasks are valid. They may come in a list or a tuple, a task may depend on "
+                "one that is listed later, and the parser does not look for cycles.",
+            )
             by_id = call.result
             in_order = isinstance(by_id, dict) and list(by_id) == [node.id for node in graph]
             call.require(in_order, "Return a dict whose keys are the ids, in input order.")
@@ -195,7 +207,8 @@ class Task6Dependable(OwnParser):
         ]:
             call = Call(task_parser.parse_tasks, listed(*BEFORE, *sources))
             rule = Broken(
-                f"Of these faults, the one in {field} at position {position} comes first.",
+                f"This input has several faults. Report the first: the one in {field!r} of the "
+                f"task at position {position}, counting from 0.",
                 "Of several faults, the first is reported.",
             )
             refuses(call, rule, field, position, "kiwi" if "kiwi" in str(sources) else "ok")

@@ -38,7 +38,10 @@ def check_state(graph, when, state, selected):
     check_keys(graph, f"{when}, remaining", state.remaining)
     for node in graph:
         found, count = state.remaining[node.id], len(set(node.depends_on) - set(selected))
-        rule = "It counts the task's direct dependencies that have not been popped yet."
+        rule = (
+            "`remaining` counts a task's direct dependencies that have not been popped yet. "
+            "Each pop lowers the count of every task that depends on it, even a stuck one."
+        )
         require(same(found, count), f"{when}, remaining[{node.id!r}]", found, rule)
 
     ranked = sorted((node.priority, node.id) for node in rules.ready_after(graph, selected))
@@ -47,9 +50,9 @@ def check_state(graph, when, state, selected):
     for holds, rule in [
         (
             sorted(state.ready) == sorted(ready),
-            "It holds each unpopped task whose count is 0, once.",
+            "`ready` holds, once each, the tasks with a count of 0 that have not been popped.",
         ),
-        (state.ready == ready, "It is in the order of choosing: by priority, and ties by id."),
+        (state.ready == ready, "List `ready` by priority, smallest first, and ties by id."),
     ]:
         require(holds, f"{when}, ready", state.ready, rule)
     return ready
@@ -78,7 +81,7 @@ def check_trace(trace, text):
         require(step.popped == ready[0], f"{when}, popped", step.popped, rule)
         selected.append(step.popped)
         ready = check_state(graph, when, step, selected)
-    require(not ready, "The number of rounds", len(selected), "Go on until nothing is ready.")
+    require(not ready, "The number of rounds", len(selected), "Add rounds until nothing is ready.")
 
 
 class Task1Chain(ExerciseTask):

@@ -14,7 +14,7 @@ import scheduler
 from exercises._kata.graphs import SEED, for_all, graph_of, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.calls import same
-from exercises._kata.testing.errors import Broken, Failure
+from exercises._kata.testing.errors import Broken, Failure, with_clue
 from exercises._kata.testing.growth import CountedInt, CountedStr, near_linear, returns_seen
 from scheduler import Task
 
@@ -27,6 +27,11 @@ CORE = [scheduler.schedule, scheduler.build_graph, scheduler.parse_tasks, schedu
 def parsed(graph):
     nodes = graph_of(graph) if isinstance(graph, str) else graph
     return {node.id: Task(*node) for node in nodes}
+
+
+def follows_the_rules(graph):
+    call = Call(heap_scheduler.run_order, parsed(graph))
+    call.check(rules.best_choices(graph, call.result))
 
 
 def counted(size, needs, in_turn=False):
@@ -61,7 +66,12 @@ class Task1BuildGraph(OwnScheduler):
 
     def test_examples(self):
         call = Call(heap_scheduler.build_graph, parsed("b:0:a a:0"))
-        rule = "Count what each task waits for, and list what waits for it. Both have every id."
+        rule = with_clue(
+            "Return (remaining, dependents). remaining[x] counts the tasks that x depends on, and "
+            "dependents[x] lists the tasks that depend on x. Both dicts have every id.",
+            "'b' depends on 'a', so 'b' goes into the list of 'a'. Each id needs a list of its "
+            "own: dict.fromkeys(ids, []) makes them all share one.",
+        )
         call.expect(({"b": 1, "a": 0}, {"b": [], "a": ["b"]}), rule)
         Call(heap_scheduler.build_graph, {}).expect(({}, {}), "No tasks give two empty dicts.")
 
@@ -94,8 +104,7 @@ class Task2DependenciesFirst(OwnScheduler):
     points = 2
 
     def test_examples(self):
-        rule = "Every task appears once, after its dependencies."
-        Call(heap_scheduler.run_order, parsed("a:0:b+c b:0:c c:0")).expect(["c", "b", "a"], rule)
+        follows_the_rules(graph_of("a:0:b+c b:0:c c:0"))  # it has only one valid order
         Call(heap_scheduler.run_order, {}).expect([], "No tasks give an empty order.")
 
     def test_generated(self):
@@ -115,16 +124,10 @@ class Task3Priority(OwnScheduler):
     points = 2
 
     def test_examples(self):
-        rule = "Each round takes the one ready task with the smallest (priority, id)."
-        Call(heap_scheduler.run_order, parsed("a:10 c:2 b:2")).expect(["b", "c", "a"], rule)
-        Call(heap_scheduler.run_order, parsed("a:1 b:0:a c:2")).expect(["a", "b", "c"], rule)
+        for_all([graph_of("a:10 c:2 b:2"), graph_of("a:1 b:0:a c:2")], follows_the_rules)
 
     def test_generated(self):
-        def check(graph):
-            call = Call(heap_scheduler.run_order, parsed(graph))
-            call.check(rules.best_choices(graph, call.result))
-
-        for_all(random_graphs(), check)
+        for_all(random_graphs(), follows_the_rules)
 
 
 class Task4Cycles(OwnScheduler):
@@ -155,18 +158,20 @@ class Task5Growth(OwnScheduler):
         near_linear(run_order, lambda size: counted(size, needs, in_turn), shape, advice)
 
     def test_it_does_the_work(self):
-        def check(graph):
-            call = Call(heap_scheduler.run_order, parsed(graph))
-            call.check(rules.best_choices(graph, call.result))
-
-        for_all(random_graphs(count=10), check)
+        for_all(random_graphs(count=10), follows_the_rules)
 
     def test_wide(self):
-        advice = "Does each round look at every task, or every ready task? A heap does not."
+        advice = (
+            "Does each round look at every ready task, as min(), sort() and sorted() do?\n"
+            "heappop finds the smallest without that."
+        )
         self.grows_well("tasks that are all ready at once", advice, lambda n, size: [])
 
     def test_released_one_by_one(self):
-        advice = "Does a release sort, heapify or search a list? One push is enough."
+        advice = (
+            "When a task becomes ready, do you sort, heapify or search a list (`in` searches)?\n"
+            "Each of those goes through the whole list. One heappush is enough."
+        )
         self.grows_well("many chains of two", advice, lambda n, size: [n - 1] if n % 2 else [])
 
     def test_chain(self):
@@ -174,12 +179,18 @@ class Task5Growth(OwnScheduler):
         self.grows_well("one long chain", advice, lambda n, size: [n - 1] if n else [])
 
     def test_join(self):
-        advice = "Does each pop go through a dependent's whole depends_on? Keep a count instead."
+        advice = (
+            "After each pop, do you go through a task's whole depends_on (list.remove does too)?\n"
+            "Keep a count of the dependencies that are left, and subtract 1."
+        )
         shape = "one task that waits for all the others"
         self.grows_well(shape, advice, lambda n, size: [] if n else range(1, size), in_turn=True)
         self.grows_well(shape, advice, lambda n, size: [] if n else range(1, size))
 
     def test_cycle(self):
-        advice = "Do you search a list to find the tasks that are left over? Use the counts."
+        advice = (
+            "Do you search a list (`in` searches) to find the tasks that are left over?\n"
+            "They are the tasks whose count is still above 0."
+        )
         shape = "a cycle beside many runnable tasks"
         self.grows_well(shape, advice, lambda n, size: [1 - n] if n < 2 else [])

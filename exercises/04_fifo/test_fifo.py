@@ -8,9 +8,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import fifo
 
-from exercises._kata.graphs import for_all, random_graphs, records
+from exercises._kata.graphs import for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
-from exercises._kata.testing.errors import Failure, cause_of, explain
+from exercises._kata.testing.errors import Failure, cause_of, explain, with_clue
 from exercises._kata.testing.variants import rejection
 from scheduler import schedule
 
@@ -37,7 +37,9 @@ class Task1TestFirst(ExerciseTask):
         if error := rejection(fifo, "check_fifo", slow_but_correct):
             raise Failure(
                 f"check_fifo rejected a correct scheduler: {explain(error)}\n"
-                "Work out the order of your input again: priority, then position in the input.",
+                "Work out the order of your input again. Of the ready tasks, the smallest\n"
+                "priority goes first. A tie goes to the one listed first,\n"
+                "whenever it became ready.",
                 rule="check_fifo must accept a correct scheduler.",
                 cause=cause_of(error),
             )
@@ -65,7 +67,12 @@ class Task2Independent(ExerciseTask):
 
     def test_examples(self):
         call = Call(fifo.schedule_fifo, records("z:0 a:0 m:0"))
-        call.expect(["z", "a", "m"], "A tie goes to the task listed first in the input.")
+        clue = (
+            "Neither a heap nor a set remembers the order of the input. Put each task's position "
+            "into its heap entry, after the priority and before the id."
+        )
+        rule = with_clue("A tie goes to the task listed first in the input.", clue)
+        call.expect(["z", "a", "m"], rule)
         call = Call(fifo.schedule_fifo, records("b:10 z:2 a:2 c:-1"))
         call.expect(
             ["c", "z", "a", "b"], "The smaller priority goes first; only ties use position."
@@ -80,7 +87,12 @@ class Task2Independent(ExerciseTask):
             "[{'id': f't{n}', 'priority': int(n < 1500), 'depends_on': []} for n in range(1501)]"
         )
         expected = ["t1500", *(f"t{n}" for n in range(1500))]
-        Call(fifo.schedule_fifo, Typed(tasks)).expect(expected, "No position outweighs a priority.")
+        rule = with_clue(
+            "The smaller priority goes first, however late in the input the task is listed.",
+            "Only the last task here has priority 0. Do you mix priority and position into one "
+            "number? Keep them apart, in a tuple.",
+        )
+        Call(fifo.schedule_fifo, Typed(tasks)).expect(expected, rule)
 
 
 class Task3Dependencies(ExerciseTask):
@@ -88,9 +100,7 @@ class Task3Dependencies(ExerciseTask):
     points = 3
 
     def test_example(self):
-        call = Call(fifo.schedule_fifo, records("z:0 y:0:z a:0"))
-        rule = "Among ready tasks, a tie goes to the one listed first, whenever it became ready."
-        call.expect(["z", "y", "a"], rule)
+        follows_the_rules(graph_of("z:0 y:0:z a:0"))
 
     def test_generated(self):
         for_all(random_graphs(), follows_the_rules)

@@ -10,9 +10,15 @@ import snapshots
 
 from exercises._kata.graphs import for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, contract, rules
-from exercises._kata.testing.errors import Broken
+from exercises._kata.testing.clues import trace_command
+from exercises._kata.testing.errors import Broken, with_clue
 
 EXAMPLE = graph_of("a:3 b:2 c:1 d:0:c")
+RANKED = with_clue(
+    "A snapshot lists the ready ids by priority, then id.",
+    "A heap's list is not sorted, and nor is a set. Sort the (priority, id) pairs first, and "
+    "only then drop the priorities.",
+)
 
 
 def checked_order(graph):
@@ -22,7 +28,7 @@ def checked_order(graph):
     order, taken = call.result
     call.check(rules.best_choices(graph, order))
     one_each = isinstance(taken, list) and len(taken) == len(order)
-    call.require(one_each, "The snapshots are a list with one entry for each pop.")
+    call.require(one_each, "The snapshots are a list with one entry before each pop, and no other.")
     return call
 
 
@@ -32,15 +38,23 @@ def checked_members(graph):
     for step, snapshot in enumerate(taken):
         if not rules.is_ids(snapshot, tuple):
             text = f"Snapshot {step} must be a new tuple of ids."
-            call.fail(Broken(text, "Each snapshot must be a new tuple of ids."))
+            clue = "If you store the ready list itself, later pops change what you stored."
+            call.fail(Broken(text, "Each snapshot must be a new tuple of ids.", clue=clue))
         ready = [node.id for node in rules.ready_after(graph, order[:step])]
         if sorted(snapshot) == sorted(ready):
             continue
-        for name in [*ready, *snapshot]:
-            if snapshot.count(name) != ready.count(name):
-                state = "ready, so it belongs once" if name in ready else "not ready, so it is not"
-                text = f"Just before pop {step}, {name!r} is {state} in snapshot {step}."
-                call.fail(Broken(text, "A snapshot holds the ids that are ready before its pop."))
+        name = rules.wrong_member(snapshot, ready)
+        if name in order[:step]:
+            fault = f"must not hold {name!r}: that task has already been popped"
+        elif name not in ready:
+            fault = f"must not hold {name!r}: that task is not ready yet"
+        elif name in snapshot:
+            fault = f"holds {name!r} more than once"
+        else:
+            fault = f"must hold {name!r} too: that task is ready, and has not been popped yet"
+        text = f"Snapshot {step}, taken just before {order[step]!r} is popped, {fault}."
+        rule = "A snapshot holds the ids that are ready before its pop."
+        call.fail(Broken(text, rule, command=trace_command(graph)))
     return call
 
 
@@ -52,9 +66,9 @@ def checked_ranking(graph):
             if key[first] > key[second]:
                 text = (
                     f"In snapshot {step}, {second!r} would be chosen before {first!r}, so it must "
-                    "stand before it. Rank by priority, then id. A heap's list is not sorted."
+                    "stand before it. Rank by priority, then id."
                 )
-                call.fail(Broken(text, "A snapshot lists the ready ids by priority, then id."))
+                call.fail(Broken(text, RANKED.rule, clue=RANKED.clue, command=trace_command(graph)))
 
 
 class Task1Order(ExerciseTask):
@@ -70,10 +84,7 @@ class Task2Members(ExerciseTask):
     points = 3
 
     def test_example(self):
-        call = Call(snapshots.schedule_with_snapshots, records("a:0 b:0:a"))
-        call.expect(
-            (["a", "b"], [("a",), ("b",)]), "Take a tuple of the ready ids before each pop."
-        )
+        checked_members(graph_of("a:0 b:0:a"))
 
     def test_generated(self):
         for_all(random_graphs(), checked_members)
@@ -86,7 +97,7 @@ class Task3Ranking(ExerciseTask):
     def test_example(self):
         call = Call(snapshots.schedule_with_snapshots, records(EXAMPLE))
         expected = ["c", "d", "b", "a"], [("c", "b", "a"), ("d", "b", "a"), ("b", "a"), ("a",)]
-        call.expect(expected, "A snapshot lists the ready ids by priority, then id.")
+        call.expect(expected, RANKED)
 
     def test_generated(self):
         for_all(random_graphs(), checked_ranking)

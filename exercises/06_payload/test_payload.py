@@ -16,8 +16,18 @@ import payload
 from exercises._kata.graphs import for_all, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, faults, rules
 from exercises._kata.testing.calls import evaluate, same, shown
-from exercises._kata.testing.errors import Broken, Failure, explain
+from exercises._kata.testing.errors import Broken, Failure, explain, with_clue
 from scheduler import ScheduleCycleError, ScheduleInputError
+
+NOT_A_MAPPING = (
+    "If the key 'payload' is there, its value must be a Mapping. None, 0 and [] are not."
+)
+SHALLOW = with_clue(
+    "The copy is shallow: its values are the caller's very own objects.",
+    "Your values must be the same objects (is), not only equal ones (==). Do not use deepcopy.",
+)
+TWICE = "An object may appear twice in a payload. Only a container inside itself is refused."
+BEFORE_CYCLES = "A bad payload is reported before a cycle, so check payloads before you schedule."
 
 
 def carrying(source):
@@ -60,7 +70,8 @@ def require_read_only(call, view):
             continue
         except KeyError:
             pass
-        call.fail("Setting or deleting a key must raise TypeError.")
+        rule = "Setting or deleting a key of a returned payload must raise TypeError."
+        call.fail(with_clue(rule, "A copy can still be changed. Return a read-only view of it."))
 
 
 class Task1Carry(ExerciseTask):
@@ -106,8 +117,8 @@ class Task2Refuse(ExerciseTask):
                 call = Call(
                     payload.schedule_with_payloads, faults.listed(*before, carrying(source))
                 )
-                error = call.refused(ScheduleInputError, "A payload that is present is a Mapping.")
-                call.require(not isinstance(error, ScheduleCycleError), "No cycle hides bad input.")
+                error = call.refused(ScheduleInputError, NOT_A_MAPPING)
+                call.require(not isinstance(error, ScheduleCycleError), BEFORE_CYCLES)
                 call.kept_input()
 
     def test_other_bad_input(self):
@@ -146,7 +157,10 @@ class Task3ReadOnly(ExerciseTask):
             call, original, view = one_task(carrying(source))
             before = dict(original)
             original["later"] = 2
-            rule = "The caller then set the key 'later'. That must not show: a view is not a copy."
+            rule = (
+                "The caller then set the key 'later' in its own dict, and your result changed. "
+                "A view shows every later change, so copy the payload first."
+            )
             call.require(same(view, before), rule)
 
     def test_a_view_of_another_dict_is_copied_too(self):
@@ -165,7 +179,7 @@ class Task3ReadOnly(ExerciseTask):
     def test_values_are_shared(self):
         call, original, view = one_task(carrying("{'list': [1], 'dict': {'n': 1}}"))
         shared = all(view.get(key) is original.get(key, ...) for key in ["list", "dict"])
-        call.require(shared, "The copy is shallow: its values are the caller's very own objects.")
+        call.require(shared, SHALLOW)
 
 
 class Task4Limit(ExerciseTask):
@@ -237,10 +251,13 @@ class Task5Deep(ExerciseTask):
         call.refused(ScheduleInputError, "The payload itself must still be a Mapping.")
 
     def test_shared_and_nested_values(self):
-        call, _, view = one_task(carrying("{'n': [[1]] * 2, 'm': [{}] * 2}"), deep=True)
-        call.expect([("a", {"n": ((1,), (1,)), "m": ({}, {})})], "Appearing twice is no fault.")
+        tasks = faults.listed(carrying("{'n': [[1]] * 2, 'm': [{}] * 2}"))
+        call = Call(payload.schedule_with_payloads, tasks, deep=True)
+        call.not_refused(ScheduleInputError, TWICE)
+        call.expect([("a", {"n": ((1,), (1,)), "m": ({}, {})})], TWICE)
         call, _, _ = one_task(carrying("{'n': " + "[" * 49 + "]" * 49 + "}"), deep=True)
-        call.expect([("a", evaluate("{'n': " + "(" * 48 + "()" + ",)" * 48 + "}"))], "Every depth.")
+        expected = [("a", evaluate("{'n': " + "(" * 48 + "()" + ",)" * 48 + "}"))]
+        call.expect(expected, "Lists become tuples and sets frozensets, at every depth.")
 
     def test_a_container_inside_itself(self):
         for source in [
@@ -251,5 +268,5 @@ class Task5Deep(ExerciseTask):
                 tasks = faults.listed(*before, carrying(source))
                 call = Call(payload.schedule_with_payloads, tasks, deep=True)
                 error = call.refused(ScheduleInputError, "A payload must not contain itself.")
-                call.require(not isinstance(error, ScheduleCycleError), "No cycle hides bad input.")
+                call.require(not isinstance(error, ScheduleCycleError), BEFORE_CYCLES)
             one_task(carrying(source))  # a shallow copy does not look inside

@@ -9,9 +9,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import with_graphlib
 
-from exercises._kata.graphs import for_all, random_graphs, records
+from exercises._kata.graphs import for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, contract, rules
-from exercises._kata.testing.errors import Broken, Cause, Failure
+from exercises._kata.testing.errors import Broken, Cause, Failure, with_clue
 from exercises._kata.testing.growth import returns_seen
 from scheduler import schedule
 
@@ -32,6 +32,11 @@ def require_graphlib(function):
     call.require(call.result == spoiled.result and handed_out >= 3, rule)
 
 
+def in_the_cores_order(graph):
+    call = Call(with_graphlib.priority_order, records(graph))
+    call.check(rules.best_choices(graph, call.result))
+
+
 def all_three():
     return [with_graphlib.any_order, with_graphlib.layers, with_graphlib.priority_order]
 
@@ -42,7 +47,8 @@ class Task1AnyOrder(ExerciseTask):
 
     def test_example(self):
         call = Call(with_graphlib.any_order, records("b:0:a c:0:b a:0"))
-        call.expect(["a", "b", "c"], "Each task comes after its dependencies.")
+        clue = "Are the edges the right way round? It is sorter.add(task, *its_dependencies)."
+        call.expect(["a", "b", "c"], with_clue("Each task comes after its dependencies.", clue))
         require_graphlib(with_graphlib.any_order)
 
     def test_generated(self):
@@ -59,7 +65,11 @@ class Task2Layers(ExerciseTask):
 
     def test_examples(self):
         call = Call(with_graphlib.layers, records("t2:0 c:0:t2+t10 t10:1 d:0:c+t2"))
-        call.expect([["t10", "t2"], ["c"], ["d"]], "Each layer is one ready batch, sorted by id.")
+        rule = with_clue(
+            "Each layer is one ready batch, sorted by id.",
+            "get_ready() does not sort its batch. Ids are compared as text, so 't10' < 't2'.",
+        )
+        call.expect([["t10", "t2"], ["c"], ["d"]], rule)
         Call(with_graphlib.layers, []).expect([], "No tasks give no layers.")
         require_graphlib(with_graphlib.layers)
 
@@ -93,16 +103,11 @@ class Task3PriorityOrder(ExerciseTask):
     points = 2
 
     def test_example(self):
-        call = Call(with_graphlib.priority_order, records("a:10 c:2 b:2 d:11:c"))
-        call.expect(["b", "c", "a", "d"], "Take the ready task with the smallest (priority, id).")
+        in_the_cores_order(graph_of("a:10 c:2 b:2 d:11:c"))
         require_graphlib(with_graphlib.priority_order)
 
     def test_generated(self):
-        def check(graph):
-            call = Call(with_graphlib.priority_order, records(graph))
-            call.check(rules.best_choices(graph, call.result))
-
-        for_all(random_graphs(), check)
+        for_all(random_graphs(), in_the_cores_order)
 
 
 class Task4Promises(ExerciseTask):
@@ -143,6 +148,7 @@ class Task5Differing(ExerciseTask):
         if by_layers == schedule(records(graph)):
             raise Failure(
                 f"On DIFFERING_TASKS, both methods give {by_layers}.\n"
-                "They differ only when the core runs a task before its layer's turn has come.",
+                "They differ only when a task that has just become ready is chosen before a task\n"
+                "of an earlier layer. Look at the priorities of those two.",
                 rule="The two methods must give different orders on DIFFERING_TASKS.",
             )

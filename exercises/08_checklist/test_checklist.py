@@ -112,7 +112,8 @@ class Task2Priority(ExerciseTask):
         call.require(
             order[-1] == first.id,
             Broken(
-                f"{first.id!r} must run last, but the order is {order}.",
+                f"{first.id!r} has the smallest priority, so it is the most urgent task. "
+                f"It must run last, but the order is {order}.",
                 "The task with the smallest priority must run last.",
             ),
         )
@@ -124,8 +125,9 @@ class Task2Priority(ExerciseTask):
         call.require(
             rules.best_choices(graph, order, fifo=True),
             Broken(
-                f"The order is {order}. In no round does a task beat one that is ready, has the "
-                "same priority, and is listed before it.",
+                f"The order is {order}, which ties by input order would give too. Let two ready "
+                "tasks have the same priority, and list the one with the larger id first. "
+                "Ids are compared as text, so 't10' < 't2'.",
                 "In some round, a tie must go to a task that is listed later.",
             ),
         )
@@ -185,7 +187,7 @@ class Task4Stuck(ExerciseTask):
         call.require(
             member in members,
             Broken(
-                f"{member!r} is no member: its dependencies never lead back.",
+                f"{member!r} is not on a cycle: following depends_on never leads back to it.",
                 "A member's dependencies lead back to it.",
             ),
         )

@@ -15,7 +15,7 @@ import error_codes
 
 from exercises._kata.graphs import SEED, for_all, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, faults, rules
-from exercises._kata.testing.errors import Broken, Cause, Failure, cause_of, explain
+from exercises._kata.testing.errors import Broken, Cause, Failure, cause_of, explain, with_clue
 from exercises._kata.testing.faults import GOOD, listed, record
 from scheduler import ScheduleInputError
 
@@ -32,7 +32,9 @@ def reworded(error, *args):
 
 def has_code(tasks, code, rule):
     call = Call(error_codes.schedule_with_codes, tasks)
-    error = call.refused(error_codes.CodedError, rule)
+    clue = "The core's own errors have no code. Raise a CodedError before or instead of them."
+    from_the_core = isinstance(call.error, ScheduleInputError)
+    error = call.refused(error_codes.CodedError, with_clue(rule, clue) if from_the_core else rule)
     found = getattr(error, "code", None)
     call.require(
         found == code,
@@ -43,14 +45,20 @@ def has_code(tasks, code, rule):
     )
     call.require(isinstance(found, error_codes.ErrorCode), "The code is an ErrorCode, not a str.")
     words = re.findall(r"[^\W_]+", str(error).lower())
-    call.require(words not in ([], code.split("_")), "The message must say more than the code.")
+    call.require(
+        words not in ([], code.split("_")),
+        "The message must say what is wrong, not only repeat the code.",
+    )
 
     ScheduleInputError.__init__ = reworded
     try:
         again = Call(error_codes.schedule_with_codes, tasks)
     finally:
         del ScheduleInputError.__init__
-    rule = "That is right only until the core's messages are reworded. Find the fault yourself."
+    rule = (
+        "Your code changed when the test reworded the core's error messages. "
+        "Find the fault in the input, and not in the text of a message."
+    )
     call.require(getattr(again.error, "code", None) == code, rule)
 
 
@@ -105,7 +113,8 @@ class Task1Definitions(ExerciseTask):
                 except Exception as cause:
                     raise Failure(
                         f"{form.format(text)} raised {explain(cause)}\n"
-                        "An exception is rebuilt by calling its class with its `args`.",
+                        "An exception is copied by calling its class with its `args`,\n"
+                        "which are the values that you pass to super().__init__.",
                         rule="A CodedError can be copied and pickled.",
                         cause=cause_of(cause),
                     ) from None
@@ -113,7 +122,8 @@ class Task1Definitions(ExerciseTask):
                     raise Failure(
                         f"{form.format(text)} has the code {getattr(made, 'code', None)!r}\n"
                         f"and the str() {str(made)!r}. "
-                        "They must be the code and the message given.",
+                        "They must be the code and the message given.\n"
+                        "str() shows all of an exception's `args`, unless you define __str__.",
                         rule="A CodedError keeps the code and the message given.",
                     )
 

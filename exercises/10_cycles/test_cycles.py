@@ -13,7 +13,8 @@ import cycles
 from exercises._kata.graphs import Node, for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.calls import evaluate, same
-from exercises._kata.testing.errors import Broken
+from exercises._kata.testing.clues import trace_command
+from exercises._kata.testing.errors import Broken, with_clue
 from exercises._kata.testing.growth import near_linear
 
 EXAMPLES = [
@@ -64,13 +65,15 @@ def check_path(call, graph):
     call.require(
         rules.is_ids(path) and len(path) > 1, "There is a cycle: return it as a list of ids."
     )
-    call.require(path[0] == path[-1], "The last id must be the first again.")
+    clue = "A search may start at a task that only waits for the cycle. Leave that part out."
+    call.require(path[0] == path[-1], with_clue("The last id must be the first again.", clue))
     call.require(len(set(path)) == len(path) - 1, "No id but the first may be repeated.")
     for name, following in pairwise(path):
         if following not in needs.get(name, ()):
             call.fail(
                 Broken(
-                    f"Each task depends on the next, but {name!r} does not on {following!r}.",
+                    f"Each task in the list must depend on the next, but {name!r} does not "
+                    f"depend on {following!r}.",
                     "In a cycle, each task depends on the next.",
                 )
             )
@@ -99,7 +102,7 @@ def check_members(graph):
         call.require(
             name in members,
             Broken(
-                f"{name!r} is no member: its dependencies never lead back to it.",
+                f"{name!r} is not on a cycle: following depends_on from it never leads back to it.",
                 "A member's dependencies lead back to it.",
             ),
         )
@@ -121,7 +124,14 @@ def check_members(graph):
         )
         call.require(set(component) == together, rule)
     rule = "`blocked` holds, once each, the tasks that wait for a cycle without being on one."
-    call.require(sorted(blocked) == sorted(rules.stuck(graph) - members), rule)
+    waiting = rules.stuck(graph) - members
+    if sorted(blocked) != sorted(waiting):
+        name = rules.wrong_member(blocked, waiting)
+        if name not in waiting:
+            fault = "is on a cycle" if name in members else "does not wait for a cycle"
+        else:
+            fault = "is there more than once" if name in blocked else "is missing"
+        call.fail(Broken(f"{rule} But {name!r} {fault}.", rule))
     in_order = all(list(items) == sorted(items) for items in (*found, found, blocked))
     call.require(in_order, "Sort each component, the tuple of components, and `blocked`.")
 
@@ -136,7 +146,9 @@ class Task1FindCycle(ExerciseTask):
             if rules.stuck(graph):
                 check_path(call, graph)
             else:
-                call.expect(None, "There is no cycle here. Two paths to one task are not a cycle.")
+                rule = "There is no cycle here. Two paths to one task are not a cycle."
+                clue = "A task seen before closes a cycle only if it is on the current path."
+                call.expect(None, with_clue(rule, clue))
 
         for_all(graphs(), check)
 
@@ -151,11 +163,10 @@ class Task2Runnable(ExerciseTask):
             runnable = call.result.runnable
             call.require(rules.is_ids(runnable, tuple), "`runnable` is a tuple of ids.")
             call.require(stuck.isdisjoint(runnable), "A task that is stuck is not runnable.")
-            broken = rules.best_choices([n for n in graph if n.id not in stuck], list(runnable))
-            call.check(
-                broken
-                and Broken(f"In `runnable`: {broken}", "`runnable` is in the order of the core.")
-            )
+            free = [node for node in graph if node.id not in stuck]
+            if broken := rules.best_choices(free, list(runnable)):
+                rule = "`runnable` is in the order of the core."
+                call.fail(Broken(f"{rule} {broken}", rule, command=trace_command(graph)))
 
         for_all(graphs(), check)
 

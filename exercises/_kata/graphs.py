@@ -4,6 +4,7 @@ import functools
 import os
 import random
 import re
+import string
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
@@ -120,16 +121,55 @@ def shrink(
 
 
 def _simpler(graph: Graph) -> Iterator[Graph]:
-    """Yield the graph with one task dropped, one edge dropped, or one priority set to 0."""
+    """Yield graphs that are one step simpler. No step can be undone, so shrinking ends."""
+    yield from _smaller(graph)
+    yield from _with_plainer_priorities(graph)
+    yield from _with_plainer_ids(graph)
+    if graph != sorted(graph):
+        yield sorted(graph)
+
+
+def _smaller(graph: Graph) -> Iterator[Graph]:
+    """Yield the graph with one task dropped, or one edge dropped."""
     if len(graph) > 1:
         for node in graph:
             yield [_without(other, node.id) for other in graph if other is not node]
     for place, node in enumerate(graph):
-        changes = [_without(node, name) for name in node.depends_on]
-        if node.priority != 0:
-            changes.append(node._replace(priority=0))
-        for changed in changes:
-            yield [*graph[:place], changed, *graph[place + 1 :]]
+        for name in node.depends_on:
+            yield [*graph[:place], _without(node, name), *graph[place + 1 :]]
+
+
+def _with_plainer_priorities(graph: Graph) -> Iterator[Graph]:
+    """Yield the graph with all priorities made 0, 1, 2... in order, or with one made plainer."""
+    used = sorted({node.priority for node in graph})
+    ranked = [node._replace(priority=used.index(node.priority)) for node in graph]
+    if ranked != graph:
+        yield ranked
+    for place, node in enumerate(graph):
+        for plain in [0, 1, 2, 10]:  # some failures need two digits
+            if plain < node.priority or node.priority < 0:
+                yield [*graph[:place], node._replace(priority=plain), *graph[place + 1 :]]
+
+
+def _with_plainer_ids(graph: Graph) -> Iterator[Graph]:
+    """Yield the graph with all ids renamed to a, b, c... in order, or with one renamed."""
+    ids = sorted(node.id for node in graph)
+    letters = list(string.ascii_lowercase[: len(ids)])
+    unused = [letter for letter in letters if letter not in ids]
+    if not unused:
+        return
+    if len(ids) == len(letters):  # the alphabet is long enough
+        yield _renamed(graph, dict(zip(ids, letters, strict=True)))
+    for name in ids:
+        if name not in letters:
+            yield _renamed(graph, {name: unused[0]})
+
+
+def _renamed(graph: Graph, new_ids: dict[str, str]) -> Graph:
+    def new(name: str) -> str:
+        return new_ids.get(name, name)
+
+    return [Node(new(name), priority, tuple(map(new, needs))) for name, priority, needs in graph]
 
 
 def _without(node: Node, name: str) -> Node:

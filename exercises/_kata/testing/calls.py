@@ -17,7 +17,9 @@ from exercises._kata.testing.errors import (
     explain,
     report,
     shorten,
+    with_clue,
 )
+from exercises._kata.testing.oddities import comments_on
 from exercises._kata.testing.variants import fresh_copy
 
 Error = TypeVar("Error", bound=BaseException)
@@ -82,8 +84,11 @@ class Call:
         """What came back. Reading it fails the test if the call raised."""
         if isinstance(self.error, RecursionError):
             self.fail(
-                "Python allows about 1,000 nested calls, and a higher limit is no cure: use a loop."
+                "Python allows only about 1,000 nested calls. Use a loop instead of recursion, "
+                "and do not raise the limit."
             )
+        if isinstance(self.error, StopIteration):
+            self.fail(with_clue(MUST_RETURN, "next() raises StopIteration when it finds no item."))
         self.require(self.error is None, MUST_RETURN)
         return self._value
 
@@ -91,10 +96,17 @@ class Call:
         if not same(self.result, expected):
             self.fail(rule, expected=shown(expected))
 
+    def not_refused(self, kind: type[BaseException], rule: str) -> None:
+        """Fail if valid input was refused with this kind of error. The rule says why it's valid."""
+        self.require(not isinstance(self.error, kind), rule)
+
     def refused(self, kind: type[Error], rule: str) -> Error:
         if not isinstance(self.error, kind):
             if "integer string conversion" in shown(self.error):
-                rule = "Showing a huge int crashed your message. Name the value's type instead."
+                rule = (
+                    "Building your error message crashed, because it shows a huge int. "
+                    "Show the value's type instead: type(value).__name__."
+                )
             self.fail(rule, expected=f"raise {kind.__name__}")
         return self.error
 
@@ -116,7 +128,7 @@ class Call:
     def fail(self, rule: str, expected: str = "") -> NoReturn:
         setup = [code for name, code in DEFINITIONS.items() if re.search(rf"\b{name}\(", self.text)]
         example = "\n".join([*setup, self.text])
-        lines = ["This call:", example, self._outcome()]
+        lines = ["This call:", example, *comments_on(self.text), self._outcome()]
         if expected:
             lines.append(f"expected: {expected}")
         failure = report(lines, rule, example=example, cause=cause_of(self.error))

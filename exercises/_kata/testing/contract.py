@@ -6,10 +6,20 @@ from typing import Any
 from exercises._kata.graphs import Graph, Node, for_all, random_graphs, records
 from exercises._kata.testing import faults, rules
 from exercises._kata.testing.calls import Call, Typed, same, shown
-from exercises._kata.testing.errors import Broken, Failure
+from exercises._kata.testing.errors import Broken, Failure, with_clue
 from scheduler import ScheduleCycleError, ScheduleInputError, parse_tasks
 
 Function = Callable[[Any], Any]
+
+CYCLE_RULE = "A cycle must raise the core's ScheduleCycleError, and no other exception."
+SHORTER_ORDER = with_clue(
+    "A cycle is an error, never a shorter order.",
+    "When nothing is ready any more, check whether every task is in the order.",
+)
+PARSE_FIRST = (
+    "Let scheduler.parse_tasks see the fault. Do not loop over the input before it is checked, "
+    "and do not repair it by accident, as list(tasks) or copying only some fields does."
+)
 
 CHAIN_IDS = [f"t{n}" for n in range(1500, 0, -1)]
 CHAIN = Typed(
@@ -71,7 +81,10 @@ def refuses_bad_input(function: Function) -> None:
     hidden = [(faults.listed(*faults.CYCLE, faults.GOOD, f.source), f) for f in faults.RELATIONS]
     for tasks, fault in faults.whole_inputs() + hidden:
         call = Call(function, tasks)
-        error = call.refused(ScheduleInputError, f"{fault.rule} The core's parser checks this.")
+        error = call.refused(
+            ScheduleInputError,
+            with_clue(f"{fault.rule} The core's parser checks this.", PARSE_FIRST),
+        )
         call.require(not isinstance(error, ScheduleCycleError), f"Not a cycle error: {fault.rule}")
     leaves_iterator(function)
 
@@ -86,15 +99,31 @@ def reports_cycles(function: Function, make_input: Function = records) -> None:
         blocked = tuple(sorted(rules.stuck(graph)))
         if blocked:
             call = Call(function, make_input(graph))
-            error = call.refused(ScheduleCycleError, "A cycle is an error, never a shorter order.")
-            rule = (
-                "The error's `blocked` holds the members of every cycle and all that waits for "
-                "them, and no task that could run."
-            )
+            error = call.refused(ScheduleCycleError, CYCLE_RULE if call.error else SHORTER_ORDER)
             if not same(error.blocked, blocked):
-                call.fail(Broken(f"{rule} Yours is {shown(error.blocked)}.", rule))
+                call.fail(_wrong_blocked(graph, error.blocked, blocked))
 
     for_all(random_graphs(cycles=True, count=30), check)
+
+
+def _wrong_blocked(graph: Graph, found: Any, blocked: tuple[str, ...]) -> Broken:
+    rule = (
+        "The error's `blocked` holds the members of every cycle and all that waits for "
+        "them, and no task that could run."
+    )
+    name = rules.wrong_member(found, blocked) if rules.is_ids(found, tuple) else None
+    if name is None:
+        fault = "It must be a sorted tuple of ids."
+    elif name not in blocked:
+        fault = f"{name!r} does not belong: it is not on a cycle, and does not wait for one."
+    elif name in found:
+        fault = f"{name!r} is there more than once."
+    elif name in rules.cycle_members(graph):
+        fault = f"{name!r} is missing: it is on a cycle."
+    else:
+        fault = f"{name!r} is missing: it is not on a cycle, but waits for one, so it never runs."
+    text = f"Your `blocked` is {shown(found)}. {fault} {rule}"
+    return Broken(text, rule, expected=f"blocked == {blocked}")
 
 
 def leaves_no_trace(function: Function, make_input: Function = records) -> None:
@@ -109,7 +138,10 @@ def leaves_no_trace(function: Function, make_input: Function = records) -> None:
             Call(function, make_input([graph[0]._replace(id="other", depends_on=())]))
             call.require(
                 shown(call.result) == before,
-                "A later call changed this result. Build a new one each time.",
+                with_clue(
+                    "A later call changed this result. Build a new one each time.",
+                    "A global, or a default argument such as order=[], is shared by all calls.",
+                ),
             )
 
     for_all([*random_graphs(count=15), *random_graphs(cycles=True, count=15)], check)

@@ -49,10 +49,15 @@ class Broken(str):
     """How a rule was broken in one case, such as "'b' is there twice", with the general rule."""
 
     rule: str
+    expected: str  # the right result, if there is only one
+    clue: str  # the mistake that probably caused it
+    command: str  # shows the right result being worked out
 
-    def __new__(cls, text: str, rule: str) -> "Broken":
+    def __new__(
+        cls, text: str, rule: str, *, expected: str = "", clue: str = "", command: str = ""
+    ) -> "Broken":
         broken = super().__new__(cls, text)
-        broken.rule = rule
+        broken.rule, broken.expected, broken.clue, broken.command = rule, expected, clue, command
         return broken
 
 
@@ -60,9 +65,21 @@ def report(
     lines: list[str], rule: str, *, example: str = "", cause: Cause = Cause.WRONG
 ) -> Failure:
     """Show what happened, and then the rule. A rule that names ids or values must be a Broken."""
-    message = "\n".join([*lines, wrapped(f"rule:     {rule}")])
-    general = rule.rule if isinstance(rule, Broken) else rule
-    return Failure(message, cause=cause, rule=general, example=example)
+    broken = rule if isinstance(rule, Broken) else Broken(rule, rule)
+    shown = list(lines)
+    if broken.expected:
+        shown.append(f"expected: {shorten(broken.expected)}")
+    shown.append(wrapped(f"rule:     {broken}"))
+    if broken.clue:
+        shown.append(wrapped(f"clue:     {broken.clue}"))
+    if broken.command:
+        shown.append(f"see it:   {broken.command}")  # on one line, so that it can be pasted
+    return Failure("\n".join(shown), cause=cause, rule=broken.rule, example=example)
+
+
+def with_clue(rule: str, clue: str) -> Broken:
+    """A general rule, and the mistake that usually breaks it."""
+    return Broken(rule, rule, clue=clue)
 
 
 def wrapped(line: str) -> str:

@@ -65,7 +65,12 @@ RECORDS = [
             ("priority", "{'id': 'bad', 'urgency': 0, 'depends_on': []}"),
         ]
     ),
-    Fault(record() + " | {'colour': 1}", "unknown_field", "colour", "No other field is allowed."),
+    Fault(
+        record() + " | {'colour': 1}",
+        "unknown_field",
+        "colour",
+        "A task must not have an unknown field.",
+    ),
     Fault(
         "{StrSubclass('id'): 'bad', 'priority': 0, 'depends_on': []}",
         "missing_field",
@@ -88,7 +93,8 @@ RECORDS = [
     *_faults(
         "invalid_priority",
         "priority",
-        "A priority is exactly an int. bool and IntEnum are subclasses, which isinstance accepts.",
+        "A priority is exactly an int. Check with type(): isinstance also accepts True and other "
+        "values whose type is a subclass of int.",
         [record(priority=bad) for bad in _BAD_PRIORITIES],
     ),
     *_faults(

@@ -51,9 +51,10 @@ def near_linear(
         file, line = max(tally, key=lambda place: tally[place])
         busiest = f"{file}, line {line}" if file else name
         raise Failure(
-            f"On {shape}, {name} took {small:,} steps at size {SMALL},\n"
-            f"and was stopped at {ALLOWED} times as many at size {LARGE}. Near-linear work grows "
-            f"8 to 11 times.\nMost steps came from {busiest}.\n{advice}",
+            f"On {shape}, {name} took {small:,} steps at size {SMALL}.\n"
+            f"At size {LARGE} it took over {ALLOWED} times as many, so it was stopped.\n"
+            "Work that grows about as fast as the input would take 8 to 11 times as many.\n"
+            f"Most steps came from {busiest}.\n{advice}",
             rule="The work must grow about as the input does.",
             example=shape,
         ) from None

@@ -7,7 +7,11 @@ from collections.abc import Collection
 from typing import Any
 
 from exercises._kata.graphs import Graph, Node
+from exercises._kata.testing import clues
 from exercises._kata.testing.errors import Broken
+
+MOST_DIAGNOSED = 50  # tasks; explaining a wrong order takes far more work than finding it
+COMPETES = "A task that has just become ready competes at once with those that were already ready."
 
 
 def ready_after(graph: Graph, selected: Collection[str]) -> list[Node]:
@@ -57,14 +61,32 @@ def dependencies_first(graph: Graph, order: Any) -> str | None:
         for other in node.depends_on:
             if place[other] > place[node.id]:
                 text = f"{node.id!r} depends on {other!r}, so it must come after it."
-                return Broken(text, "Each task comes after its dependencies.")
+                rule = "Each task comes after its dependencies."
+                if any(place[name] < place[node.id] for name in node.depends_on):
+                    clue = "A task is ready after all of its dependencies, not after the first."
+                    return Broken(text, rule, clue=clue)
+                return Broken(text, rule)
     return None
 
 
 def best_choices(graph: Graph, order: Any, *, fifo: bool = False) -> str | None:
     """A valid order that always takes the most urgent ready task; ties by id, or by input order."""
-    if broken := dependencies_first(graph, order):
+    broken = dependencies_first(graph, order) or _worse_choice(graph, order, fifo)
+    if not isinstance(broken, Broken) or len(graph) > MOST_DIAGNOSED:
         return broken
+    expected = repr(_best_order(graph, fifo))
+    command = "" if fifo else clues.trace_command(graph)
+    return Broken(broken, broken.rule, expected=expected, clue=broken.clue, command=command)
+
+
+def _best_order(graph: Graph, fifo: bool) -> list[str]:
+    order: list[str] = []
+    while ready := ready_after(graph, order):
+        order.append(min(ready, key=lambda node: (node.priority, "" if fifo else node.id)).id)
+    return order
+
+
+def _worse_choice(graph: Graph, order: list[str], fifo: bool) -> Broken | None:
     place = {name: step for step, name in enumerate(order)}
     # A task is ready, and passed over, from the step after its last dependency until its own.
     passed_over: list[list[Node]] = [[] for _ in order]
@@ -79,9 +101,29 @@ def best_choices(graph: Graph, order: Any, *, fifo: bool = False) -> str | None:
             if rival.priority > chosen.priority:
                 continue
             if reason := _beats(graph, rival, chosen, fifo):
-                when = f"After {order[step - 1]!r}" if step else "At the start"
-                text = f"{when}, {name!r} was chosen while {rival.id!r} was ready. {reason}"
-                return Broken(text, reason.rule)
+                return _explained(graph, order[:step], chosen, rival, reason, fifo)
+    return None
+
+
+def _explained(
+    graph: Graph, before: list[str], chosen: Node, rival: Node, reason: Broken, fifo: bool
+) -> Broken:
+    when = f"After {before[-1]!r}" if before else "At the start"
+    case = f"{when}, {chosen.id!r} was chosen while {rival.id!r} was ready."
+    clue = ""
+    if len(graph) <= MOST_DIAGNOSED:
+        clue = clues.wrong_choice(graph, before, chosen, rival, fifo)
+    if not fifo and clues.ready_at(rival, before) > clues.ready_at(chosen, before):
+        return Broken(f"{case} {COMPETES} {reason}", COMPETES, clue=clue)
+    return Broken(f"{case} {reason}", reason.rule, clue=clue)
+
+
+def wrong_member(found: Collection[str], wanted: Collection[str]) -> str | None:
+    """The first id that is missing from `found`, is there too often, or does not belong."""
+    listed = list(found)
+    for name in sorted({*listed, *wanted}):
+        if listed.count(name) != (1 if name in wanted else 0):
+            return name
     return None
 
 
