@@ -204,7 +204,8 @@ class Task4Limit(ExerciseTask):
         if original == before:
             raise Failure(
                 f"After change_through(view), the original is still {shown(original)}.\n"
-                "Change, in place, something that the copy and the original share.",
+                "Change, in place, something that the copy and the original share.\n"
+                "For a list, append() works in place, but + builds a new list.",
                 rule="change_through must change something that the original shares.",
             )
 

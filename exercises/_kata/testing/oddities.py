@@ -4,7 +4,7 @@
 PHRASES = {
     "10**5000": "10**5000 is an int so long that str() and repr() refuse to write it.",
     "10**400": "10**400 is an int too large to become a float.",
-    "'.strip()": "strip() builds a new string here: equal to the other (==), but not it (is).",
+    "'.strip()": "strip() builds a new string. Compare strings with ==, because `is` fails here.",
     r"\u3000": r"\u3000 is a wide space, which strip() removes like any other whitespace.",
     r"\n'": r"\n is a line break, which strip() removes like any other whitespace.",
     " b'": "b'...' is bytes, not a str.",
