@@ -40,7 +40,7 @@ class Growth(unittest.TestCase):
                     raise Failure(
                         f"{name} is right, but slow on large input. On {title}, it took {small:,} "
                         f"steps for {SMALL} tasks and {large:,} for {LARGE}: {large / small:.0f} "
-                        "times as many. Near-linear work grows 8 to 11 times.",
+                        "times as many. A faster way needs only 8 to 11 times as many.",
                         cause=Cause.SLOW,
                     )
 
