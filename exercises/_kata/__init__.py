@@ -3,7 +3,7 @@
     cli, course, results, text   the command line, what exists, plain result data, shared wording
     graphs, testing/             what exercise tests import
     running/                     the one way to run an answer
-    learner/                     check, watch, hint, progress, trace, pack
+    learner/                     check, watch, hint, progress, trace, drill, reset, pack
     grading/                     download -> students -> their files -> results -> marks -> outputs
     authoring/                   verify, doc examples, handout and autograder, self-test, benchmark
     tests/                       the runner's own tests, in the same rooms
@@ -15,4 +15,8 @@ The path of one answer: a command hands it to `running.queue`, which asks the `s
 new answer, `workspace` makes a fresh folder, and `processes` starts or forks a fresh process. There
 `child` runs the tests under `limits`. `scoring` turns the child's reports into a `Result`, which
 the store keeps and the command shows.
+
+The path of one page, in `learner`: `steps` lists what `schedule` should do, and `core` checks that
+against the real one. `scene` makes a frame of each step, with `layout` and `wording`, and the drill
+adds `questions`. `page` joins them to the HTML, CSS and JavaScript, which only show them.
 """

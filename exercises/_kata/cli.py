@@ -28,6 +28,8 @@ for learners:
   hint [NAME] [1-3]  a nudge, the idea, or an outline for the first failing task
   progress           points, the acceptance checklist, and what to do next
   trace [TASK...]    watch the scheduler round by round: trace a:1 b:0:a c:2:a+b
+  trace --page ...   the same run as a picture to step through, in my browser
+  drill              a quiz in my browser: predict what the scheduler does next
   reset NAME         bring back the starter, and keep my answer as a backup
   pack OUT.zip       zip my answers for handing in, and show their score
   run FILE           run a file with `scheduler` importable
@@ -70,6 +72,12 @@ def make_parser() -> Parser:
 
     trace = commands.add_parser("trace")
     trace.add_argument("tasks", nargs="*", metavar="TASK", help="ID:PRIORITY[:DEP+DEP]")
+    trace.add_argument("--page", action="store_true", help="step through it in a browser")
+
+    drill = commands.add_parser("drill")
+    drill.add_argument("--seed", type=int, metavar="N", help="default: new questions each time")
+    for command in [trace, drill]:
+        command.add_argument("--out", type=Path, metavar="FILE", help="only write the page, here")
 
     commands.add_parser("reset").add_argument("name", metavar="NAME")
 
@@ -152,6 +160,14 @@ def dispatch(course: Course, args: argparse.Namespace) -> int:
             from exercises._kata.learner.pack import pack
 
             return pack(course, args.out, args.names, args.force)
+        case "drill":
+            from exercises._kata.learner.drill import drill
+
+            return drill(course, args.seed, args.out)
+        case "trace" if args.page or args.out:
+            from exercises._kata.learner.trace import trace_page
+
+            return trace_page(course, args.tasks, args.out)
         case "trace":
             from exercises._kata.learner.trace import trace
 

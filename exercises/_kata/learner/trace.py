@@ -1,73 +1,70 @@
-"""`trace`: record the scheduler's rounds, and show them as text."""
+"""`trace`: show the scheduler's run, as text or as a page to step through."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
 
-import scheduler
-from exercises._kata.course import UsageError
-from exercises._kata.graphs import parse_node, records
+from exercises._kata.course import Course, UsageError
+from exercises._kata.learner.core import Run, read_graph, record
+from exercises._kata.learner.page import publish
+from exercises._kata.learner.scene import scene
+from exercises._kata.learner.steps import Entry, Kind, blocked_at, dependents_of
 from exercises._kata.text import harmless, say
 
-FORM = "write ID:PRIORITY or ID:PRIORITY:DEP+DEP, as in: trace a:1 b:0:a c:2:a+b"
 MOST_TASKS = 200  # every round shows every task
-
-
-@dataclass(frozen=True)
-class Round:
-    """The structures at the end of a round. Before the first pop, `order` is empty."""
-
-    released: list[str]
-    remaining: dict[str, int]
-    ready: list[tuple[int, str]]  # in the order in which they would be popped
-    order: list[str]
-
-
-def rounds(by_id: Mapping[str, scheduler.Task]) -> Iterator[Round]:
-    remaining, dependents = scheduler.build_graph(by_id)
-    order: list[str] = []
-    released: list[str] = []
-    while True:
-        waiting = [name for name in by_id if name not in order]
-        ready = sorted((by_id[name].priority, name) for name in waiting if remaining[name] == 0)
-        yield Round(released, dict(remaining), ready, list(order))
-        if not ready:
-            return
-        _, popped = ready[0]
-        order.append(popped)
-        for name in dependents[popped]:
-            remaining[name] -= 1
-        released = [name for name in dependents[popped] if remaining[name] == 0]
+MOST_TASKS_DRAWN, MOST_ARROWS_DRAWN = 20, 60  # beyond these, arrows cannot be followed
 
 
 def trace(words: list[str]) -> int:
-    words = " ".join(words).split()  # the tasks may come quoted, as one argument
-    if len(words) > MOST_TASKS:
-        raise UsageError(f"trace shows at most {MOST_TASKS} tasks, not {len(words)}")
-    try:
-        tasks = records([parse_node(word) for word in words]) or scheduler.DEMO_TASKS
-        by_id = scheduler.parse_tasks(tasks)
-    except ValueError as error:
-        raise UsageError(f"{error}; {FORM}") from None
-    say(harmless("\n".join(_as_text(by_id))))
-    try:
-        say(harmless(f"\nexecution order: {' -> '.join(scheduler.schedule(tasks))}"))
-    except scheduler.ScheduleCycleError as error:
-        say(harmless(f"\nblocked by a cycle: {', '.join(error.blocked)}"))
+    run = record(read_graph(_at_most(MOST_TASKS, words, "trace")))
+    say(harmless("\n".join(_as_text(run))))
+    end = run.steps[-1]
+    if end.kind is Kind.RAISE:
+        say(harmless(f"\nblocked by a cycle: {', '.join(blocked_at(end))}"))
         return 1
+    say(harmless(f"\nexecution order: {' -> '.join(end.state.order or ())}"))
     return 0
 
 
-def _as_text(by_id: Mapping[str, scheduler.Task]) -> Iterator[str]:
-    _, dependents = scheduler.build_graph(by_id)
-    typed = [f"{t.task_id}:{t.priority}:{'+'.join(t.depends_on)}" for t in by_id.values()]
+def trace_page(course: Course, words: list[str], out: Path | None) -> int:
+    graph = read_graph(_at_most(MOST_TASKS_DRAWN, words, "the page"))
+    arrows = sum(len(node.depends_on) for node in graph)
+    if arrows > MOST_ARROWS_DRAWN:
+        raise UsageError(f"the page shows at most {MOST_ARROWS_DRAWN} dependencies, not {arrows}")
+    data = {"title": "The scheduler, step by step", "scenes": [scene(record(graph))]}
+    return publish(course, "trace.html", data, out)
+
+
+def _at_most(limit: int, words: list[str], what: str) -> list[str]:
+    words = " ".join(words).split()  # the tasks may come quoted, as one argument
+    if len(words) > limit:
+        raise UsageError(f"{what} shows at most {limit} tasks, not {len(words)}")
+    return words
+
+
+def _as_text(run: Run) -> Iterator[str]:
+    typed = [f"{node.id}:{node.priority}:{'+'.join(node.depends_on)}" for node in run.graph]
+    dependents = dependents_of(run.graph)
+    yield "`ready` is the heap's real list: its smallest pair is first, but it is not sorted."
+    yield "`by urgency` is the order in which those tasks would be selected.\n"
     yield _row("by_id", [text.rstrip(":") for text in typed])
-    yield _row("dependents", [f"{name}=[{' '.join(dependents[name])}]" for name in by_id])
-    for number, each in enumerate(rounds(by_id)):
-        released = ", ".join(each.released) or "nothing"
-        yield f"\nround {number}: pop {each.order[-1]}, release {released}" if number else "\nstart"
-        yield _row("remaining", [f"{name}={count}" for name, count in each.remaining.items()])
-        yield _row("ready", [f"({priority}, {name})" for priority, name in each.ready])
-        yield _row("order", each.order)
+    yield _row("dependents", [f"{name}=[{' '.join(each)}]" for name, each in dependents.items()])
+    for number, group in groupby(run.steps[:-1], key=lambda step: step.round):
+        steps = list(group)
+        released = ", ".join(step.dependent for step in steps if step.kind is Kind.PUSH)
+        if number == 0:
+            yield "\nstart"
+        else:
+            yield f"\nround {number}: pop {steps[0].popped}, release {released or 'nothing'}"
+        remaining, ready, order = steps[-1].state
+        yield _row("remaining", [f"{name}={count}" for name, count in (remaining or {}).items()])
+        yield _row("ready", _pairs(list(ready or ())))
+        yield _row("by urgency", _pairs(sorted(ready or ())))
+        yield _row("order", list(order or ()))
+
+
+def _pairs(entries: list[Entry]) -> list[str]:
+    return [f"({priority}, {name})" for priority, name in entries]
 
 
 def _row(name: str, cells: list[str]) -> str:

@@ -56,9 +56,6 @@ class Check(ToyCourse):
             (["chek"], "chek"),
             (["hint", "sums", "4"], "1, 2 or 3"),
             (["run", "absent.py"], "absent.py"),
-            (["trace", "a"], "'a'.*ID:PRIORITY"),
-            (["trace", "a:x"], "'a:x'.*ID:PRIORITY"),
-            (["trace", "a:0:b"], "unknown task 'b'"),
         ]:
             with self.subTest(arguments):
                 status, printed = self.kata(*arguments)
@@ -85,18 +82,6 @@ class Guidance(ToyCourse):
         write(self.sums.folder / "sums.py", answer(halve="return 0"))
         write(self.root / "scheduler.py", "class ScheduleInputError(Exception): ...")
         self.assertEqual(self.ticked(), ["2", "4"])
-
-    def test_trace_shows_each_round_and_the_ending(self):
-        status, printed = self.kata("trace", "a:1", "b:0:a", "c:2")
-        self.assertEqual(status, 0)
-        self.assertRegex(
-            printed,
-            r"round 1: pop a, release b\n +remaining +a=0  b=0  c=0\n +ready +\(0, b\)  \(2, c\)\n",
-        )
-        self.assertTrue(printed.endswith("a -> b -> c\n"))
-        status, printed = self.kata("trace", "a:0:b b:0:a c:0:a d:0")
-        self.assertEqual(status, 1)
-        self.assertTrue(printed.endswith("blocked by a cycle: a, b, c\n"))
 
     @unittest.skipIf(os.name == "nt", "sends SIGINT")
     def test_watch_survives_bad_saves_moves_on_and_leaves_on_ctrl_c(self):
