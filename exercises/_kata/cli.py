@@ -94,6 +94,7 @@ def make_parser() -> Parser:
     verify = commands.add_parser("verify")
     verify.add_argument("names", nargs="*", metavar="NAME", help="default: every exercise")
     verify.add_argument("--record", action="store_true", help="accept a new or changed starter")
+    verify.add_argument("--seeds", type=positive, default=5, metavar="N", help="how many to try")
 
     handout, autograder, grade = map(commands.add_parser, ["handout", "autograder", "grade"])
     gradescope = commands.add_parser("gradescope")  # only the autograder calls this one
@@ -175,7 +176,7 @@ def dispatch(course: Course, args: argparse.Namespace) -> int:
         case "verify":
             from exercises._kata.authoring.verify import verify
 
-            return verify(course, args.names, args.record)
+            return verify(course, args.names, args.record, range(args.seeds))
         case "handout":
             from exercises._kata.authoring.bundles import handout
 

@@ -14,17 +14,15 @@ from exercises._kata.testing.errors import Cause
 from exercises._kata.testing.variants import apply_edits
 from exercises._kata.text import say
 
-SEEDS = [0, 1, 2]
 
-
-def verify(course: Course, names: list[str], record: bool) -> int:
+def verify(course: Course, names: list[str], record: bool, seeds: range) -> int:
     if course.is_handout:
         raise UsageError("verify needs the solutions folder, which this copy does not have")
     if record and not names:
         raise UsageError("name the exercise whose starter you changed, as in: verify --record fifo")
     failed = False
     for exercise in course.select(names) or course.exercises:
-        found = list(problems(exercise))
+        found = list(problems(exercise, seeds))
         if record and not found:
             exercise.record_starters()
         for name in exercise.changed_starters():
@@ -51,7 +49,7 @@ def _report(name: str, found: list[str]) -> bool:
     return bool(found)
 
 
-def problems(exercise: Exercise) -> Iterator[str]:
+def problems(exercise: Exercise, seeds: range) -> Iterator[str]:
     paths = [exercise.folder / name for name in ["README.md", "hints.md", *exercise.answer_files]]
     paths += [exercise.solution / name for name in ["README.md", "mistakes.toml"]]
     paths += [exercise.solution / name for name in exercise.answer_files]
@@ -98,8 +96,8 @@ def _signatures(source: bytes) -> set[str]:
     return set(public(ast.parse(source).body, ""))
 
 
-def _right_answers(exercise: Exercise) -> Iterator[str]:
-    answers = [("the solution", solution(exercise, seed)) for seed in SEEDS]
+def _right_answers(exercise: Exercise, seeds: range) -> Iterator[str]:
+    answers = [("the solution", solution(exercise, seed)) for seed in seeds]
     for folder in sorted(exercise.solution.glob("alternatives/*/")):
         files = exercise.read_answer(folder)
         answers.append((f"the alternative {folder.name}", Answer(exercise, files)))
@@ -108,7 +106,7 @@ def _right_answers(exercise: Exercise) -> Iterator[str]:
             yield f"{name} fails task {failure.task.number}, seed {result.seed}: {failure.message}"
 
 
-def _mistakes(exercise: Exercise) -> Iterator[str]:
+def _mistakes(exercise: Exercise, seeds: range) -> Iterator[str]:
     mistakes = read_toml(exercise.solution / "mistakes.toml").get("mistake", [])
     if not mistakes:
         yield "mistakes.toml lists no mistake"
@@ -125,13 +123,16 @@ def _mistakes(exercise: Exercise) -> Iterator[str]:
                     yield f"the mistake {name!r} is stale: {error}"
             case _:
                 yield f"a mistake needs a name, one of the tasks, and edits: {mistake}"
-    results = run_answers([answer for _, _, answer in runnable])
-    for (name, number, _), result in zip(runnable, results, strict=True):
-        [verdict] = result.tasks
-        if verdict.passed:
-            yield f"task {number} does not catch the mistake {name!r}"
-        elif verdict.cause in (Cause.UNDEFINED_NAME, Cause.NOT_LOADED):
-            yield f"the mistake {name!r} is a broken edit, not a wrong answer: {verdict.message}"
+    results = iter(run_answers(replace(a, seed=seed) for _, _, a in runnable for seed in seeds))
+    for name, number, _ in runnable:
+        verdicts = [next(results).tasks[0] for _ in seeds]
+        # A fault that only some seeds catch would cost points that practice never warned of.
+        missed = [str(seed) for seed in seeds if verdicts[seed].passed]
+        first = verdicts[0]
+        if missed:
+            yield f"task {number} does not catch the mistake {name!r}, seed {', '.join(missed)}"
+        elif first.cause in (Cause.UNDEFINED_NAME, Cause.NOT_LOADED):
+            yield f"the mistake {name!r} is a broken edit, not a wrong answer: {first.message}"
 
 
 def _edited(exercise: Exercise, file: str, edits: list[list[str]]) -> Answer:

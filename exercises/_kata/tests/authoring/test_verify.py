@@ -37,6 +37,10 @@ class Verify(ToyCourse):
         self.edit(self.sums.solution / "mistakes.toml", "task = 1", "task = 2")
         self.finds("task 2 does not catch the mistake 'triples'")
 
+    def test_a_mistake_that_one_seed_misses(self):
+        self.edit(self.sums.solution / "mistakes.toml", "3 * n", "12")
+        self.finds("task 1 does not catch the mistake 'triples', seed 4")
+
     def test_a_stale_edit(self):
         self.edit(self.sums.solution / "sums.py", "2 * n", "n + n")
         self.finds("'triples' is stale")
