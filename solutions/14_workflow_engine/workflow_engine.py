@@ -200,7 +200,9 @@ class _Run:
             # The handler gets a copy, so the record shows what it was given.
             output = self.handlers[node.type](deepcopy(record.input or {}))
             record = replace(record, status="succeeded", output=check_output(output))
-        except Exception as error:
+        except KeyboardInterrupt:
+            raise  # the user wants the whole run to stop
+        except BaseException as error:  # SystemExit and CancelledError are not Exceptions
             status = "failed" if record.attempts > node.retries else "unfinished"
             text = "".join(traceback.format_exception_only(error)).strip()
             record = replace(record, status=status, error=text)

@@ -57,7 +57,10 @@ class Journal:
         with self._explained():
             # SQLite would take "" or ":memory:" for a database that vanishes, hence absolute().
             # With no isolation level, a statement outside BEGIN is committed at once.
-            self._db = sqlite3.connect(Path(path).absolute(), isolation_level=None)
+            # Any thread may read the engine's next event, though never two threads at once.
+            self._db = sqlite3.connect(
+                Path(path).absolute(), isolation_level=None, check_same_thread=False
+            )
             try:
                 self._create_if_empty(run)
                 self._check(run)
