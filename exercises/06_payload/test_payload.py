@@ -112,7 +112,7 @@ class Task2Refuse(ExerciseTask):
         one_task(f"MappingProxyType({carrying('{}')})")
 
     def test_bad_payloads(self):
-        for source in ["None", "0", "''", "[]", "'text'", "[('n', 1)]", "{1}", "10**5000"]:
+        for source in ["None", "0", "''", "[]", "'text'", "[('n', 1)]", "{1}", "7"]:
             for before in [[], faults.CYCLE]:
                 call = Call(
                     payload.schedule_with_payloads, faults.listed(*before, carrying(source))

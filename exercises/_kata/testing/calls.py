@@ -15,6 +15,7 @@ from exercises._kata.testing.errors import (
     Failure,
     cause_of,
     explain,
+    failed_print,
     report,
     shorten,
     with_clue,
@@ -102,7 +103,7 @@ class Call:
 
     def refused(self, kind: type[Error], rule: str) -> Error:
         if not isinstance(self.error, kind):
-            if "integer string conversion" in shown(self.error):
+            if _is_about_a_huge_int(self.error):
                 rule = (
                     "Building your error message crashed, because it shows a huge int. "
                     "Show the value's type instead: type(value).__name__."
@@ -126,6 +127,12 @@ class Call:
                 self.fail(Broken(f"{rule}, but afterwards it is {shown(arg)}", f"{rule}."))
 
     def fail(self, rule: str, expected: str = "") -> NoReturn:
+        if self.error and _is_about_a_huge_int(self.error) and (place := failed_print(self.error)):
+            rule = Broken(
+                f"Your print ({place}) crashed, because this input holds an int that is too long "
+                "to print. Remove that print, and check again.",
+                "A print must not show unchecked input, which may hold an int too long to print.",
+            )
         setup = [code for name, code in DEFINITIONS.items() if re.search(rf"\b{name}\(", self.text)]
         example = "\n".join([*setup, self.text])
         lines = ["This call:", example, *comments_on(self.text), self._outcome()]
@@ -191,6 +198,11 @@ def _names() -> dict[str, Any]:
     names: dict[str, Any] = {}
     exec("\n".join(DEFINITIONS.values()), names)
     return names
+
+
+def _is_about_a_huge_int(error: BaseException | None) -> bool:
+    # Python raises a plain ValueError, so only its words tell.
+    return "integer string conversion" in shown(error)
 
 
 def _plain(value: object) -> str:

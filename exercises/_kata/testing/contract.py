@@ -80,7 +80,7 @@ def accepts_good_input(function: Function, order_of: Function = lambda result: r
 def refuses_bad_input(function: Function) -> None:
     hidden = [(faults.listed(*faults.CYCLE, faults.GOOD, f.source), f) for f in faults.RELATIONS]
     for tasks, fault in faults.whole_inputs() + hidden:
-        call = Call(function, tasks)
+        call = Call(function, _printable(tasks))
         error = call.refused(
             ScheduleInputError,
             with_clue(f"{fault.rule} The core's parser checks this.", PARSE_FIRST),
@@ -147,4 +147,12 @@ def leaves_no_trace(function: Function, make_input: Function = records) -> None:
     for_all([*random_graphs(count=15), *random_graphs(cycles=True, count=15)], check)
     if make_input is records:
         for fault in faults.RECORDS + faults.RELATIONS:
-            Call(function, faults.listed(faults.GOOD, fault.source)).kept_input()
+            Call(function, _printable(faults.listed(faults.GOOD, fault.source))).kept_input()
+
+
+def _printable(tasks: Typed) -> Typed:
+    """The same faulty input, with a smaller int, so that a learner's print(tasks) works.
+
+    An exercise that is about ints too long to print takes its input from `faults` directly.
+    """
+    return Typed(tasks.replace("10**5000", "10**30"))

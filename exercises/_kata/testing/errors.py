@@ -1,5 +1,7 @@
 """Put a failure into words, and keep its cause and its broken rule as fields."""
 
+import ast
+import linecache
 import re
 import textwrap
 import traceback
@@ -11,6 +13,7 @@ from types import ModuleType
 NOT_STARTED = "not started"
 OUT_OF_MEMORY = "your code ran out of memory"
 MUST_RETURN = "This input is valid, so the call must return a result."
+PRINTERS = {"print", "pprint", "pprint.pprint", "pprint.pp", "sys.stdout.write", "sys.stderr.write"}
 
 
 class Cause(StrEnum):
@@ -131,6 +134,20 @@ def is_answer(file: str) -> bool:
     path = Path(file)
     numbered = re.match(r"\d+_", path.parent.name)
     return bool(numbered) and not path.name.startswith(("test_", "given_"))
+
+
+def failed_print(error: BaseException) -> str:
+    """The place, such as "fifo.py, line 7", of the answer's print call that raised, or ""."""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        file = frame.f_code.co_filename
+        if not is_answer(file):
+            continue
+        for node in ast.walk(ast.parse("".join(linecache.getlines(file)))):
+            if not isinstance(node, ast.Call) or ast.unparse(node.func) not in PRINTERS:
+                continue
+            if node.lineno <= line <= (node.end_lineno or node.lineno):
+                return f"{Path(file).name}, line {node.lineno}"
+    return ""
 
 
 def _place(error: BaseException) -> str:
