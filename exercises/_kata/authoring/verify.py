@@ -57,8 +57,11 @@ def problems(exercise: Exercise, seeds: range) -> Iterator[str]:
         yield f"missing: {', '.join(missing)}"
         return
     try:
-        for check in [_starter, _right_answers, _mistakes, wrong_points, _docs]:
-            yield from check(exercise)
+        yield from _starter(exercise)
+        yield from _right_answers(exercise, seeds)
+        yield from _mistakes(exercise, seeds)
+        yield from wrong_points(exercise)
+        yield from _docs(exercise)
     except UsageError as error:  # such as a task with no tests
         yield str(error)
 
