@@ -20,6 +20,16 @@ if ($env:PYTHON) {
     $problem = "PYTHON is $env:PYTHON, which is not Python 3.11 or newer."
 }
 
+# PowerShell 5.1 puts quotes round an argument with a space, and a final backslash then escapes the
+# closing quote. Tab completion gives just that for a folder. Doubled, it arrives as one backslash.
+if ($PSVersionTable.PSVersion.Major -lt 6) {
+    for ($i = 0; $i -lt $args.Count; $i++) {
+        if ($args[$i] -is [string] -and $args[$i] -match '\s') {
+            $args[$i] = $args[$i] -replace '(\\+)$', '$1$1'
+        }
+    }
+}
+
 foreach ($python in $candidates) {
     if (Test-Python $python) {
         # Naming the folder is `-m exercises` from anywhere: relative paths stay the caller's.

@@ -6,12 +6,14 @@ import hashlib
 import json
 import re
 import tomllib
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 DEFAULT_SECONDS = 3
+ORIGINAL_CORE = "exercises/_kata/scheduler.txt"  # to tell a learner's change, and to undo it
 HANDOUT_RECORD = "exercises/handout.toml"  # what a handout knows about the whole course
 
 
@@ -81,6 +83,8 @@ class Exercise:
         It is read once, so that a result is never stored under the key of other files.
         """
         paths = [self.root / "scheduler.py", *self.folder.glob("given_*.py")]
+        if not paths[0].is_file():
+            raise UsageError("scheduler.py is missing; `reset scheduler` brings it back")
         files = {path: path.read_bytes() for path in paths}
         for path in self.folder.glob("test_*.py"):
             content = path.read_bytes()
@@ -156,7 +160,17 @@ class Course:
     @cached_property
     def exercises(self) -> list[Exercise]:
         settings = sorted((self.root / "exercises").glob("[0-9]*_*/exercise.toml"))
-        return [Exercise(self.root, path.parent.name) for path in settings]
+        exercises = [Exercise(self.root, path.parent.name) for path in settings]
+        owners: dict[str, Exercise] = {}
+        for exercise in exercises:
+            for name in exercise.answer_files:
+                first = owners.setdefault(name.casefold(), exercise)
+                if first != exercise:
+                    raise UsageError(
+                        f"the exercises {first.name} and {exercise.name} both have the answer "
+                        f"file {name}; if one is a copy, move it out of the folder exercises"
+                    )
+        return exercises
 
     @property
     def is_handout(self) -> bool:
@@ -175,14 +189,15 @@ class Course:
 
     @property
     def core_is_changed(self) -> bool:
-        """Whether scheduler.py differs from the one handed out. Only a handout can tell."""
-        recorded = self._handout_record.get("core")
-        return recorded is not None and recorded != self._core_fingerprint()
+        """Whether the code of scheduler.py differs from the course's own."""
+        original = self.root / ORIGINAL_CORE
+        core = self.root / "scheduler.py"
+        return original.is_file() and not same_code(core.read_bytes(), original.read_bytes())
 
     def record_for_handout(self) -> str:
         """The text of a handout's HANDOUT_RECORD. It is the same whichever exercises go out."""
-        lines = ["# Written by `handout`, for `pack` and `progress`."]
-        lines += [f'core = "{self._core_fingerprint()}"', "", "[checklist]"]
+        lines = ["# Written by `handout`, for `progress`."]
+        lines += ["[checklist]"]
         for item in sorted({item for exercise in self.exercises for item in exercise.checklist}):
             lines.append(f"{item} = {json.dumps(self.exercises_showing(item), ensure_ascii=False)}")
         return "\n".join(lines) + "\n"
@@ -207,13 +222,41 @@ class Course:
         path = self.root / HANDOUT_RECORD
         return read_toml(path) if self.is_handout and path.is_file() else {}
 
-    def _core_fingerprint(self) -> str:
-        return fingerprint((self.root / "scheduler.py").read_bytes())
-
 
 def fingerprint(source: bytes) -> str:
     """The same for two files that differ only in line endings or a byte order mark."""
     return hashlib.sha256(b"\n".join(source.removeprefix(codecs.BOM_UTF8).splitlines())).hexdigest()
+
+
+def parsed(source: bytes) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # a student's SyntaxWarning is not ours
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def same_code(source: bytes, original: bytes) -> bool:
+    """Whether only comments, docstrings and layout differ."""
+    if fingerprint(source) == fingerprint(original):
+        return True
+    # Parsing is slow, and nearly every answer has fewer gaps than its starter.
+    gap = b"raise NotImplementedError"
+    return source.count(gap) >= original.count(gap) and _code(source) == _code(original)
+
+
+def _code(source: bytes) -> str | bytes:
+    tree = parsed(source)
+    if tree is None:
+        return source
+    for node in ast.walk(tree):
+        match node:
+            case ast.Expr(ast.Constant(str()) as docstring):
+                docstring.value = ""
+    try:
+        return ast.dump(tree)
+    except (RecursionError, ValueError):  # very deep code, or a huge number
+        return source
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from exercises._kata.authoring.points import wrong_points
-from exercises._kata.course import HANDOUT_RECORD, Course, Exercise, UsageError
+from exercises._kata.course import HANDOUT_RECORD, ORIGINAL_CORE, Course, Exercise, UsageError
 from exercises._kata.running.zips import write_zip
 from exercises._kata.text import harmless, launcher, say
 
@@ -47,6 +47,7 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
         raise UsageError("this copy is itself a handout; make one from the full course")
     files = _course_files(course, exercises, FOR_LEARNERS)
     files[HANDOUT_RECORD] = course.record_for_handout().encode("utf-8")
+    files[ORIGINAL_CORE] = files["scheduler.py"]
     for exercise in exercises:
         for name in exercise.changed_starters():
             raise UsageError(

@@ -9,9 +9,8 @@ import warnings
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
-from exercises._kata.course import Exercise, fingerprint
+from exercises._kata.course import Exercise, fingerprint, parsed
 from exercises._kata.grading import written
-from exercises._kata.grading.recognise import parsed
 from exercises._kata.grading.submissions import Submission
 from exercises._kata.testing.errors import shorten
 

@@ -1,10 +1,8 @@
 """Tell which answer a file is, by its name and by what it defines. No file is ever run."""
 
-import ast
 import re
-import warnings
 
-from exercises._kata.course import Course, Exercise, fingerprint
+from exercises._kata.course import Course, Exercise, parsed, same_code
 from exercises._kata.grading.listing import Entry
 
 CORE = "scheduler.py"
@@ -25,37 +23,6 @@ def is_the_courses(entry: Entry) -> bool:
         if folder == "solutions" and EXERCISE_FOLDER.fullmatch(inner):
             return True
     return usual_name(name) == CORE or name.startswith(("test_", "given_"))
-
-
-def parsed(source: bytes) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # a student's SyntaxWarning is not ours
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
-def same_code(source: bytes, original: bytes) -> bool:
-    """Whether only comments, docstrings and layout differ."""
-    if fingerprint(source) == fingerprint(original):
-        return True
-    # Parsing is slow, and nearly every answer has fewer gaps than its starter.
-    gap = b"raise NotImplementedError"
-    return source.count(gap) >= original.count(gap) and _code(source) == _code(original)
-
-
-def _code(source: bytes) -> str | bytes:
-    tree = parsed(source)
-    if tree is None:
-        return source
-    for node in ast.walk(tree):
-        match node:
-            case ast.Expr(ast.Constant(str()) as docstring):
-                docstring.value = ""
-    try:
-        return ast.dump(tree)
-    except (RecursionError, ValueError):  # very deep code, or a huge number
-        return source
 
 
 def defined_in(source: bytes) -> set[bytes]:

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from exercises._kata.course import Exercise, UsageError, fingerprint
+from exercises._kata.course import Exercise, UsageError, fingerprint, same_code
 from exercises._kata.grading.listing import MB, UNREADABLE, Entry, with_zips_opened
 from exercises._kata.grading.recognise import (
     CORE,
     Recogniser,
     is_the_courses,
-    same_code,
     usual_name,
 )
 from exercises._kata.text import some

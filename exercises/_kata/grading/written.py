@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-from exercises._kata.course import Exercise
-from exercises._kata.grading.recognise import parsed
+from exercises._kata.course import Exercise, parsed
 
 FILE = "checklist.py"
 VARIABLE = "EXPLANATIONS"

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from exercises._kata.course import Course, Exercise, UsageError
+from exercises._kata.learner.accidents import changed_core, misnamed_answers
 from exercises._kata.learner.advice import advice_on
 from exercises._kata.results import Result, Status
 from exercises._kata.running.queue import Queue, my_answer
@@ -27,6 +28,8 @@ def check(course: Course, names: list[str], seed: int, as_json: bool) -> int:
         passed = all(result.passed for result in results)
         if as_json:
             say(json.dumps([result.as_json() for result in results], indent=2))
+            if warning := changed_core(course):
+                print(warning, file=sys.stderr)
             return 0 if passed else 1
         say("\n\n".join(map(report, results)))
         for exercise in done:
@@ -36,6 +39,8 @@ def check(course: Course, names: list[str], seed: int, as_json: bool) -> int:
         say(f"\nAll passed. For your next exercise: {launcher()} check")
     elif passed:
         say(f"\n{ALL_DONE}")
+    if warning := changed_core(course):
+        say(warning)
     return 0 if passed else 1
 
 
@@ -53,7 +58,9 @@ def report(result: Result) -> str:
     table, failure, exercise = scores(result, _colour()), result.first_failure, result.exercise
     if failure is None:
         return table
-    if failure.status is Status.MISSING:
+    if misnamed := list(misnamed_answers(exercise)):
+        advice = "\n".join(misnamed)
+    elif failure.status is Status.MISSING:
         advice = f"To get the starter back, run: {launcher()} reset {exercise.short_name}"
     else:
         readme = Path("exercises", exercise.name, "README.md")

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,10 +13,10 @@ from typing import Any
 
 from exercises._kata.course import UsageError
 from exercises._kata.graphs import Graph, Node, graph_of, records
+from exercises._kata.learner.accidents import undo_core
 from exercises._kata.learner.steps import State, Step, blocked_at, dependents_of, steps_of
 
 FORM = "write ID:PRIORITY or ID:PRIORITY:DEP+DEP, as in: trace a:1 b:0:a c:2:a+b"
-UNDO = "Undo your changes to it, or copy it from a fresh copy of the course"
 EVENTS_PER_STEP = 2000  # far more than the original needs; it stops a loop that never ends
 
 
@@ -58,13 +59,16 @@ def _scheduler() -> Iterator[ModuleType]:
     except UsageError:
         raise
     except (Exception, SystemExit) as error:
-        cause = f"{type(error).__name__}: {error}"
-        raise UsageError(f"scheduler.py does not work ({cause}). {UNDO}") from None
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename.endswith("scheduler.py")]
+        place = f" at scheduler.py, line {lines[-1]}" if lines else ""  # a SyntaxError has its own
+        cause = f"{type(error).__name__}: {error}{place}"
+        raise UsageError(f"scheduler.py does not work ({cause}). {undo_core()}") from None
 
 
 def _changed() -> UsageError:
     problem = "`schedule` in scheduler.py no longer takes the steps that this command explains"
-    return UsageError(f"{problem}. {UNDO}")
+    return UsageError(f"{problem}. {undo_core()}")
 
 
 class _Watcher:

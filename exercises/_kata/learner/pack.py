@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from exercises._kata.course import Course, UsageError, fingerprint
+from exercises._kata.learner.accidents import changed_core, misnamed_answers
 from exercises._kata.results import Result
 from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.running.scoring import Answer
@@ -16,6 +17,9 @@ def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
     check_destination(out, force)  # at once, because scoring takes a while
     # Each file is read once, so the bytes that are scored are the bytes that are packed.
     answers = [my_answer(exercise) for exercise in course.select(names) or course.exercises]
+    for answer in answers:
+        for question in misnamed_answers(answer.exercise):
+            say(question)
     untouched = [answer.exercise.name for answer in answers if not _is_changed(answer)]
     if len(untouched) == len(answers):
         raise UsageError(
@@ -32,15 +36,12 @@ def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
     write_zip(out, files, force)
 
     _show_scores(results)
-    if course.core_is_changed:
-        say(
-            "Warning: you have changed scheduler.py. Your teacher uses the original, so your "
-            "score may differ. Take it from the handout again, and pack again."
-        )
     if untouched:
         verdict = "Packed, but not started" if names else "Not started, so not packed"
         say(f"{verdict}: {', '.join(untouched)}")
     say(harmless("\n  ".join([f"\nWrote {out}. Hand in this zip. It holds:", *files])))
+    if warning := changed_core(course):
+        say(warning)
     return 0
 
 

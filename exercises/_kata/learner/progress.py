@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from exercises._kata.course import Course
+from exercises._kata.learner.accidents import changed_core, undo_core
 from exercises._kata.learner.check import ALL_DONE
 from exercises._kata.learner.route import link_route
 from exercises._kata.results import Result
@@ -42,7 +43,9 @@ def progress(course: Course) -> int:
         say("your teacher has the model answers.\n")
     else:
         say("compare those with the model answers yourself.\n")
-    say(_next_step(results) if core.result() else "Next: mend scheduler.py, or get it back.")
+    say(_next_step(results) if core.result() else f"scheduler.py fails its tests. {undo_core()}")
+    if warning := changed_core(course):
+        say(warning)
     return 0
 
 

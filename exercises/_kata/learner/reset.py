@@ -1,13 +1,17 @@
-"""`reset`: bring back an exercise's starter, and keep the answer that it replaces."""
+"""`reset`: bring back a starter or scheduler.py, and keep the files that it replaces."""
 
 import itertools
 from pathlib import Path
 
-from exercises._kata.course import Course, UsageError, fingerprint
+from exercises._kata.course import ORIGINAL_CORE, Course, UsageError, fingerprint
 from exercises._kata.text import say
 
 
 def reset(course: Course, name: str) -> int:
+    if name.removesuffix(".py") == "scheduler":
+        original = (course.root / ORIGINAL_CORE).read_bytes()
+        _restore(course, "scheduler", {course.root / "scheduler.py": original})
+        return 0
     exercise = course.find(name)
     starters = {}
     for file in exercise.answer_files:
@@ -16,19 +20,22 @@ def reset(course: Course, name: str) -> int:
             raise UsageError(
                 f"this copy has no starter for {file}; take it from the zip that you were given"
             )
-        starters[file] = starter
-
-    answer = exercise.read_answer(exercise.folder)
-    # Every backup is written before any answer is replaced.
-    if any(fingerprint(answer[file]) != fingerprint(starters[file]) for file in answer):
-        backup = _new_folder(course.root / ".backups" / exercise.name)
-        for file, content in answer.items():
-            (backup / file).write_bytes(content)
-        say(f"Your answer is kept in {backup.relative_to(course.root)}. It is never graded.")
-    for file, starter in starters.items():
-        (exercise.folder / file).write_bytes(starter)
-        say(f"{Path('exercises', exercise.name, file)} is the starter again.")
+        starters[exercise.folder / file] = starter
+    _restore(course, exercise.name, starters)
     return 0
+
+
+def _restore(course: Course, name: str, originals: dict[Path, bytes]) -> None:
+    mine = {path: path.read_bytes() for path in originals if path.is_file()}
+    # Every backup is written before any file is replaced.
+    if any(fingerprint(mine[path]) != fingerprint(originals[path]) for path in mine):
+        backup = _new_folder(course.root / ".backups" / name)
+        for path, content in mine.items():
+            (backup / path.name).write_bytes(content)
+        say(f"Your version is kept in {backup.relative_to(course.root)}. It is never graded.")
+    for path, original in originals.items():
+        path.write_bytes(original)
+        say(f"{path.relative_to(course.root)} is as you got it again.")
 
 
 def _new_folder(parent: Path) -> Path:

@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 
 from exercises._kata.course import Course, Exercise
+from exercises._kata.learner.accidents import changed_core
 from exercises._kata.learner.advice import advice_on
 from exercises._kata.learner.check import report
 from exercises._kata.running.processes import Cancelled
@@ -46,7 +47,8 @@ def _watch_until_passed(course: Course, exercise: Exercise, seed: int, rerun: bo
             with Queue(course.store, rerun=rerun, cancelled=saved) as queue:
                 result = queue.result(answer)
                 advice = advice_on(answer, queue) if result.passed else ""
-            if not say(report(result) + (f"\n\n{advice}\n" if advice else "\n")):
+            parts = [report(result), advice and f"\n{advice}", changed_core(course)]
+            if not say("\n".join(filter(None, parts)) + "\n"):
                 raise KeyboardInterrupt  # nobody is watching any more
             if result.passed:
                 return

@@ -7,7 +7,6 @@ verdict for each task. The answer's own output never gets there.
 import builtins
 import faulthandler
 import importlib
-import io
 import json
 import os
 import site
@@ -16,36 +15,20 @@ import unittest
 from pathlib import Path
 from typing import Any, NoReturn
 
-from exercises._kata.running import forking, limits
-from exercises._kata.testing import calls
+from exercises._kata.running import forking, limits, loading
+from exercises._kata.testing import calls, streams
 from exercises._kata.testing.errors import (
     OUT_OF_MEMORY,
     Cause,
     Failure,
     as_failure,
-    explain,
     shorten,
 )
 
-OUTPUT_LIMIT = 2000
 MESSAGE_LIMIT = 6000
 # Nearly every run needs these. Imported before a fork, they are imported only once.
 COMMON = ["copy", "dataclasses", "graphlib", "heapq", "string"]
 COMMON += [f"exercises._kata.testing.{name}" for name in ["faults", "growth", "rules"]]
-
-
-class Tail(io.RawIOBase):
-    """A stream that keeps only the end of what is written to it."""
-
-    name = "<printed>"
-    kept = b""
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self.kept = (self.kept + bytes(data))[-OUTPUT_LIMIT:]
-        return len(data)
 
 
 class FirstProblem(unittest.TestResult):
@@ -71,24 +54,17 @@ class Session:
     def __init__(self, plan: dict[str, Any]) -> None:
         self.channel = os.open(plan["reports"], os.O_WRONLY | os.O_CREAT)
         self.log = os.open(plan["log"], os.O_WRONLY | os.O_CREAT)
-        self.tail = Tail()
-        self.printed = io.TextIOWrapper(self.tail, encoding="utf-8", errors="backslashreplace")
+        self.printed = streams.capture()
         self.call = ""
-        sys.stdout = sys.stderr = self.printed
         builtins.input = self.refuse_input
+        loading.forbid_course_imports(lambda message: self.stop(message, Cause.WRONG))
         calls.listeners.append(self.begin)
         faulthandler.enable(self.log)
 
     def begin(self, call: str = "") -> None:
         """Forget earlier output: a failure shows only what the failing call printed."""
         self.call = call
-        self.take_output()
-
-    def take_output(self) -> str:
-        if not self.printed.closed:
-            self.printed.flush()
-        kept, self.tail.kept = self.tail.kept, b""
-        return ("..." if len(kept) == OUTPUT_LIMIT else "") + kept.decode("utf-8", "replace")
+        self.printed.take()
 
     def send(self, **record: object) -> None:
         os.write(self.channel, json.dumps(record).encode("ascii") + b"\n")
@@ -96,7 +72,7 @@ class Session:
     def verdict(self, status: str, failure: Failure) -> None:
         texts = {"message": str(failure), "rule": failure.rule, "example": failure.example}
         short = {name: shorten(text, MESSAGE_LIMIT) for name, text in texts.items()}
-        self.send(status=status, cause=failure.cause, output=self.take_output(), **short)
+        self.send(status=status, cause=failure.cause, output=self.printed.take(), **short)
 
     def stop(self, message: str, cause: Cause, rule: str = "") -> NoReturn:
         """End the process in the middle of a task. The log shows the line it was on."""
@@ -139,23 +115,6 @@ def first_problem(test: unittest.TestCase) -> Failure | None:
     return outcome.failure
 
 
-def why_not_loaded(error: BaseException, answer_files: list[str]) -> str:
-    for name in filter(os.path.exists, answer_files):
-        try:
-            compile(Path(name).read_bytes(), name, "exec")
-        except (SyntaxError, ValueError) as cause:
-            if isinstance(cause, SyntaxError) and cause.lineno and "unicode error" not in cause.msg:
-                problem = f"{name}, line {cause.lineno}: {type(cause).__name__}: {cause.msg}"
-                return f"{problem}\n{shorten((cause.text or '').rstrip())}".rstrip()
-            return f"Python cannot read {name}: {cause}. Save it as UTF-8, not UTF-16 or ANSI."
-    if isinstance(error, ModuleNotFoundError):
-        return (
-            f"{explain(error)}\nAn answer may import the standard library, scheduler, "
-            f"and its own files: {', '.join(answer_files)}."
-        )
-    return f"while loading: {explain(error)}"
-
-
 def move_into(folder: Path) -> None:
     """Make the answer's own copy of the course this process's whole world."""
     root = str(folder.parents[1])
@@ -180,7 +139,7 @@ def main() -> None:
     try:
         module = importlib.import_module(plan["module"])
     except BaseException as error:
-        message = why_not_loaded(error, plan["answer_files"])
+        message = loading.why_not_loaded(error, plan["answer_files"], Path(plan["folder"]))
         session.verdict("stopped", Failure(message, cause=Cause.NOT_LOADED))
     else:
         session.send(loaded=True)

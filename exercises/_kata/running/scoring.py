@@ -12,6 +12,7 @@ from typing import Any
 from exercises._kata.course import Exercise, TaskSpec, UsageError
 from exercises._kata.results import Result, Status, TaskResult
 from exercises._kata.running.limits import SLOWDOWN
+from exercises._kata.running.loading import GUARD
 from exercises._kata.running.processes import Processes
 from exercises._kata.testing.errors import Cause
 
@@ -84,9 +85,12 @@ def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[Ta
     verdicts = [r for r in reports if isinstance(r, dict) and r.get("status") in list(Status)]
     if not verdicts or verdicts[-1]["status"] != Status.STOPPED:
         verdicts.append(_sudden_end(log, status))  # unused, if every task has its verdict
+    places = _places(log, exercise.answer_files)
+    place = f" ({places[0]})" if places else ""
     if {"loaded": True} not in reports:
         verdicts = [verdicts[-1]] * len(tasks)
-    place = _place(log, exercise.answer_files)
+        if places and verdicts[0].get("cause") != Cause.WRONG:  # a loop, or input()
+            place += f"\nIt started from {places[-1]}. {GUARD}"
     return [_result(task, verdict, place) for task, verdict in zip(tasks, verdicts, strict=False)]
 
 
@@ -116,10 +120,10 @@ def _result(task: TaskSpec, verdict: dict[str, Any], place: str) -> TaskResult:
     return result
 
 
-def _place(log: str, answer_files: list[str]) -> str:
-    """The innermost line of the answer in a stack dump, which lists the main thread last."""
+def _places(log: str, answer_files: list[str]) -> list[str]:
+    """The answer's lines in a stack dump, innermost first. The dump lists the main thread last."""
     names = "|".join(map(re.escape, answer_files))
     for thread in reversed(re.split(r"(?i)thread 0x", log)):
-        if found := re.search(rf'[\\/]({names})", line (\d+) in (\S+)', thread):
-            return f" ({found[1]}, line {found[2]}, in {found[3]})"
-    return ""
+        if found := re.findall(rf'[\\/]({names})", line (\d+) in (\S+)', thread):
+            return [f"{file}, line {line}, in {function}" for file, line, function in found]
+    return []

@@ -19,6 +19,7 @@ CHILD_FILES += [
     "running/child.py",
     "running/limits.py",
     "running/forking.py",
+    "running/loading.py",
 ]
 
 

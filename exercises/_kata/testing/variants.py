@@ -7,6 +7,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from exercises._kata.testing.streams import spare_streams
+
 _numbers = itertools.count()
 
 
@@ -23,7 +25,8 @@ def load(source: str | bytes, file: str, *, asserts: bool = True) -> ModuleType:
     module = ModuleType(f"variant_{next(_numbers)}")
     module.__file__ = file
     sys.modules[module.__name__] = module  # dataclasses look their module up by name
-    exec(compile(source, file, "exec", optimize=0 if asserts else 1), vars(module))
+    with spare_streams():
+        exec(compile(source, file, "exec", optimize=0 if asserts else 1), vars(module))
     return module
 
 

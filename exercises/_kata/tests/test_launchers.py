@@ -66,3 +66,11 @@ class PowerShell(LauncherTests, ToyCourse):
     def launcher(self):
         policy = ["-ExecutionPolicy", "Bypass"]
         return [POWERSHELL, "-NoProfile", *policy, "-File", self.root / "run_tests.ps1"]
+
+    def test_only_an_old_powershell_doubles_a_final_backslash(self):
+        write(self.scratch / "show.py", "import sys; print('|'.join(sys.argv[1:]))")
+        arguments = ["run", "show.py", "a b\\", "c\\", "d\\ e", "-x"]
+        self.assertEqual(self.launch(*arguments)[1].strip(), "a b\\|c\\|d\\ e|-x")
+        script = self.root / "run_tests.ps1"  # make it take this PowerShell for an old one
+        write(script, script.read_bytes().replace(b"Major -lt 6", b"Major -lt 99"))
+        self.assertEqual(self.launch(*arguments)[1].strip(), "a b\\\\|c\\|d\\ e|-x")

@@ -85,7 +85,7 @@ class ChangedScheduler(ToyCourse):
                 with self.subTest(new, command=command[0]):
                     status, printed = self.kata(*command)
                     self.assertEqual(status, 2)
-                    self.assertRegex(printed, r"\Aerror: .*scheduler.py.*Undo.*\n\Z")
+                    self.assertRegex(printed, r"\Aerror: .*scheduler.py.*To undo.*\n\Z")
                     self.assertFalse(page.exists())
 
     def test_a_harmless_edit_is_shown_in_the_page(self):
