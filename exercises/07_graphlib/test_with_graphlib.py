@@ -1,8 +1,11 @@
 """Tests for with_graphlib.py. They ask for nothing that README.md does not state."""
 
+import contextlib
+import inspect
 import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
+from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
@@ -10,10 +13,26 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 import with_graphlib
 
 from exercises._kata.graphs import for_all, graph_of, random_graphs, records
-from exercises._kata.testing import Call, ExerciseTask, contract, rules
+from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
+from exercises._kata.testing.calls import evaluate
 from exercises._kata.testing.errors import Broken, Cause, Failure, with_clue
-from exercises._kata.testing.growth import returns_seen
-from scheduler import schedule
+from exercises._kata.testing.growth import _OverBudget, count_steps, returns_seen
+from scheduler import ScheduleCycleError, schedule
+
+# Only d, a, c is valid, and sorting by id, priority or position does not give that.
+CHAIN = "c:0:a+d d:1 a:2:d"
+EXAMPLES = [
+    graph_of(text)
+    for text in [
+        "b:0 a:0 B:0 t2:0 t10:0",
+        "a:10 b:9 c:-1 d:-2",
+        "a:0:b+c b:1 c:2 d:3:a e:4:d+b",
+    ]
+]
+
+
+def graphs():
+    return [*EXAMPLES, *random_graphs()]
 
 
 def spoil_the_cores_order(code, value):
@@ -21,15 +40,59 @@ def spoil_the_cores_order(code, value):
         value.reverse()
 
 
+def result_from_empty_sorters(function):
+    """What the function returns when every sorter stays empty, or None if it cannot finish."""
+    results = []
+    # A right answer may now crash, or wait for ever for a task that no sorter gives it.
+    with (
+        mock.patch.object(TopologicalSorter, "add", lambda *args, **options: None),
+        contextlib.suppress(Exception, _OverBudget),
+    ):
+        count_steps(lambda: results.append(function(records(CHAIN))), budget=5000)
+    return results[0] if results else None
+
+
 def require_graphlib(function):
-    tasks = "c:0:a+b b:1:a a:2"
+    """The result must depend on what a sorter gives out, and not on the core's order."""
     with returns_seen(spoil_the_cores_order) as seen:
-        spoiled = Call(function, records(tasks))
-    call = Call(function, records(tasks))
+        spoiled = Call(function, records(CHAIN))
+    call = Call(function, records(CHAIN))
+    result = call.result
     batches = [value for code, value in seen if code is TopologicalSorter.get_ready.__code__]
     handed_out = sum(len(batch or ()) for batch in batches)
+    # An answer may use `assert` to compare its own result with the core's.
+    own_result = isinstance(spoiled.error, AssertionError) or (
+        spoiled.error is None and spoiled.result == result and handed_out >= 3
+    )
     rule = "Get the tasks from a graphlib.TopologicalSorter, and not from schedule's result."
-    call.require(call.result == spoiled.result and handed_out >= 3, rule)
+    call.require(own_result, rule)
+
+    rule = with_clue(
+        "Build your result from the tasks that a TopologicalSorter gives out.",
+        "The test made every sorter give out no tasks, and your result stayed the same. "
+        "Do you throw away what get_ready() or static_order() gives you?",
+    )
+    call.require(result_from_empty_sorters(function) != result, rule)
+
+
+def chain_behind_a_cycle(size):
+    return Typed(
+        "[{'id': f't{n:04}', 'priority': 0, 'depends_on': [f't{abs(n - 1):04}']}\n"
+        f"    for n in range({size})]"
+    )
+
+
+def recurses_behind_a_cycle(function):
+    """Try a short chain with little room to recurse. A right answer may be slow on a long one."""
+    tasks, limit = evaluate(chain_behind_a_cycle(150)), sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack(0)) + 100)
+    try:
+        function(tasks)
+    except Exception as error:
+        return isinstance(error, RecursionError)
+    finally:
+        sys.setrecursionlimit(limit)
+    return False
 
 
 def in_the_cores_order(graph):
@@ -56,7 +119,7 @@ class Task1AnyOrder(ExerciseTask):
             call = Call(with_graphlib.any_order, records(graph))
             call.check(rules.dependencies_first(graph, call.result))
 
-        for_all(random_graphs(), check)
+        for_all(graphs(), check)
 
 
 class Task2Layers(ExerciseTask):
@@ -89,13 +152,15 @@ class Task2Layers(ExerciseTask):
                 call.require(
                     layer == ready,
                     Broken(
-                        f"Layer {number} must be sorted by id.", "Each layer must be sorted by id."
+                        f"Layer {number} must be sorted by id, as Python's < compares strings: "
+                        f"{ready}.",
+                        "Each layer must be sorted by id.",
                     ),
                 )
                 done += layer
             call.check(rules.dependencies_first(graph, done))
 
-        for_all(random_graphs(), check)
+        for_all(graphs(), check)
 
 
 class Task3PriorityOrder(ExerciseTask):
@@ -107,7 +172,7 @@ class Task3PriorityOrder(ExerciseTask):
         require_graphlib(with_graphlib.priority_order)
 
     def test_generated(self):
-        for_all(random_graphs(), in_the_cores_order)
+        for_all(graphs(), in_the_cores_order)
 
 
 class Task4Promises(ExerciseTask):
@@ -126,6 +191,12 @@ class Task4Promises(ExerciseTask):
     def test_cycles(self):
         for function in all_three():
             contract.reports_cycles(function)
+
+    def test_a_long_chain_behind_a_cycle(self):
+        rule = "Find the blocked tasks with a loop: Python allows only about 1,000 nested calls."
+        for function in all_three():
+            if recurses_behind_a_cycle(function):
+                Call(function, chain_behind_a_cycle(1500)).refused(ScheduleCycleError, rule)
 
     def test_no_side_effects(self):
         for function in all_three():
