@@ -1,6 +1,6 @@
 """Tests for checklist.py. They ask for nothing that README.md does not state."""
 
-import random
+import hashlib
 import sys
 from pathlib import Path
 
@@ -9,25 +9,22 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import checklist
 
-from exercises._kata.graphs import SEED, for_all, random_graphs, records
+from exercises._kata.graphs import for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, contract, rules
-from exercises._kata.testing.errors import Broken
+from exercises._kata.testing.errors import Broken, with_clue
 from scheduler import build_graph, parse_tasks, schedule
 
-CLAIMS = {
-    "completeness": (True, "schedule raises an error rather than leave a task out."),
-    "leases": (False, "Nothing records which worker has taken a task."),
-    "permissions": (False, "schedule does not know who is asking."),
-    "persistence": (False, "The order is a list in memory, and nothing writes it down."),
-    "precedence": (True, "A task enters the heap only when its count is 0."),
-    "recovery": (False, "Nothing records which tasks have finished."),
-    "repeatability": (
-        True,
-        "No two tasks have the same (priority, id), so nothing is left to chance.",
-    ),
-    "retries": (False, "schedule runs no task, so it never learns that one failed."),
-    "validation": (True, "parse_tasks refuses such input before anything is scheduled."),
-}
+CLAIMS = {"completeness", "leases", "permissions", "persistence", "precedence"}
+CLAIMS |= {"recovery", "repeatability", "retries", "validation"}
+# The answer to task 5 is kept as a hash, so that reading this file does not give it away.
+ANSWER_HASH = "f50892792e9b122d3cf17cd98cb8419ad649b6cfcb5527500c94d2e18cf6fad4"
+
+# Half-way through its run, this graph has selected tasks, ready tasks and a task that waits.
+EXAMPLE = graph_of("ship:0:test+docs fetch:0 build:1:fetch docs:3 test:2:build+fetch")
+
+
+def is_the_answer(names):
+    return hashlib.sha256(" ".join(sorted(names)).encode("utf-8")).hexdigest() == ANSWER_HASH
 
 
 def state_after(graph, order):
@@ -58,11 +55,14 @@ def damaged(graph, order, node):
         {"remaining": remaining | {"ghost": 0}},
         {"dependents": dependents | {"ghost": []}},
         {"dependents": dependents | {name: [*dependents[name], "ghost"]}},
+        {"dependents": dependents | {name: ["ghost", *dependents[name]]}},
         {"remaining": remaining | {"ghost": 0, name: 99}},
     ]:
         yield good | change, 1, "by_id has no task 'ghost'."
     if remaining[name] > 0:
         yield good | {"ready": sorted([*ready, entry])}, 2, f"{name!r} is ready too early."
+        twice = {"ready": sorted([*ready, entry, entry])}
+        yield good | twice, 2, f"{name!r} is ready too early, and is there twice."
     else:
         for change in [{"ready": sorted([*ready, entry])}, {"order": [*order, name]}]:
             # Selecting a ready task without lowering its dependents' counts breaks 3 first.
@@ -79,23 +79,47 @@ def damaged(graph, order, node):
             yield good | change, 3, f"The count of {name!r} should be {remaining[name]}."
 
 
+def check_states(graph, nodes):
+    whole = schedule(records(graph))
+    for order in [[], whole[: len(whole) // 2], whole]:
+        call = Call(checklist.broken_invariant, **state_after(graph, order))
+        call.expect(None, "This state comes from a correct run: all four invariants hold.")
+        for node in nodes:
+            for state, number, what in damaged(graph, order, node):
+                call = Call(checklist.broken_invariant, **copy_of(state))
+                rule = f"Invariant {number} is the first to break."
+                call.expect(number, Broken(f"{what} {rule}", rule))
+
+
 class Task1Invariants(ExerciseTask):
     title = "Name the broken invariant"
     points = 2
 
     def test_generated(self):
-        def check(graph):
-            whole = schedule(records(graph))
-            for order in [[], whole[: len(whole) // 2], whole]:
-                call = Call(checklist.broken_invariant, **state_after(graph, order))
-                call.expect(None, "This state comes from a correct run: all four invariants hold.")
-                for node in [graph[0], graph[-1]]:
-                    for state, number, what in damaged(graph, order, node):
-                        call = Call(checklist.broken_invariant, **copy_of(state))
-                        rule = f"Invariant {number} is the first to break."
-                        call.expect(number, Broken(f"{what} {rule}", rule))
+        graphs = [graph for graph in random_graphs(count=24) if len(graph) < 10]
+        for_all(graphs, lambda graph: check_states(graph, [graph[0], graph[-1]]))
 
-        for_all((graph for graph in random_graphs(count=24) if len(graph) < 10), check)
+    def test_harder_states(self):
+        for_all([EXAMPLE], lambda graph: check_states(graph, graph))
+        for change, number, rule in [
+            (
+                {"remaining": {"a": 0, "b": 2, "c": 1}},
+                3,
+                "Check each task's count by itself: two wrong counts can have the right sum.",
+            ),
+            (
+                {"ready": [(0, "a"), (1, "a")]},
+                4,
+                "An id must not appear twice, even with two different priorities.",
+            ),
+            (
+                {"ready": []},
+                None,
+                "Check only the four invariants. None says that a task with count 0 is in ready.",
+            ),
+        ]:
+            state = state_after(graph_of("a:0 b:0:a c:0:a+b"), []) | change
+            Call(checklist.broken_invariant, **state).expect(number, rule)
 
 
 class Task2Priority(ExerciseTask):
@@ -153,15 +177,15 @@ class Task3Cost(ExerciseTask):
             )
             call.expect((len(pushed), len(order), decrements), rule)
 
-        for_all(random_graphs(count=20), check)
+        dense = graph_of("a:0 b:0:a c:0:a+b d:0:a+b+c")
+        for_all([[], graph_of("a:0 b:0"), dense, *random_graphs(count=20)], check)
 
     def test_levels(self):
-        for size in [*range(1, 18), 1023, 1024, random.Random(SEED).randrange(10**6, 10**7)]:
-            levels, place = 1, size - 1
-            while place > 0:  # climb from the last entry to the root, as heapq does
-                levels, place = levels + 1, (place - 1) // 2
-            rule = "The levels have room for 1, 2, 4, 8... entries. Count a partly filled one too."
-            Call(checklist.heap_levels, size).expect(levels, rule)
+        rule = "The levels have room for 1, 2, 4, 8... entries. Count a partly filled one too."
+        for levels in range(1, 25):
+            fewest, most = 2 ** (levels - 1), 2**levels - 1
+            for size in sorted({fewest, (fewest + most) // 2, most}):
+                Call(checklist.heap_levels, size).expect(levels, rule)
 
 
 class Task4Stuck(ExerciseTask):
@@ -225,16 +249,27 @@ class Task5Guarantees(ExerciseTask):
     title = "Say what is not promised"
     points = 2
 
-    def test_each_claim(self):
+    def test_the_claims(self):
         call = Call(checklist.not_guaranteed)
         names = call.result
         call.require(rules.is_ids(names, set | frozenset), "Return a set of names.")
-        for name in sorted(names - CLAIMS.keys()):
+        for name in sorted(names - CLAIMS):
             call.fail(
                 Broken(
                     f"The README's table has no claim called {name!r}.",
                     "Use only the names in the README's table.",
                 )
             )
-        for name, (guaranteed, reason) in CLAIMS.items():
-            call.require((name in names) != guaranteed, f"Think again about {name!r}. {reason}")
+        rule = "Return every claim that you cannot rely on, and no other claim."
+        clue = "You returned the claims that are guaranteed. The task asks for the other ones."
+        call.require(not is_the_answer(CLAIMS - names), with_clue(rule, clue))
+        # Every other wrong set gets the same words. Naming or counting the wrong claims would
+        # let anyone find the answer by changing one name at a time.
+        clue = (
+            "The test does not say which names are wrong, or how many. Take the claims one at a "
+            "time, and look for the lines of scheduler.py that make each one true. If you find "
+            "them, leave the name out. If the claim needs something that schedule never sees, "
+            "does or stores, put the name in. Judge schedule alone, and not what another "
+            "program could do with its order."
+        )
+        call.require(is_the_answer(names), with_clue(rule, clue))
