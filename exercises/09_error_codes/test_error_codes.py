@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import error_codes
 
-from exercises._kata.graphs import SEED, for_all, random_graphs, records
+from exercises._kata.graphs import SEED, for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, faults, rules
 from exercises._kata.testing.errors import Broken, Cause, Failure, cause_of, explain, with_clue
 from exercises._kata.testing.faults import GOOD, listed, record
@@ -23,6 +23,14 @@ SHAPE = ["invalid_collection", "invalid_task", "missing_field", "unknown_field"]
 VALUES = ["invalid_id", "invalid_priority", "invalid_dependencies"]
 VALUES += ["duplicate_dependency", "self_dependency"]
 GRAPH = ["duplicate_id", "unknown_dependency", "cycle"]
+
+# Faults whose two halves are far apart, or that are not in the last task.
+MORE_FAULTS = [
+    ("a:0 b:0 c:0 a:1", "duplicate_id", "No two tasks may share an id, however far apart."),
+    ("a:0:ghost+b b:0", "unknown_dependency", "Look up every dependency of every task."),
+    ("a:0 b:0:A", "unknown_dependency", "Ids are compared exactly: 'A' is not 'a'."),
+    ("a:0:b b:0:c c:0:a d:0", "cycle", "Some of these tasks can never become ready."),
+]
 
 
 def reworded(error, *args):
@@ -63,9 +71,16 @@ def has_code(tasks, code, rule):
 
 
 def raises_codes(codes):
-    for tasks, fault in faults.whole_inputs():
-        if fault.code in codes:
-            has_code(tasks, fault.code, fault.rule)
+    cases = [(tasks, fault.code, fault.rule) for tasks, fault in faults.whole_inputs()]
+    cases += [(listed(graph_of(text)), code, rule) for text, code, rule in MORE_FAULTS]
+    cases = [(tasks, code, rule) for tasks, code, rule in cases if code in codes]
+    for tasks, code, rule in cases:
+        has_code(tasks, code, rule)
+    # Any int is a valid priority, so a message that shows a whole task can crash too.
+    for tasks, code, rule in cases:
+        huge = tasks.replace("'priority': 0", "'priority': 10**5000")
+        if huge != tasks:
+            has_code(Typed(huge), code, rule)
 
 
 def orders_correctly(graph):
@@ -106,6 +121,7 @@ class Task1Definitions(ExerciseTask):
             for form, remake in [
                 ("{}", lambda error: error),
                 ("copy.copy({})", copy.copy),
+                ("copy.deepcopy({})", copy.deepcopy),
                 ("pickle.loads(pickle.dumps({}))", lambda error: pickle.loads(pickle.dumps(error))),
             ]:
                 try:
@@ -157,7 +173,8 @@ class Task4Graph(ExerciseTask):
     points = 2
 
     def test_good_input(self):
-        for_all(random_graphs(count=10), orders_correctly)
+        alike = graph_of("a:1 A:0:a aa:0:a+A")  # three different ids
+        for_all([alike, *random_graphs(count=10)], orders_correctly)
 
     def test_faults(self):
         raises_codes(GRAPH)
@@ -190,6 +207,10 @@ class Task5FirstFault(ExerciseTask):
             (record("'a'", "0", "['ok', 'ok', None]"), "invalid_dependencies"),
             (record("'a'", "0", "['a', None]"), "invalid_dependencies"),
             (record("'a'", "0", "['a', 'ok', 'ok']"), "duplicate_dependency"),
+            (record("'ok'") + " | {'colour': 1}", "unknown_field"),
+            (record("'ok'", "None"), "invalid_priority"),
+            (record("'ok'", "0", "None"), "invalid_dependencies"),
+            (record("'ok'", "0", "['b', 'b']"), "duplicate_dependency"),
             (record("'ok'", "0", "['ok']"), "self_dependency"),
             (record("'ok'", "0", "['ghost']"), "duplicate_id"),
         ]:
@@ -207,3 +228,5 @@ class Task5FirstFault(ExerciseTask):
             rule = "Unknown dependencies are looked for only after every task has been checked."
             has_code(listed(GOOD, unknown, first.source), first.code, rule)
         has_code(listed(*faults.CYCLE, unknown), "unknown_dependency", "Cycles come last.")
+        has_code(listed(unknown, *faults.CYCLE), "unknown_dependency", "Cycles come last.")
+        has_code(listed(*faults.CYCLE, GOOD, GOOD), "duplicate_id", "Cycles come last.")
