@@ -1,5 +1,6 @@
 """Tests for cycles.py. They ask for nothing that README.md does not state."""
 
+import math
 import sys
 from itertools import pairwise
 from pathlib import Path
@@ -14,8 +15,9 @@ from exercises._kata.graphs import Node, for_all, graph_of, random_graphs, recor
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.calls import evaluate, same
 from exercises._kata.testing.clues import trace_command
-from exercises._kata.testing.errors import Broken, with_clue
+from exercises._kata.testing.errors import Broken, Failure, with_clue
 from exercises._kata.testing.growth import near_linear
+from exercises._kata.testing.variants import fresh_copy
 
 EXAMPLES = [
     graph_of(text)
@@ -26,6 +28,12 @@ EXAMPLES = [
         "a:0:x x:0:y y:0:x",
         "a:0:b b:0:a m:0:a c:0:m+d d:0:c",
         "a:0:b b:0:a+c c:0:b",
+        "x:0:r+y y:0:r+x r:0",
+        # Ids that are easy to sort wrongly: as runnable tasks, blocked tasks and members.
+        "x:0:y y:0:x a:0 t2:0 B:0 t10:0 c:-1:a d:10 e:9",
+        "x:0:y y:0:x a:0:x t2:0:x B:0:x t10:0:x",
+        "a:0:t2 t2:0:B B:0:t10 t10:0:a",
+        "a:0:b b:0:a t2:0:x x:0:t2 B:0:c c:0:d d:0:B t10:0:y y:0:t10",
     ]
 ]
 # What task n of `size` depends on.
@@ -37,6 +45,15 @@ SHAPES = {
     "many separate cycles": "[n - 1 if n % 2 else n + 1]",
     "a fan behind a cycle": "[0 if n else 1]",
     "a cycle through a task that waits for all": "[0] if n else range(1, {size})",
+    "a chain with no cycle": "[n + 1][: {size} - n - 1]",
+    "a chain listed from its first task": "[n - 1] if n else []",
+    "a fan in which all wait for one": "[0] if n else []",
+    "a fan in which one waits for all": "[] if n else range(1, {size})",
+}
+DENSE_SHAPES = {
+    "a dense graph with no cycle": "range(n + 1, {size})",
+    "a dense graph behind a cycle": "range(n) if n else [1]",
+    "a dense graph in which all wait for all": "[m for m in range({size}) if m != n]",
 }
 
 
@@ -53,11 +70,16 @@ def graphs():
 
 
 def shaped(shape, size):
-    needs = SHAPES[shape].format(size=size)
+    needs = (SHAPES | DENSE_SHAPES)[shape].format(size=size)
     return Typed(
         f"[{{'id': f't{{n:05}}', 'priority': 0, 'depends_on': [f't{{m:05}}' for m in ({needs})]}}\n"
         f"    for n in range({size})]"
     )
+
+
+def grown(shape, size):
+    """Input for measuring growth. In a dense graph, the dependencies grow in step with `size`."""
+    return evaluate(shaped(shape, math.isqrt(2 * size) if shape in DENSE_SHAPES else size))
 
 
 def check_path(call, graph):
@@ -132,8 +154,13 @@ def check_members(graph):
         else:
             fault = "is there more than once" if name in blocked else "is missing"
         call.fail(Broken(f"{rule} But {name!r} {fault}.", rule))
-    in_order = all(list(items) == sorted(items) for items in (*found, found, blocked))
-    call.require(in_order, "Sort each component, the tuple of components, and `blocked`.")
+    parts = [("each component", component) for component in found]
+    for name, items in [*parts, ("`cycles`", found), ("`blocked`", blocked)]:
+        if list(items) != sorted(items):
+            rule = "Sort each component, the tuple of components, and `blocked`."
+            text = f"Sort {name}: {items} must be {tuple(sorted(items))}."
+            clue = "Use sorted() with no key. It puts 'B' before 'a', and 't10' before 't2'."
+            call.fail(Broken(text, rule, clue=clue))
 
 
 class Task1FindCycle(ExerciseTask):
@@ -207,15 +234,36 @@ class Task5Large(ExerciseTask):
     def setUp(self):
         self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
         sys.setrecursionlimit(1000)
-        self.enterContext(mock.patch("sys.setrecursionlimit"))
+        self.set_limit = self.enterContext(mock.patch("sys.setrecursionlimit"))
 
     def test_growth(self):
         advice = "Does a search start afresh, or go through a list again? Visit each edge once."
         for function in [cycles.find_cycle, cycles.diagnose]:
-            for shape in SHAPES:
-                near_linear(
-                    function, lambda n, shape=shape: evaluate(shaped(shape, n)), shape, advice
-                )
+            for shape in SHAPES | DENSE_SHAPES:
+                near_linear(function, lambda size, shape=shape: grown(shape, size), shape, advice)
+
+    def test_chains_with_no_cycle(self):
+        ids = tuple(f"t{n:05}" for n in range(1500))
+        for shape, order in [
+            ("a chain with no cycle", ids[::-1]),
+            ("a chain listed from its first task", ids),
+        ]:
+            tasks = shaped(shape, len(ids))
+            Call(cycles.find_cycle, tasks).expect(None, "A chain has no cycle.")
+            call = diagnosed(tasks)
+            call.require(fields(call.result) == ((), (), order), "All of a chain is runnable.")
+
+    def test_the_recursion_limit_is_not_raised(self):
+        # Loading the file again shows what it does at its top level too.
+        answer = fresh_copy(cycles)
+        for function in [answer.find_cycle, answer.diagnose]:
+            Call(function, shaped("a ring", 1500))
+        if any(call.args[0] > 1000 for call in self.set_limit.call_args_list):
+            raise Failure(
+                "cycles.py calls sys.setrecursionlimit to increase the limit. Remove that call.\n"
+                "To search without recursion, keep the path in a list, as lesson.md shows.",
+                rule="Do not increase Python's recursion limit.",
+            )
 
     def test_deep_graphs(self):
         # Each shape, its size, and how many of its tasks are blocked. The rest are one component.
