@@ -11,7 +11,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import task_parser
 
-from exercises._kata.graphs import for_all, random_graphs, records
+from exercises._kata.graphs import for_all, random_graphs, records, tricky_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, faults
 from exercises._kata.testing.calls import evaluate, same
 from exercises._kata.testing.errors import Broken, Failure, with_clue
@@ -114,6 +114,11 @@ class Task2Fields(OwnParser):
     def test_faults(self):
         refuses_records("invalid_task", "missing_field", "unknown_field")
 
+    def test_the_message_names_whichever_field_is_unknown(self):
+        for name in ["payload", "Notes", "depends_on_the_weather"]:
+            call = Call(task_parser.parse_task, Typed(f"{faults.GOOD} | {{{name!r}: None}}"), 42)
+            refuses(call, "A task must not have an unknown field.", name, 42, "ok")
+
     def test_the_default_index(self):
         refuses(Call(task_parser.parse_task, None), "A task must be a Mapping.", "", 0)
 
@@ -128,8 +133,9 @@ class Task3IdAndPriority(OwnParser):
         for priority in ["-7", "10**5000"]:
             accepts(record("'a'", priority), rule)
         rule = "An id may hold any characters. Whitespace is refused only at its start or end."
-        for task_id in ["a", "two words", "a\tb", "任务", "0", "Mixed-Case.1"]:
+        for task_id in ["a", "two words", "a\tb", "任务", "0", "Mixed-Case.1", "a\nb"]:
             accepts(record(repr(task_id)), rule)
+        accepts(record("'long' * 500"), "An id may have any length, and is kept whole.")
 
     def test_faults(self):
         refuses_records("invalid_id", "invalid_priority")
@@ -143,6 +149,8 @@ class Task4Dependencies(OwnParser):
         for depends_on in ["[]", "['b', 'B', 'a b', 'é']", "ListSubclass(['b'])"]:
             rule = "depends_on may be any list of different valid ids: empty, or a subclass too."
             accepts(record("'ab'", "0", depends_on), rule)
+        rule = "Ids are the same only if they are equal: 'ab' is neither 'AB' nor 'abc'."
+        accepts(record("'ab'", "0", "['AB', 'abc']"), rule)
 
     def test_faults(self):
         refuses_records("invalid_dependencies", "duplicate_dependency", "self_dependency")
@@ -172,6 +180,7 @@ class Task5Collection(OwnParser):
                     )
 
         check([])
+        for_all(tricky_graphs(), check)
         for_all([*random_graphs(count=20), *random_graphs(cycles=True, count=5)], check)
         for_all(random_graphs(count=2), lambda graph: check(graph, tuple))
         call = Call(task_parser.parse_tasks, contract.CHAIN)
@@ -189,6 +198,12 @@ class Task5Collection(OwnParser):
             task_id = "ok" if fault.code == "duplicate_id" else "kiwi"
             refuses(call, fault.rule, fault.field, 2, task_id)
 
+    def test_a_dependency_must_be_a_whole_id(self):
+        rule = "A dependency must be equal to the id of some task. A similar id is not enough."
+        for depends_on in ["['OK']", "['fin']", "['ok', 'fine', 'finer']"]:
+            call = Call(task_parser.parse_tasks, listed(*BEFORE, record("'kiwi'", "0", depends_on)))
+            refuses(call, rule, "depends_on", 2)
+
 
 class Task6Dependable(OwnParser):
     title = "Be dependable"
@@ -197,12 +212,15 @@ class Task6Dependable(OwnParser):
     def test_the_first_fault_is_reported(self):
         for sources, field, position in [
             (["{'id': '', 'priority': 0}"], "depends_on", 2),
+            ([record("None", "None", "None") + " | {'colour': 1}"], "colour", 2),
             ([record("None", "None", "None")], "id", 2),
             ([record("'kiwi'", "None", "None")], "priority", 2),
             ([record("'ok'", "0", "None")], "depends_on", 2),
+            ([record("'ok'", "0", "['ok']")], "depends_on", 2),
             ([record("'kiwi'", "0", "None"), "None"], "depends_on", 2),
             ([record("'ok'"), record("'fig'", "None")], "id", 2),
             ([record("'fig'", "0", "['ghost']"), record("'kiwi'", "None")], "priority", 3),
+            ([record("'fig'", "0", "['ghost']"), record("'ok'")], "id", 3),
             ([record("'kiwi'", "0", "['x']"), record("'fig'", "0", "['w']")], "depends_on", 2),
         ]:
             call = Call(task_parser.parse_tasks, listed(*BEFORE, *sources))

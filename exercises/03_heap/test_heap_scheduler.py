@@ -1,6 +1,7 @@
 """Tests for heap_scheduler.py. They ask for nothing that README.md does not state."""
 
 import contextlib
+import math
 import random
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 import heap_scheduler
 
 import scheduler
-from exercises._kata.graphs import SEED, for_all, graph_of, random_graphs
+from exercises._kata.graphs import SEED, for_all, graph_of, random_graphs, tricky_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.calls import same
 from exercises._kata.testing.errors import Broken, Failure, with_clue
@@ -21,7 +22,12 @@ from scheduler import Task
 CHAIN = Typed(
     "{f't{n}': Task(f't{n}', 0, (f't{n + 1}',) if n < 1500 else ()) for n in range(1, 1501)}"
 )
+RING = Typed("{f't{n}': Task(f't{n}', 0, (f't{n % 1500 + 1}',)) for n in range(1, 1501)}")
 CORE = [scheduler.schedule, scheduler.build_graph, scheduler.parse_tasks, scheduler.parse_task]
+READ_THE_LINE = (
+    "Read that line first. It may be before, inside or after your main loop.\n"
+    "Does it go through a list once for every task? `x in a_list` does, and so does `not in`."
+)
 
 
 def parsed(graph):
@@ -35,15 +41,24 @@ def follows_the_rules(graph):
 
 
 def counted(size, needs, in_turn=False):
-    """Shuffled tasks whose comparisons count. Task n depends on the tasks `needs(n, size)`."""
+    """Shuffled tasks whose comparisons count. Task n depends on the tasks `needs(n)`."""
     rng = random.Random(SEED)
     priorities = range(size) if in_turn else rng.sample(range(size), size)
     by_id = {}
     for n in rng.sample(range(size), size):
-        depends_on = tuple(CountedStr(f"t{other}") for other in needs(n, size))
+        depends_on = tuple(CountedStr(f"t{other}") for other in needs(n))
         task = Task(CountedStr(f"t{n}"), CountedInt(priorities[n]), depends_on)
         by_id[task.task_id] = task
     return by_id
+
+
+def grows_well(shape, advice, make_input):
+    def run_order(by_id):
+        with contextlib.suppress(scheduler.ScheduleCycleError):  # task 4 judges those
+            heap_scheduler.run_order(by_id)
+
+    # Any shape can be the first to show a slow line, so its advice is only the second guess.
+    near_linear(run_order, make_input, shape, f"{READ_THE_LINE}\n{advice}")
 
 
 class OwnScheduler(ExerciseTask):
@@ -124,7 +139,7 @@ class Task3Priority(OwnScheduler):
     points = 2
 
     def test_examples(self):
-        for_all([graph_of("a:10 c:2 b:2"), graph_of("a:1 b:0:a c:2")], follows_the_rules)
+        for_all([graph_of("a:10 c:2 b:2"), *tricky_graphs()], follows_the_rules)
 
     def test_generated(self):
         for_all(random_graphs(), follows_the_rules)
@@ -140,6 +155,7 @@ class Task4Cycles(OwnScheduler):
 
     def test_cycles(self):
         contract.reports_cycles(heap_scheduler.run_order, parsed)
+        contract.reports_long_cycle(heap_scheduler.run_order, RING)
 
     def test_no_side_effects(self):
         contract.leaves_no_trace(heap_scheduler.run_order, parsed)
@@ -150,47 +166,62 @@ class Task5Growth(OwnScheduler):
     points = 2
     seconds = 10
 
-    def grows_well(self, shape, advice, needs, in_turn=False):
-        def run_order(by_id):
-            with contextlib.suppress(scheduler.ScheduleCycleError):  # task 4 judges those
-                heap_scheduler.run_order(by_id)
-
-        near_linear(run_order, lambda size: counted(size, needs, in_turn), shape, advice)
-
     def test_it_does_the_work(self):
         for_all(random_graphs(count=10), follows_the_rules)
 
     def test_wide(self):
         advice = (
-            "Does each round look at every ready task, as min(), sort() and sorted() do?\n"
+            "If not: does each round look at every ready task, as min(), sort() and sorted() do?\n"
             "heappop finds the smallest without that."
         )
-        self.grows_well("tasks that are all ready at once", advice, lambda n, size: [])
+        shape = "tasks that are all ready at once"
+        grows_well(shape, advice, lambda size: counted(size, lambda n: []))
 
     def test_released_one_by_one(self):
         advice = (
-            "When a task becomes ready, do you sort, heapify or search a list (`in` searches)?\n"
+            "If not: when a task becomes ready, do you sort or heapify?\n"
             "Each of those goes through the whole list. One heappush is enough."
         )
-        self.grows_well("many chains of two", advice, lambda n, size: [n - 1] if n % 2 else [])
+        shape = "many chains of two"
+        grows_well(shape, advice, lambda size: counted(size, lambda n: [n - 1] if n % 2 else []))
 
     def test_chain(self):
-        advice = "Does each round search a list, or all the tasks? Visit only the dependents."
-        self.grows_well("one long chain", advice, lambda n, size: [n - 1] if n else [])
+        advice = (
+            "In the loop, visit only the dependents of the task that you popped.\n"
+            "After the loop, the tasks that are left over are those whose count is still above 0."
+        )
+        shape = "one long chain"
+        grows_well(shape, advice, lambda size: counted(size, lambda n: [n - 1] if n else []))
+
+    def test_fan_out(self):
+        advice = (
+            "A task never names a dependency twice, so build_graph need not look for repeats.\n"
+            "When a task becomes ready, one heappush is enough: do not sort or heapify."
+        )
+        shape = "one task that all the others wait for"
+        grows_well(shape, advice, lambda size: counted(size, lambda n: [0] if n else []))
 
     def test_join(self):
         advice = (
             "After each pop, do you go through a task's whole depends_on (list.remove does too)?\n"
             "Keep a count of the dependencies that are left, and subtract 1."
         )
+
+        def join(size, in_turn=False):
+            return counted(size, lambda n: [] if n else range(1, size), in_turn)
+
         shape = "one task that waits for all the others"
-        self.grows_well(shape, advice, lambda n, size: [] if n else range(1, size), in_turn=True)
-        self.grows_well(shape, advice, lambda n, size: [] if n else range(1, size))
+        grows_well(shape, advice, lambda size: join(size, in_turn=True))
+        grows_well(shape, advice, join)
+
+    def test_many_dependencies(self):
+        advice = "Follow each dependency only once, however many paths lead to it."
+        shape = "tasks that each wait for all the earlier ones (the size counts dependencies)"
+        grows_well(shape, advice, lambda size: counted(math.isqrt(2 * size) + 1, range))
 
     def test_cycle(self):
-        advice = (
-            "Do you search a list (`in` searches) to find the tasks that are left over?\n"
-            "They are the tasks whose count is still above 0."
-        )
+        advice = "The tasks that are left over are those whose count is still above 0."
         shape = "a cycle beside many runnable tasks"
-        self.grows_well(shape, advice, lambda n, size: [1 - n] if n < 2 else [])
+        grows_well(shape, advice, lambda size: counted(size, lambda n: [1 - n] if n < 2 else []))
+        shape = "one long cycle"
+        grows_well(shape, advice, lambda size: counted(size, lambda n: [(n + 1) % size]))

@@ -8,20 +8,17 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import fifo
 
-from exercises._kata.graphs import for_all, graph_of, random_graphs, records
+from exercises._kata.graphs import for_all, graph_of, random_graphs, records, tricky_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.errors import Failure, cause_of, explain, with_clue
 from exercises._kata.testing.variants import rejection
 from scheduler import schedule
 
 
-def slow_but_correct(tasks):
+def ask_the_checker(tasks):
+    """A correct scheduler for task 1. It is no answer: an answer may not import the checker."""
     schedule(tasks)  # for its errors
-    graph = contract.parsed_graph(tasks)
-    order = []
-    while ready := rules.ready_after(graph, order):
-        order.append(min(ready, key=lambda node: node.priority).id)
-    return order
+    return rules.accepted_order(contract.parsed_graph(tasks), fifo=True)
 
 
 def follows_the_rules(graph):
@@ -34,7 +31,7 @@ class Task1TestFirst(ExerciseTask):
     points = 2
 
     def test_accepts_a_correct_scheduler(self):
-        if error := rejection(fifo, "check_fifo", slow_but_correct):
+        if error := rejection(fifo, "check_fifo", ask_the_checker):
             raise Failure(
                 f"check_fifo rejected a correct scheduler: {explain(error)}\n"
                 "Work out the order of your input again. Of the ready tasks, the smallest\n"
@@ -103,7 +100,7 @@ class Task3Dependencies(ExerciseTask):
         follows_the_rules(graph_of("z:0 y:0:z a:0"))
 
     def test_generated(self):
-        for_all(random_graphs(), follows_the_rules)
+        for_all([*tricky_graphs(), *random_graphs()], follows_the_rules)
 
 
 class Task4Promises(ExerciseTask):
@@ -118,6 +115,7 @@ class Task4Promises(ExerciseTask):
 
     def test_cycles(self):
         contract.reports_cycles(fifo.schedule_fifo)
+        contract.reports_long_cycle(fifo.schedule_fifo)
 
     def test_no_side_effects(self):
         contract.leaves_no_trace(fifo.schedule_fifo)

@@ -8,8 +8,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import snapshots
 
-from exercises._kata.graphs import for_all, graph_of, random_graphs, records
-from exercises._kata.testing import Call, ExerciseTask, contract, rules
+from exercises._kata.graphs import for_all, graph_of, random_graphs, records, tricky_graphs
+from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.clues import trace_command
 from exercises._kata.testing.errors import Broken, with_clue
 
@@ -21,11 +21,15 @@ RANKED = with_clue(
 )
 
 
-def checked_order(graph):
-    call = Call(snapshots.schedule_with_snapshots, records(graph))
+def checked_pair(call):
     is_pair = isinstance(call.result, tuple) and len(call.result) == 2
     call.require(is_pair, "Return a tuple of two lists: (order, snapshots).")
-    order, taken = call.result
+    return call.result
+
+
+def checked_order(graph):
+    call = Call(snapshots.schedule_with_snapshots, records(graph))
+    order, taken = checked_pair(call)
     call.check(rules.best_choices(graph, order))
     one_each = isinstance(taken, list) and len(taken) == len(order)
     call.require(one_each, "The snapshots are a list with one entry before each pop, and no other.")
@@ -76,7 +80,7 @@ class Task1Order(ExerciseTask):
     points = 2
 
     def test_example_then_generated(self):
-        for_all([EXAMPLE, *random_graphs()], checked_order)
+        for_all([EXAMPLE, *tricky_graphs(), *random_graphs()], checked_order)
 
 
 class Task2Members(ExerciseTask):
@@ -87,7 +91,16 @@ class Task2Members(ExerciseTask):
         checked_members(graph_of("a:0 b:0:a"))
 
     def test_generated(self):
-        for_all(random_graphs(), checked_members)
+        for_all([*tricky_graphs(), *random_graphs()], checked_members)
+
+    def test_many_ready_tasks(self):
+        tasks = Typed("[{'id': f't{n}', 'priority': n, 'depends_on': []} for n in range(300)]")
+        call = Call(snapshots.schedule_with_snapshots, tasks)
+        _, taken = checked_pair(call)
+        call.require(
+            [len(snapshot) for snapshot in taken] == list(range(300, 0, -1)),
+            "There is a snapshot for every pop, and it holds every ready id, however many.",
+        )
 
 
 class Task3Ranking(ExerciseTask):
@@ -100,7 +113,7 @@ class Task3Ranking(ExerciseTask):
         call.expect(expected, RANKED)
 
     def test_generated(self):
-        for_all(random_graphs(), checked_ranking)
+        for_all([*tricky_graphs(), *random_graphs()], checked_ranking)
 
 
 class Task4Promises(ExerciseTask):
@@ -116,6 +129,7 @@ class Task4Promises(ExerciseTask):
 
     def test_cycles(self):
         contract.reports_cycles(snapshots.schedule_with_snapshots)
+        contract.reports_long_cycle(snapshots.schedule_with_snapshots)
 
     def test_no_side_effects(self):
         contract.leaves_no_trace(snapshots.schedule_with_snapshots)

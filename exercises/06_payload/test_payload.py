@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import payload
 
-from exercises._kata.graphs import for_all, random_graphs, records
+from exercises._kata.graphs import for_all, random_graphs, records, tricky_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, faults, rules
 from exercises._kata.testing.calls import evaluate, same, shown
 from exercises._kata.testing.errors import Broken, Failure, explain, with_clue
@@ -30,9 +30,9 @@ TWICE = "An object may appear twice in a payload. Only a container inside itself
 BEFORE_CYCLES = "A bad payload is reported before a cycle, so check payloads before you schedule."
 
 
-def carrying(source):
+def carrying(source, task_id="a"):
     """A record whose payload is the given source text."""
-    return faults.record("'a'")[:-1] + f", 'payload': {source}}}"
+    return faults.record(repr(task_id))[:-1] + f", 'payload': {source}}}"
 
 
 def with_payloads(graph):
@@ -86,6 +86,11 @@ class Task1Carry(ExerciseTask):
             rule = "Each id comes with its payload, which is any Mapping. An absent one is empty."
             call.expect([("a", {"n": 1}), ("ok", {})], rule)
 
+    def test_any_keys_and_values(self):
+        source = "{'id': 'x', 'priority': None, 'payload': 0, '': ''}"
+        call, _, _ = one_task(carrying(source))
+        call.expect([("a", evaluate(source))], "A payload keeps all its keys and values.")
+
     def test_generated(self):
         def check(graph):
             call = Call(payload.schedule_with_payloads, with_payloads(graph))
@@ -100,7 +105,7 @@ class Task1Carry(ExerciseTask):
                         )
                     )
 
-        for_all(random_graphs(), check)
+        for_all([*tricky_graphs(), *random_graphs()], check)
 
 
 class Task2Refuse(ExerciseTask):
@@ -109,14 +114,17 @@ class Task2Refuse(ExerciseTask):
 
     def test_good_input(self):
         contract.accepts_good_input(payload.schedule_with_payloads, lambda r: [p[0] for p in r])
-        one_task(f"MappingProxyType({carrying('{}')})")
+        record = carrying("{'n': 1}")
+        call = Call(payload.schedule_with_payloads, Typed(f"(MappingProxyType({record}),)"))
+        rule = "The tasks may come in a tuple, and any Mapping is a record that can have a payload."
+        call.not_refused(ScheduleInputError, rule)
+        call.expect([("a", {"n": 1})], rule)
 
     def test_bad_payloads(self):
         for source in ["None", "0", "''", "[]", "'text'", "[('n', 1)]", "{1}", "7"]:
-            for before in [[], faults.CYCLE]:
-                call = Call(
-                    payload.schedule_with_payloads, faults.listed(*before, carrying(source))
-                )
+            for before, after in [([], []), (faults.CYCLE, []), ([], [carrying("{}", "b")])]:
+                tasks = faults.listed(*before, carrying(source), *after)
+                call = Call(payload.schedule_with_payloads, tasks)
                 error = call.refused(ScheduleInputError, NOT_A_MAPPING)
                 call.require(not isinstance(error, ScheduleCycleError), BEFORE_CYCLES)
                 call.kept_input()
@@ -135,6 +143,7 @@ class Task2Refuse(ExerciseTask):
 
     def test_cycles(self):
         contract.reports_cycles(payload.schedule_with_payloads, with_payloads)
+        contract.reports_long_cycle(payload.schedule_with_payloads)
 
     def test_no_side_effects(self):
         contract.leaves_no_trace(payload.schedule_with_payloads, with_payloads)
@@ -151,6 +160,19 @@ class Task3ReadOnly(ExerciseTask):
         for record in [carrying("{'n': 1}"), carrying("{}"), faults.GOOD]:
             call, _, view = one_task(record)
             require_read_only(call, view)
+
+    def test_a_payload_that_is_already_a_view_or_is_shared(self):
+        tasks = faults.listed(
+            carrying("(inner := {'n': 1})"),
+            carrying("inner", "b"),
+            carrying("MappingProxyType(inner)", "c"),
+        )
+        call = Call(payload.schedule_with_payloads, tasks)
+        for _, view in pairs(call):
+            require_read_only(call, view)
+        evaluate("inner").clear()
+        rule = "The caller then emptied `inner`. That must not show: copy every task's payload."
+        call.expect([(name, {"n": 1}) for name in "abc"], rule)
 
     def test_later_changes_do_not_show(self):
         for source in ["{'n': 1}", "{}"]:
@@ -223,9 +245,16 @@ class Task5Deep(ExerciseTask):
             ("MappingProxyType({'n': [1]})", {"n": (1,)}),
             ("ListSubclass([1])", (1,)),
             ("TupleSubclass([[1]])", ((1,),)),
+            ("SetSubclass({1})", frozenset({1})),
+            ("defaultdict(list, {'n': [1]})", {"n": (1,)}),
+            ("ChainMap({'n': [1]})", {"n": (1,)}),
+            ("[[], set()]", ((), frozenset())),
         ]:
             call, _, _ = one_task(carrying(f"{{'n': {source}}}"), deep=True)
-            rule = "Lists become tuples and sets frozensets, inside any mapping, list or tuple."
+            rule = (
+                "Lists become tuples and sets frozensets, inside any mapping, list or tuple. "
+                "That holds for subclasses, and for empty containers too."
+            )
             call.expect([("a", {"n": frozen})], rule)
 
     def test_containers_are_frozen(self):
@@ -239,11 +268,27 @@ class Task5Deep(ExerciseTask):
         original["later"] = original[1, 2]["n"]["later"] = 1
         call.require(same(view, expected), "The caller then set the key 'later'. It must not show.")
 
+    def test_mappings_in_a_list_are_frozen(self):
+        call, _, view = one_task(carrying("{'n': [{'n': 1}, {}]}"), deep=True)
+        call.expect([("a", {"n": ({"n": 1}, {})})], "A list becomes a tuple of frozen items.")
+        for mapping in view["n"]:
+            require_read_only(call, mapping)
+
+    def test_two_tasks_share_a_payload(self):
+        tasks = faults.listed(carrying("(inner := {'n': [1]})", "b"), carrying("inner"))
+        call = Call(payload.schedule_with_payloads, tasks, deep=True)
+        rule = "Two tasks may have the same payload. Freeze it for both, and keep the core's order."
+        call.not_refused(ScheduleInputError, rule)
+        call.expect([("a", {"n": (1,)}), ("b", {"n": (1,)})], rule)
+
     def test_other_values_stay(self):
         source = "{'a': object(), 'b': bytearray(2), 'c': range(3), 'd': None, 'e': b'x'}"
         call, original, view = one_task(carrying(source), deep=True)
         kept = all(view.get(key, ...) is value for key, value in original.items())
         call.require(kept, "Anything but a mapping, list, tuple or set stays the very same object.")
+        call, original, view = one_task(carrying("{TupleSubclass([1]): 0}"), deep=True)
+        kept = list(map(id, view)) == list(map(id, original))
+        call.require(kept, "Freeze only the values of a mapping. Its keys stay the same objects.")
 
     def test_absent_and_bad_payloads(self):
         call, _, view = one_task(faults.GOOD, deep=True)

@@ -50,6 +50,31 @@ def records(graph: Graph | str) -> list[dict[str, Any]]:
     ]
 
 
+def tricky_graphs() -> list[Graph]:
+    """Graphs without cycles that show the well-known wrong orders, whatever the seed is."""
+    long_id = "the_same_long_beginning_" * 3
+    rivals = [
+        "t2:0 a:0 t10:0 é:0 Z:0 z:0 A:0",  # ids compare by code point
+        f"{long_id}b:0 {long_id}a:0 {long_id}c:0",
+        "a:10 b:9 c:-1 d:-2 e:0 f:100 g:-10",
+        f"a:{10**20 + 1} b:{10**20}",  # equal as floats
+    ]
+    graphs = [graph_of(text) for text in rivals]
+    # The same rivals again, but they become ready later.
+    graphs += [
+        [*(node._replace(depends_on=("root",)) for node in graph), Node("root", 0, ())]
+        for graph in graphs
+    ]
+    others = [
+        "a:1 b:0:a c:2",  # b competes as soon as it is ready
+        "a:0 b:2:a c:1",  # b does not inherit a's priority
+        "a:2 b:0:a c:1",  # nor a b's
+        "b:0:a a:0 c:0",  # in a tie, it does not matter who became ready first
+        "e:0:b+c+d d:3:a c:2:a b:1:a a:0",  # e waits for all three
+    ]
+    return graphs + [graph_of(text) for text in others]
+
+
 def random_graphs(*, cycles: bool = False, count: int = 60) -> Iterator[Graph]:
     """Yield graphs of 2 to 40 tasks, small ones first. With `cycles`, each has at least one."""
     for nodes in _generated(SEED, cycles, count):

@@ -39,6 +39,7 @@ DEFINITIONS = {
     "UnhashableStr": "UnhashableStr = type('UnhashableStr', (str,), {'__hash__': None})",
     "ListSubclass": "ListSubclass = type('ListSubclass', (list,), {})",
     "TupleSubclass": "TupleSubclass = type('TupleSubclass', (tuple,), {})",
+    "SetSubclass": "SetSubclass = type('SetSubclass', (set,), {})",
     "WithListKey": """from collections import UserDict
 class WithListKey(UserDict):  # has one more key, [], which cannot be hashed
     def __iter__(self): return iter([*self.data, []])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from exercises._kata.graphs import Graph, Node, for_all, random_graphs, records
+from exercises._kata.graphs import Graph, Node, for_all, graph_of, random_graphs, records
 from exercises._kata.testing import faults, rules
 from exercises._kata.testing.calls import Call, Typed, same, shown
 from exercises._kata.testing.errors import Broken, Failure, with_clue
@@ -26,6 +26,11 @@ CHAIN = Typed(
     "[{'id': f't{n}', 'priority': 0, 'depends_on': [f't{n + 1}'] if n < 1500 else []}\n"
     "    for n in range(1, 1501)]"
 )
+RING = Typed(
+    "[{'id': f't{n}', 'priority': 0, 'depends_on': [f't{n % 1500 + 1}']} for n in range(1, 1501)]"
+)
+# Two cycles, tasks behind them, a path between them, and tasks that can run.
+TANGLED = "t2:0:a+ok a:0:Z Z:1:t2 t10:0:a é:0:t10+B B:2:é end:0:B last:0:end ok:5 fine:0:ok"
 UNUSUAL_IDS = ["é 1", "b"]
 UNUSUAL = Typed(
     "(\n"
@@ -103,7 +108,16 @@ def reports_cycles(function: Function, make_input: Function = records) -> None:
             if not same(error.blocked, blocked):
                 call.fail(_wrong_blocked(graph, error.blocked, blocked))
 
-    for_all(random_graphs(cycles=True, count=30), check)
+    for_all([*random_graphs(cycles=True, count=30), graph_of(TANGLED)], check)
+
+
+def reports_long_cycle(function: Function, tasks: Typed = RING) -> None:
+    """`tasks` is one cycle through all of CHAIN_IDS."""
+    call = Call(function, tasks)
+    rule = "A cycle of any length must raise ScheduleCycleError. Use a loop, and not recursion."
+    error = call.refused(ScheduleCycleError, rule if call.error else SHORTER_ORDER)
+    rule = "The error's `blocked` holds every task that never became ready, however many there are."
+    call.require(same(error.blocked, tuple(sorted(CHAIN_IDS))), rule)
 
 
 def _wrong_blocked(graph: Graph, found: Any, blocked: tuple[str, ...]) -> Broken:

@@ -15,6 +15,7 @@ PHRASES = {
     "UnhashableStr(": "UnhashableStr(...) is of a subclass of str, and a set or dict refuses it.",
     "ListSubclass(": "ListSubclass(...) looks like a list, but its type is a subclass of list.",
     "TupleSubclass(": "TupleSubclass(...) looks like a tuple, but is of a subclass of tuple.",
+    "SetSubclass(": "SetSubclass(...) looks like a set, but its type is a subclass of set.",
     "WithListKey(": "WithListKey(...) is a Mapping with these keys and one more: an empty list.",
     "IntEnum(": "IntEnum(...).LOW equals 1, but its type is a subclass of int.",
     "MappingProxyType(": "MappingProxyType(d) is a read-only view of d: a Mapping, but not a dict.",

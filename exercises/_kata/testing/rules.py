@@ -3,6 +3,7 @@
 They follow the definitions, and share no idea with a solution.
 """
 
+import functools
 from collections.abc import Collection
 from typing import Any
 
@@ -74,15 +75,21 @@ def best_choices(graph: Graph, order: Any, *, fifo: bool = False) -> str | None:
     broken = dependencies_first(graph, order) or _worse_choice(graph, order, fifo)
     if not isinstance(broken, Broken) or len(graph) > MOST_DIAGNOSED:
         return broken
-    expected = repr(_best_order(graph, fifo))
+    expected = repr(accepted_order(graph, fifo=fifo))
     command = "" if fifo else clues.trace_command(graph)
     return Broken(broken, broken.rule, expected=expected, clue=broken.clue, command=command)
 
 
-def _best_order(graph: Graph, fifo: bool) -> list[str]:
+def accepted_order(graph: Graph, *, fifo: bool = False) -> list[str]:
+    """The one order in which `best_choices` finds no fault. It asks the checker about each pair."""
+
+    def compare(rival: Node, chosen: Node) -> int:
+        return -1 if _beats(graph, rival, chosen, fifo) else 1
+
+    ranked = sorted(graph, key=functools.cmp_to_key(compare))
     order: list[str] = []
-    while ready := ready_after(graph, order):
-        order.append(min(ready, key=lambda node: (node.priority, "" if fifo else node.id)).id)
+    while ready := ready_after(ranked, order):
+        order.append(ready[0].id)
     return order
 
 
@@ -98,8 +105,6 @@ def _worse_choice(graph: Graph, order: list[str], fifo: bool) -> Broken | None:
     for step, name in enumerate(order):
         chosen = by_id[name]
         for rival in passed_over[step]:
-            if rival.priority > chosen.priority:
-                continue
             if reason := _beats(graph, rival, chosen, fifo):
                 return _explained(graph, order[:step], chosen, rival, reason, fifo)
     return None
@@ -128,7 +133,9 @@ def wrong_member(found: Collection[str], wanted: Collection[str]) -> str | None:
 
 
 def _beats(graph: Graph, rival: Node, chosen: Node, fifo: bool) -> Broken | None:
-    """Why a rival that is at least as urgent should have been chosen, if it should."""
+    """Why the rival should have been chosen, if it should."""
+    if rival.priority > chosen.priority:
+        return None
     if rival.priority < chosen.priority:
         rule = "The smaller priority goes first"
         return Broken(f"{rule}: {rival.priority} before {chosen.priority}.", f"{rule}.")

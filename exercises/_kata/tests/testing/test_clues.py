@@ -136,3 +136,10 @@ class InTheExercises(Messages):
             "name for name in by_id if name not in order",
         )
         self.assert_says(message, "must not hold 'b': that task is not ready yet")
+
+    def test_a_slow_search_after_the_main_loop(self):
+        search = "if [name for name in by_id if name not in order]:"
+        message = self.message("heap", 5, "if len(order) != len(by_id):", search)
+        lines = (ROOT / "solutions/03_heap/heap_scheduler.py").read_text("utf-8").splitlines()
+        number = lines.index("    if len(order) != len(by_id):") + 1
+        self.assert_says(message, f"heap_scheduler.py, line {number}", "after your main loop")

@@ -2,7 +2,7 @@
 
 import unittest
 
-from exercises._kata.graphs import graph_of
+from exercises._kata.graphs import graph_of, random_graphs, tricky_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, rules
 from exercises._kata.testing.errors import Broken, Cause, Failure, report
 
@@ -64,3 +64,9 @@ class Fields(unittest.TestCase):
         ]:
             self.assertEqual(rules.best_choices(graph_of(text), order).rule, rule)
         self.assertIsNone(rules.best_choices(graph_of("a:1 b:0:a c:2"), ["a", "b", "c"]))
+
+    def test_the_expected_order_is_one_that_the_checker_accepts(self):
+        for graph in [*tricky_graphs(), *random_graphs()]:
+            for fifo in [False, True]:
+                order = rules.accepted_order(graph, fifo=fifo)
+                self.assertIsNone(rules.best_choices(graph, order, fifo=fifo))
