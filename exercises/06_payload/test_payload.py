@@ -84,6 +84,7 @@ class Task1Carry(ExerciseTask):
                 payload.schedule_with_payloads, faults.listed(faults.GOOD, carrying(source))
             )
             rule = "Each id comes with its payload, which is any Mapping. An absent one is empty."
+            call.not_refused(ScheduleInputError, rule)
             call.expect([("a", {"n": 1}), ("ok", {})], rule)
 
     def test_any_keys_and_values(self):

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import io
 import re
 import sys
 from collections.abc import Callable, Mapping
@@ -21,6 +20,7 @@ from exercises._kata.testing.errors import (
     with_clue,
 )
 from exercises._kata.testing.oddities import comments_on
+from exercises._kata.testing.streams import spare_streams
 from exercises._kata.testing.variants import fresh_copy
 
 Error = TypeVar("Error", bound=BaseException)
@@ -144,7 +144,7 @@ class Call:
 
     def note_on_history(self) -> str:
         """Say so if the call, pasted into a new Python, would not do what it did here."""
-        with contextlib.suppress(Exception), contextlib.redirect_stdout(io.StringIO()):
+        with contextlib.suppress(Exception), spare_streams():
             module = sys.modules[self.function.__module__]
             function = getattr(fresh_copy(module), self.function.__name__)
             value = eval("function" + self._arguments, _names() | {"function": function})
