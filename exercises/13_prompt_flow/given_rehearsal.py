@@ -30,6 +30,7 @@ class Stop(NamedTuple):
     after_events: int | None = None
     at_minute: int | None = None
     cancel_at: int | None = None  # a later minute, at which the consumer's task is cancelled too
+    cancels: int = 1  # how many times it is cancelled from `cancel_at` on, a minute apart
 
 
 class Entry(NamedTuple):
@@ -75,6 +76,7 @@ class Rehearsal:
     error: BaseException | None = None  # what came out of the stream
     hung: bool = False
     tasks_left: int = 0
+    abort_is_set: bool = False  # after the run
 
     def output(self, node: str) -> object:
         return self.outputs.get(node, f"<{node}>")
@@ -103,14 +105,18 @@ class Rehearsal:
                 consumer.cancel()
         if self.stop and self.stop.cancel_at is not None:
             await _wait(self.stop.cancel_at - (self.stop.at_minute or 0))
-            self._note(None, "cancel")
-            consumer.cancel()
+            for _ in range(self.stop.cancels):
+                if not consumer.done():
+                    self._note(None, "cancel")
+                    consumer.cancel()
+                    await _wait(1)
         await asyncio.wait([consumer], timeout=ample)
         self.hung = not consumer.done()
         await asyncio.sleep(ample)  # whatever was left running now shows in the log
 
         left = asyncio.all_tasks() - {asyncio.current_task()}
         self.tasks_left = len(left)
+        self.abort_is_set = self._abort.is_set()
         log, error = self.log.copy(), self.error  # tidying up is no part of the run
         for task in left:
             task.cancel()

@@ -19,9 +19,12 @@ from exercises._kata.testing.calls import same, shown
 from exercises._kata.testing.errors import Broken, Cause, report
 
 KEYS = ["a", "b", "0", "1", "items", "x-y", "é", "_id", "__x", "x__", "constructors", "Prototype"]
-REFUSED = ["__proto__", "constructor", "prototype", "__class__", "__anything__", "__x-1__"]
+REFUSED = ["__proto__", "constructor", "prototype", "__class__", "__anything__", "__x-1__", "____"]
 NOT_PATHS = ["", ".a", "a.", "a..b", "a[", "a[b", "a]", "a[]", "a[b]c", "a.[b]", "a[b.c]", "[a]"]
-NOT_PATHS += ["a[[b]]", "a b", "a\xa0b", "a. b", "a[ 0 ]"]
+NOT_PATHS += ["a[[b]]", "a b", "a\xa0b", "a. b", "a[ 0 ]", "ghost..b", "a.b|c", "a[{b}]", "a.b}"]
+WHITESPACE = [letter for letter in map(chr, range(0x3001)) if letter.isspace()]  # that is all of it
+ODD_STEPS = ["007", "-1", "'a'", '"a"', "$a/b:c,d", "a\\b", "(*+?)", "任务", "a\u200b", "x" * 300]
+ODD_STEPS += ["A", "Constructor", "prototypes", "my_prototype", "_x_", "a__b__c"]
 
 OUTPUTS = {
     "a": {"word": "hi", "zero": 0, "no": False, "empty": "", "none": None, "list": [1, "é"]},
@@ -62,6 +65,16 @@ PIECES = [
     ('{{ ghost | " }}', '"', "One quote is not a pair."),
     ("{{ ghost | wow }}", "wow", "Only quotes are taken off a fallback."),
     ("{{ ghost | x | y }}", "x | y", "The fallback is all that follows the first bar."),
+    ("{{ ghost | x  y\nz }}", "x  y\nz", "Whitespace inside a fallback is kept."),
+    (r"{{ ghost | '\1\n' }}", r"\1\n", "A backslash in a fallback is ordinary text."),
+    ("{{ ghost | '' }}", "", "An empty fallback is still a fallback."),
+    ("{{ ghost | \"'x'\" }}", "'x'", "A fallback loses only one pair of quotes."),
+    ("{{ ghost | '\"x\"' }}", '"x"', "A fallback loses only one pair of quotes."),
+    ("{{ ghost | 'x' or 'y' }}", "x' or 'y", "Only a fallback's first and last quotes count."),
+    ("{{ ghost[0] }}", "{{ ghost[0] }}", "An absent node with no fallback leaves the placeholder."),
+    ("{{ A.word }}", "{{ A.word }}", "A and a are different ids, so this node is absent."),
+    ("{{ nil | x }}", "x", "None gives the fallback."),
+    ("{{ | x }}", "{{ | x }}", "What holds no well-formed path is plain text."),
     ("{{ ghost | a.word }}", "a.word", "A fallback is text, not a path."),
     ("{{ echo }}", "{{ a.word }}", "Inserted text is never expanded again."),
     ("{{ open }} a.word }}", "{{ a.word }}", "Inserted text is never expanded again."),
@@ -76,6 +89,8 @@ PIECES = [
     ("{{{ a.word }}}", "{hi}", "A placeholder has no brace inside, so the outer pair is text."),
     ("{{ x {{ a.word }}", "{{ x hi", "A placeholder has no brace inside: it starts later."),
     ("{{ ghost | {} }}", "{{ ghost | {} }}", "A placeholder has no brace inside."),
+    ("{{ ghost | x } y }}", "{{ ghost | x } y }}", "A placeholder has no brace inside."),
+    ("{{ ghost | x { y }}", "{{ ghost | x { y }}", "A placeholder has no brace inside."),
 ]
 # Long templates with no placeholder in them.
 TRAPS = [
@@ -86,6 +101,16 @@ TRAPS = [
     "'{{ a |' + ' ' * 200_000 + '}'",
     "'{{ ' + 'a' * 200_000 + '[ }}'",
     "'{{ ' + 'a.' * 100_000 + ' }}'",
+    "'{{ a' + '[0]' * 66_000 + '[ }}'",
+    "'{{ a |' * 33_000",
+]
+# Long templates with placeholders in them, and what each becomes when a is 1.
+LONG_TEMPLATES = [
+    ("'{{a}} ' * 20_000", "1 " * 20_000),
+    ("'{{' * 99_000 + 'a}}'", "{{" * 98_999 + "1"),
+    ("'{{' + ' ' * 99_000 + 'a' + ' ' * 99_000 + '}}'", "1"),
+    ("'{{ b | x' + ' ' * 199_000 + 'y }}'", "x" + " " * 199_000 + "y"),
+    ("'{{ a' + '.b' * 99_000 + ' | x }}'", "x"),
 ]
 
 
@@ -114,6 +139,7 @@ def processor_limit(seconds):
 
 def check_found(data, path, expected, rule):
     call = Call(templates.lookup, data, path)
+    call.not_refused(templates.PathError, f"This path is well formed, and is not refused. {rule}")
     if expected is templates.MISSING:
         if call.error is not None or call.result is not expected:
             call.fail(rule, expected="MISSING")
@@ -150,6 +176,23 @@ class Task3Lookup(ExerciseTask):
         check_found([5, 6], "0", 5, "A step made of digits is an index.")
         check_found({"0": "text", 0: "int"}, "0", "text", "In a mapping, a step is a str key.")
 
+    def test_indexes(self):
+        for step, value in [("00", 0), ("007", 7), ("010", 10), ("1234567", 1234567)]:
+            rule = "An index may have several digits, and may start with zeros."
+            check_found(Typed("range(1_234_568)"), step, value, rule)
+
+    def test_odd_keys(self):
+        rule = "Any characters but whitespace and . [ ] { } | make a step."
+        for step in KEYS + ODD_STEPS:
+            for path in [f"{step}.{step}", f"{step}[{step}]"]:
+                check_found({step: {step: 7}}, path, 7, rule)
+
+    def test_nothing_is_kept(self):
+        data = {}
+        for value in [1, 2]:
+            data["a"] = value
+            check_found(data, "a", value, "Each call reads the data as it is now.")
+
     def test_missing(self):
         for data, path, rule in [
             ({"a": 1}, "b", "A key that is not there gives MISSING, not None."),
@@ -157,9 +200,12 @@ class Task3Lookup(ExerciseTask):
             ({"a": None}, "a.b", "None has nothing inside it."),
             ({0: "x"}, "0", "In a mapping, a step is a str key."),
             (Typed("defaultdict(list)"), "a", "A key that is not there is missing, and not added."),
+            ({"a": 1}, "A", "A key must match exactly, in upper and lower case too."),
+            ([], "0", "An index past the end gives MISSING."),
             ([5, 6], "2", "An index past the end gives MISSING."),
             ([5, 6], Typed("'9' * 5000"), "That index is past the end, and too long for int()."),
             ({"a": "text"}, "a[0]", "A string is never indexed."),
+            (Typed("StrSubclass('text')"), "0", "A string is never indexed."),
             ({"a": b"text"}, "a[0]", "Bytes are never indexed."),
             ({"a": bytearray(b"text")}, "a[0]", "A bytearray is never indexed."),
             ({"a": {5}}, "a[0]", "A set is neither a mapping nor a sequence."),
@@ -183,6 +229,9 @@ class Task3Lookup(ExerciseTask):
         for path in [*NOT_PATHS, " a", "a\n", "a|b", "{a}"]:
             call = Call(templates.lookup, {"a": {"b": {"c": 1}}}, path)
             call.refused(templates.PathError, "This path is not well formed.")
+        for space in WHITESPACE:
+            call = Call(templates.lookup, {f"a{space}b": 1}, f"a{space}b")
+            call.refused(templates.PathError, "A step has nothing that str.isspace() accepts.")
 
     def test_generated(self):
         """Bury a value under more and more steps, with something else beside it at each."""
@@ -206,8 +255,9 @@ class Task3Lookup(ExerciseTask):
         sys.setrecursionlimit(1000)
         self.enterContext(mock.patch("sys.setrecursionlimit"))
         ring = Typed("(ring := [7]).append(ring) or ring")
-        call = Call(templates.lookup, ring, Typed("'1.' * 3000 + '0'"))
-        call.expect(7, "A path may have any number of steps.")
+        for path in ["'1.' * 3000 + '0'", "'1' + '[1]' * 3000 + '[0]'"]:
+            call = Call(templates.lookup, ring, Typed(path))
+            call.expect(7, "A path may have any number of steps.")
 
 
 class Task4Render(ExerciseTask):
@@ -230,18 +280,47 @@ class Task4Render(ExerciseTask):
             ([], "[]"),
             ({}, "{}"),
             (("x",), '["x"]'),
+            ({1: {"z": 'say "hi"\n', "y": False}}, r'{"1":{"z":"say \"hi\"\n","y":false}}'),
+            (float("inf"), "Infinity"),
         ]:
             call = Call(templates.render, "{{ n-1 | x }}", {"n-1": value})
-            call.expect(expected, "A value that is not a string becomes compact JSON.")
+            rule = "What is not a string becomes compact JSON, with its keys in their own order."
+            call.expect(expected, rule)
         call = Call(templates.render, "{{ a }}", {"a": ' "x" '})
         call.expect(' "x" ', "Only a fallback loses spaces or quotes. A value never does.")
-        call = Call(templates.render, "{{ a }}", {"a": {1}})
-        call.refused(TypeError, "A value with no JSON form is an error: let json.dumps raise it.")
+        call = Call(templates.render, "{{ a }}", Typed("{'a': 'x' * 50_000}"))
+        call.expect("x" * 50_000, "A value is inserted whole, however long it is.")
+        call = Call(templates.render, "{{ a }}", Typed("MappingProxyType({'a': StrSubclass('x')})"))
+        call.expect("x", "The outputs may be any mapping, and any str is inserted as it is.")
+
+    def test_values_with_no_json_form(self):
+        rule = "A value with no JSON form is an error: let json.dumps raise it."
+        ring = Typed("{'a': (ring := []).append(ring) or ring}")
+        for template in ["{{ a }}", "{{ a | x }}"]:
+            Call(templates.render, template, {"a": {1}}).refused(TypeError, rule)
+            Call(templates.render, template, ring).refused(ValueError, rule)
+
+    def test_odd_whitespace(self):
+        rule = "Whitespace is all that str.isspace() accepts."
+        for space in WHITESPACE:
+            check_rendered("{{_ghost_|_x_}}".replace("_", space), "x", rule)
+
+    def test_odd_ids(self):
+        rule = "A node's id may be any step of task 3, and so may the steps after it."
+        for step in KEYS + ODD_STEPS:
+            template = "{{ " + step + "[" + step + "] }}"
+            Call(templates.render, template, {step: {step: "x"}}).expect("x", rule)
+            Call(templates.render, template, {step: {}}).expect("", rule)
 
     def test_refused_paths(self):
         for name in REFUSED:
             call = Call(templates.render, f"{{{{ a.{name} | no }}}}", {"a": {name: "secret"}})
             call.expect("no", "A refused path counts as missing, even if the key is there.")
+            template = "{{ " + name + " }}"
+            call = Call(templates.render, template, {name: "secret"})
+            call.expect("", "The node is there, but its id is refused, so the placeholder goes.")
+            call = Call(templates.render, template, {})
+            call.expect(template, "The node is absent, whatever the path.")
 
     def test_nothing_is_kept(self):
         for outputs, expected in [({"a": 1}, "1"), ({"a": 2}, "2"), ({}, "{{ a }}")]:
@@ -265,7 +344,7 @@ class Task4Render(ExerciseTask):
             check_rendered(template, expected, rule)
 
     def test_long_templates(self):
-        cases = [(trap, eval(trap)) for trap in TRAPS] + [("'{{a}} ' * 20_000", "1 " * 20_000)]
+        cases = [(trap, eval(trap)) for trap in TRAPS] + LONG_TEMPLATES
         for source, expected in cases:
             try:
                 with processor_limit(2):

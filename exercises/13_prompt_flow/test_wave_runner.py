@@ -4,8 +4,10 @@ import asyncio
 import copy
 import random
 import sys
-from itertools import groupby
+from collections import UserDict
+from itertools import groupby, pairwise
 from pathlib import Path
+from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
@@ -182,6 +184,13 @@ class Run(Rehearsal):
         )
         self.require(not self.tasks_left, rule)
 
+    def check_abort_kept(self):
+        rule = (
+            "abort is the caller's input, and other runs may share it. "
+            "Read it or wait for it, but do not call its set() or clear()."
+        )
+        self.require(self.abort_is_set == bool(self.entries("abort")), rule)
+
     def check_finished(self, inputs=None):
         self.require(self.error is None, "This graph is valid and no handler raised.")
         self.require(not self.hung, "The stream never ends: it waits for something that is over.")
@@ -207,6 +216,7 @@ class Run(Rehearsal):
                 ),
             )
         self.check_nothing_left()
+        self.check_abort_kept()
 
     def check_stopped(self):
         """Judge a run by whichever came first: a failure, an abort, a close or a cancel."""
@@ -249,16 +259,48 @@ class Run(Rehearsal):
                     "The last event names the failed node and its exception.",
                 ),
             )
+        else:
+            self.check_no_last_event()
+        self.check_nothing_left()
+        self.check_abort_kept()
+
+    def check_no_last_event(self):
+        rule = (
+            "A consumer that is cancelled gets its CancelledError in place of a last event. "
+            "Do not yield 'finished', 'failed' or 'aborted' first."
+        )
+        self.require(all(event.kind not in LAST_KINDS for event in self.events), rule)
+
+    def check_stopped_twice(self):
+        """Judge a run in which a node fails, and which is also aborted or closed."""
+        self.check_cancelled(self.entries("raises", *STOPS)[0])
+        rule = "A run that stops for two reasons must still end, and must not raise."
+        self.require(self.error is None and not self.hung, rule)
+        if self.entries("abort"):
+            endings = [event.kind for event in self.events if event.kind in LAST_KINDS]
+            rule = "After a failure and an abort, end with one event: 'failed' or 'aborted'."
+            self.require(endings in (["failed"], ["aborted"]), rule)
+            self.check_last_event(endings[0])
         self.check_nothing_left()
 
     def check_interrupted(self):
         """Judge a run whose consumer is cancelled when something else has already stopped it."""
+        cleaning = [entry.who for entry in self.entries("is cancelled")]
+        ends = [self.place(name, "has cleaned up", "is cancelled again") for name in cleaning]
+        if len(self.entries("cancel")) > 1 and ends:
+            rule = (
+                "The stream ended before every clean-up was over. The consumer may be cancelled "
+                "any number of times while you wait, so catch its CancelledError in a loop, "
+                "until every task is done."
+            )
+            self.require(max(ends) < self.place(None, "end") or self.hung, rule)
         self.check_cancelled(self.entries("raises", *STOPS)[0])
         rule = (
             "If the consumer is cancelled during a clean-up, wait until the clean-up is over, "
             "and then raise the consumer's CancelledError."
         )
         self.require(isinstance(self.error, asyncio.CancelledError), rule)
+        self.check_no_last_event()
         self.check_nothing_left()
 
     def check_cancelled(self, cause):
@@ -306,7 +348,8 @@ class Run(Rehearsal):
                 Broken(
                     f"The clean-up of {name!r} was not over. cancel() only asks a task to stop. "
                     "Wait until every task is done before you yield the last event or end the "
-                    "stream, even if a task raises or the consumer is cancelled meanwhile.",
+                    "stream, however long that takes, and even if a task raises or the consumer "
+                    "is cancelled meanwhile.",
                     "Wait for every clean-up before the stream ends.",
                 ),
             )
@@ -353,16 +396,34 @@ class Task5Run(ExerciseTask):
         outputs = {"a": {"n": [0], "echo": "{{ a.n }}"}}
         Run(flow("ab bc", inputs, a=1, b=1, c=1), outputs=outputs).check_finished(due)
 
+    def test_ids_and_inputs_are_passed_on_unchanged(self):
+        inputs = {"a": {}, "A": {"Q": " {{ a }}\n", "q": ""}}
+        due = {"A": {"Q": " <a>\n", "q": ""}}
+        Run(flow("aA", inputs, **{"a": 1, "A": 1, " a.b ": 2})).check_finished(due)
+
+    def test_other_containers(self):
+        nodes, _, roles = flow(inputs={"b": UserDict(q="{{ a }}")}, a=1, b=1)
+        graph = tuple(UserDict(node) for node in nodes), (["a", "b"],), roles
+        Run(graph).check_finished({"b": {"q": "<a>"}})
+
+    def test_nothing_is_kept(self):
+        Run(flow(a=1), with_abort=False).check_finished()
+        graph = flow(inputs={"b": {"q": "{{ a | not in this run }}"}}, b=1)
+        Run(graph, with_abort=False).check_finished({"b": {"q": "not in this run"}})
+
     def test_own_layer_is_not_seen(self):
         inputs = {"b": {"q": "{{ a | unseen }}"}, "c": {"q": "{{ a }}"}}
         due = {"b": {"q": "unseen"}, "c": {"q": "<a>"}}
         Run(flow("bc", inputs, a=0, b=0, c=0)).check_finished(due)
 
     def test_any_output(self):
-        for output in [None, 0, ValueError("returned, not raised")]:
+        for output in [None, 0, ValueError("returned, not raised"), asyncio.CancelledError()]:
             Run(flow("ab", a=1, b=1), outputs={"a": output}).check_finished()
         graph = flow("ab", {"b": {"q": "[{{ a }}]"}}, a=1, b=1)
         Run(graph, outputs={"a": None}).check_finished({"b": {"q": "[]"}})
+
+    def test_slow_node(self):
+        Run(flow(a=61, b=1)).check_finished()
 
     def test_slow_consumer(self):
         Run(flow("ad", a=1, b=2, c=3, d=1), pause=5).check_finished()
@@ -374,12 +435,23 @@ class Task5Run(ExerciseTask):
             rule = "An invalid graph raises GraphError, before any event or any handler."
             run.require(isinstance(run.error, waves.GraphError), rule)
             run.require(not run.entries("event", "starts"), rule)
+            run.check_nothing_left()
 
     def test_generated(self):
         for_all(small_graphs(), lambda graph: Run(generated_flow(graph)).check_finished())
 
     def test_wide_layer(self):
         Run(flow(**{f"n{number}": 1 + number // 6 for number in range(120)})).check_finished()
+
+    def test_many_layers(self):
+        self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
+        sys.setrecursionlimit(1000)
+        self.enterContext(mock.patch("sys.setrecursionlimit"))
+        nodes, _, roles = flow(**{f"n{number}": 0 for number in range(1100)})
+        run = Run((nodes, list(pairwise(roles)), roles))
+        rule = "A flow may have any number of layers. Go through them in a loop, not by recursion."
+        run.require(run.error is None and len(run.places("output")) == len(roles), rule)
+        run.check_last_event("finished")
 
 
 class Task6Stop(ExerciseTask):
@@ -396,19 +468,37 @@ class Task6Stop(ExerciseTask):
             flow("ab ac", a=1, b=5, c=failing(1)),
             flow(a=5, b=failing(0), c=5),
             flow(a=failing(1), b=failing(1), c=5),
-            flow(a=Role(1, TimeoutError()), b=5),
-            flow(a=Role(1, asyncio.CancelledError()), b=5),
+            flow(a=failing(1), **{f"n{number}": 5 for number in range(40)}),
+            flow(a=failing(1), b=Role(5, clean_up=61)),
         ]:
             Run(graph, with_abort=False).check_stopped()
             Run(graph).check_stopped()
 
+    def test_other_exceptions(self):
+        for error in [
+            TimeoutError(),
+            asyncio.CancelledError(),
+            StopAsyncIteration(),
+            waves.GraphError([]),
+            ExceptionGroup("two at once", [KeyError("x"), OSError()]),
+        ]:
+            Run(flow(a=Role(1, error), b=5), with_abort=False).check_stopped()
+            Run(flow(a=Role(1, error), b=5)).check_stopped()
+            Run(flow("ab", a=1, b=Role(0, error))).check_stopped()
+
     def test_input_that_cannot_be_rendered(self):
+        ring = []
+        ring.append(ring)
+        self.check_unrenderable({"a set"}, TypeError)
+        self.check_unrenderable(ring, ValueError)
+
+    def check_unrenderable(self, output, error_type):
         graph = flow("ab ac cd", {"c": {"q": "{{ a }}"}}, a=1, b=5, c=1, d=1)
-        run = Run(graph, outputs={"a": {"a set"}})
-        rule = "a returned a set, so rendering the input of c raises TypeError. That fails c."
+        run = Run(graph, outputs={"a": output})
+        rule = "The output of a has no JSON form, so rendering the input of c raises. That fails c."
         run.require(run.error is None and run.events and not run.hung, rule)
         kind, node, error = run.events[-1]
-        run.require((kind, node) == ("failed", "c") and isinstance(error, TypeError), rule)
+        run.require((kind, node) == ("failed", "c") and isinstance(error, error_type), rule)
         run.require({entry.who for entry in run.entries("starts")} <= {"a", "b"}, rule)
         over = run.place("b", "has cleaned up") < run.places("failed")[0]
         rule += " If b has started, it is cancelled and awaited."
@@ -416,6 +506,7 @@ class Task6Stop(ExerciseTask):
         run.check_nothing_left()
 
     def test_abort(self):
+        Run(flow(), Stop("abort", after_events=0)).check_stopped()
         Run(flow("ac", a=5, b=5, c=1), Stop("abort", at_minute=1)).check_stopped()
         Run(flow("ab", a=1, b=5), Stop("abort", at_minute=3)).check_stopped()
         for taken in range(6):
@@ -427,6 +518,15 @@ class Task6Stop(ExerciseTask):
 
     def test_consumer_cancelled(self):
         Run(flow("ac", a=5, b=5, c=1), Stop("cancel", at_minute=1)).check_stopped()
+        Run(flow("ab", a=1, b=5), Stop("cancel", at_minute=3), with_abort=False).check_stopped()
+
+    def test_two_reasons_to_stop(self):
+        slow = Role(30, clean_up=9)
+        Run(flow(a=failing(1), b=slow), Stop("abort", at_minute=3)).check_stopped_twice()
+        # All of these come while the consumer is busy with the output of a, in minutes 6 to 11.
+        graph = flow(a=1, b=failing(3), c=slow)
+        for stop in [Stop("abort", at_minute=7), Stop("abort", at_minute=9), Stop("close", 2)]:
+            Run(graph, stop, pause=5).check_stopped_twice()
 
     def test_busy_consumer(self):
         Run(flow(a=1, b=2, c=2, d=failing(3), e=30), pause=5).check_stopped()
@@ -453,6 +553,18 @@ class Task6Stop(ExerciseTask):
             Stop("close", after_events=2, cancel_at=4),
         ]:
             Run(flow(a=1, b=slow), stop).check_interrupted()
+
+    def test_repeated_cancels_of_the_consumer(self):
+        others = {"b": Role(20, clean_up=3), "c": Role(20, clean_up=15)}
+        for cancels in [2, 3, 12]:
+            for first, stop in [
+                (1, Stop("cancel", at_minute=2)),
+                (1, Stop("abort", at_minute=2)),
+                (1, Stop("close", after_events=2)),
+                (failing(1), Stop("cancel", at_minute=2)),
+            ]:
+                repeated = stop._replace(cancel_at=3, cancels=cancels)
+                Run(flow(a=first, **others), repeated).check_interrupted()
 
     def test_a_later_run_is_not_affected(self):
         Run(flow(a=failing(1), b=5), with_abort=False).check_stopped()

@@ -1,8 +1,10 @@
 """Tests for waves.py. They ask for nothing that README.md does not state."""
 
+import math
 import random
 import sys
 from collections import Counter
+from itertools import combinations
 from pathlib import Path
 from unittest import mock
 
@@ -17,18 +19,33 @@ from exercises._kata.testing.calls import shown
 from exercises._kata.testing.errors import Broken
 from exercises._kata.testing.growth import CountedStr, near_linear
 
+
+def dense(size, extra_edges=()):
+    """An edge for each pair of nodes. It is the number of edges that grows as the size does."""
+    ids = range(math.isqrt(8 * size))
+    return ids, [*combinations(ids, 2), *extra_edges]
+
+
 # The ids and the edges for a size, as numbers.
 VALID_SHAPES = {
-    "a chain": lambda size: (range(size), [(n + 1, n) for n in range(size - 1)]),
+    "a chain": lambda size: (range(size), [(n, n + 1) for n in range(size - 1)]),
+    "a chain listed backwards": lambda size: (range(size), [(n + 1, n) for n in range(size - 1)]),
     "a fan out": lambda size: (range(size), [(0, n) for n in range(1, size)] * 2),
     "a fan in": lambda size: (range(size), [(n, 0) for n in range(1, size)]),
+    "a dense graph": dense,
 }
 INVALID_SHAPES = {
     "a ring": lambda size: (range(size), [(n, (n + 1) % size) for n in range(size)]),
+    "a dense graph behind a cycle": lambda size: dense(size, [(1, 0)]),
+    "many cycles": lambda size: (range(size), [(n, size - 1 - n) for n in range(size)]),
     "ids that all come twice": lambda size: ([n // 2 for n in range(size)], []),
     "edges with an unknown end": lambda size: (range(size), [(n, size + n) for n in range(size)]),
 }
 LONG_NODES = Typed("[{'id': str(n)} for n in range(3000)]")
+FORWARDS = Typed("[(str(n), str(n + 1)) for n in range(2999)]")
+BACKWARDS = Typed("[(str(n + 1), str(n)) for n in range(2999)]")
+# Pairs of different ids that careless code takes for one.
+LOOKALIKES = [("a", "A"), ("a", " a "), ("1", "01"), ("ss", "ß"), ("x" * 90 + "1", "x" * 90 + "2")]
 NOT_TWICE = "Is a list searched, or are all nodes or edges gone through again for each layer?"
 
 RULES = {
@@ -173,11 +190,29 @@ class Task1Layers(ExerciseTask):
             ("abxy", "bx ay", ["ab", "yx"], "a is before b, so what a releases comes first."),
             ("abxy", "ax ay bx", ["ab", "yx"], "x is released by b, its last source."),
             ("ab", "ab ab", ["a", "b"], "A repeated edge counts only once."),
+            ("abcd", "ac ac ac bd dc", ["ab", "d", "c"], "A repeated edge counts only once."),
             ("abc", "ab ac ab", ["a", "bc"], "Only an edge's first appearance decides the order."),
         ]:
             call = Call(waves.layers, *flow(ids, edges))
             call.require(call.error is None, f"This graph is valid. {rule}")
             call.expect([list(each) for each in expected], rule)
+
+    def test_ids_are_compared_exactly(self):
+        for one, other in LOOKALIKES:
+            call = Call(waves.layers, [{"id": one}, {"id": other}], [(other, one)])
+            rule = "These are two different ids. Use each id exactly as it is written."
+            call.require(call.error is None, rule)
+            call.expect([[other], [one]], rule)
+        for glue in ["", "-", "->", ":", ",", " "]:
+            ids = ["a", f"a{glue}b", f"b{glue}c", "c"]
+            edges = [(ids[0], ids[2]), (ids[1], ids[3])]
+            call = Call(waves.layers, [{"id": name} for name in ids], edges)
+            rule = "These are two different edges, although their ids look alike when joined."
+            call.expect([ids[:2], ids[2:]], rule)
+
+    def test_input_is_kept(self):
+        nodes = [{"id": "b", "inputs": {"q": "{{ a }}"}}, {"id": "c"}, {"id": "a"}]
+        check_layers(nodes, [("c", "b"), ("a", "b"), ("c", "b")])
 
     def test_other_containers(self):
         nodes = Typed("(MappingProxyType({'id': 'b', 'inputs': {'x': ''}}), {'id': 'a'})")
@@ -196,8 +231,9 @@ class Task1Layers(ExerciseTask):
     def test_large_graphs(self):
         limit_recursion(self)
         check_growth(waves.layers, VALID_SHAPES)
-        call = Call(waves.layers, LONG_NODES, Typed("[(str(n + 1), str(n)) for n in range(2999)]"))
-        call.expect([[str(n)] for n in reversed(range(3000))], "A chain has a layer for each node.")
+        chain, rule = [[str(n)] for n in range(3000)], "A chain has a layer for each node."
+        Call(waves.layers, LONG_NODES, FORWARDS).expect(chain, rule)
+        Call(waves.layers, LONG_NODES, BACKWARDS).expect(chain[::-1], rule)
 
 
 class Task2Problems(ExerciseTask):
@@ -219,8 +255,22 @@ class Task2Problems(ExerciseTask):
             ("a", "aa"),
             ("abcd", "ab ba bc da"),
             ("aabcd", "ab ba xc dy"),
+            ("abab", ""),
+            ("aab", "aa ab"),
+            ("ab", "ab ab ax"),
+            ("ab", "xa ab"),
+            ("abcde", "aa ab bc cd de"),
+            ("abcdef", "ab ba cd dc ee"),
+            ("abcdefghijkl" * 2, "xy " * 12),
         ]:
             check_problems(*flow(ids, edges))
+
+    def test_ids_are_compared_exactly(self):
+        for one, other in LOOKALIKES:
+            check_problems([{"id": one}, {"id": other}], [(one, other)])
+            check_problems([{"id": one}], [(one, other), (other, one)])
+            check_problems([{"id": one}, {"id": other}, {"id": other}], [(one, one)])
+        check_problems([{"id": "a"}], [("", "a"), ("a", "")])
 
     def test_malformed(self):
         good = [{"id": "a"}]
@@ -264,3 +314,5 @@ class Task2Problems(ExerciseTask):
         call = Call(waves.find_problems, LONG_NODES, ring)
         due = [("blocked_by_cycle", str(n), None) for n in range(3000)]
         call.require(Counter(problems_of(call)) == Counter(due), "A ring blocks all of its nodes.")
+        for chain in [FORWARDS, BACKWARDS]:
+            Call(waves.find_problems, LONG_NODES, chain).expect([], "A chain has no problems.")

@@ -4,6 +4,7 @@ README.md has the contract.
 """
 
 import asyncio
+import sys
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from typing import NamedTuple
 
@@ -66,4 +67,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        print("This demo takes no arguments. To run your own file, use demo.py.", file=sys.stderr)
+        sys.exit(2)
     main()

@@ -10,8 +10,7 @@ MISSING = object()  # what a path that leads nowhere gives; None is a value that
 _PLACEHOLDER = re.compile(r"\{\{([^{}]*)\}\}")
 _STEP = r"[^\s.\[\]{}|]+"
 _PATH = re.compile(rf"{_STEP}(?:\.{_STEP}|\[{_STEP}\])*")
-# Not isdigit() alone: int() raises on a superscript, and on thousands of digits.
-_INDEX = re.compile(r"[0-9]{1,18}")
+_INDEX = re.compile(r"[0-9]+")  # isdigit() would also accept superscripts and other scripts' digits
 
 
 class PathError(ValueError):
@@ -51,9 +50,19 @@ def _child(data: object, step: str) -> object:
         return data.get(step, MISSING)  # data[step] would add a key to a defaultdict
     is_text = isinstance(data, str | bytes | bytearray)
     if isinstance(data, Sequence) and not is_text and _INDEX.fullmatch(step):
-        index = int(step)
-        return data[index] if index < len(data) else MISSING
+        return _item(data, step)
     return MISSING
+
+
+def _item(data: Sequence[object], digits: str) -> object:
+    try:
+        index = int(digits.lstrip("0") or "0")  # leading zeros would count towards int()'s limit
+    except ValueError:  # thousands of digits: no sequence in memory has that many items
+        return MISSING
+    try:
+        return data[index]
+    except IndexError:  # we do not ask len(), because it fails on a very long range
+        return MISSING
 
 
 def _fill(placeholder: re.Match[str], outputs: Mapping[str, object]) -> str:

@@ -1,6 +1,7 @@
 """Run a flow one layer at a time, and report on it as a stream of events."""
 
 import asyncio
+import sys
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
@@ -135,4 +136,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        print("This demo takes no arguments. To run your own file, use demo.py.", file=sys.stderr)
+        sys.exit(2)
     main()
