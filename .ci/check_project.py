@@ -18,6 +18,7 @@ MAY_USE = {
     "course": set(),
     "results": PLAIN,
     "text": PLAIN,
+    "demos": PLAIN,
     "running": PLAIN,
     "learner": PLAIN | {"running"},
     "grading": PLAIN | {"running"},
@@ -56,7 +57,9 @@ def problems() -> Iterator[str]:
             yield f"{path.relative_to(ROOT)}: {name} is not in the standard library"
     modules = [path.stem for path in ROOT.glob("exercises/[0-9]*/*.py")]
     for name in sorted(set(modules)):
-        if modules.count(name) > 1 or name in sys.stdlib_module_names:
+        # A demo.py is only ever run, never imported, so several cannot be mixed up.
+        is_repeated = modules.count(name) > 1 and name != "demo"
+        if is_repeated or name in sys.stdlib_module_names:
             yield f"{name}.py: another exercise, or the standard library, has that name"
 
 

@@ -19,6 +19,7 @@ RUNNER += [f"exercises/_kata/{room}/*.{kind}" for room in ROOMS for kind in KIND
 FOR_LEARNERS = ["README.md", "exercises/README.md", "test_scheduler.py", "run_tests.ps1"]
 FOR_LEARNERS += [".gitattributes", ".gitignore", ".pytest.ini", "exercises/*.png"]
 FOR_LEARNERS += [".vscode/settings.json", ".vscode/launch.json"]
+DEMO_FILES = ["demo.py", "demo.md", "sample.json"]  # not every exercise has them
 TEACHER_ONLY, END = "<!-- not in the handout -->", "<!-- end -->"
 
 SETUP = """\
@@ -58,7 +59,8 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
             )
         if disagreements := list(wrong_points(exercise)):
             raise UsageError(f"{exercise.name}: {'; '.join(disagreements)}. Make them agree")
-        for name in ["README.md", "hints.md", *exercise.answer_files]:
+        demo = [name for name in DEMO_FILES if (exercise.folder / name).is_file()]
+        for name in ["README.md", "hints.md", *exercise.answer_files, *demo]:
             files[f"exercises/{exercise.name}/{name}"] = (exercise.folder / name).read_bytes()
     # An exercise builds on the lessons before it, whether or not their exercises are handed out.
     for exercise in course.exercises[: course.exercises.index(exercises[-1]) + 1]:
