@@ -129,7 +129,7 @@ class Desk:
                 return [f"{user.id} renews {item_id} until {seconds(expiry)}"]
             if action == "submit":
                 self.dispatcher.submit(user, item_id, request["label"])
-                happened = f"{user.id} labels {item_id} as {request['label']!r}"
+                happened = f"{user.id} labels {item_id} as '{request['label']}'"
             else:
                 self.dispatcher.release(user, item_id)
                 happened = f"{user.id} releases {item_id}"

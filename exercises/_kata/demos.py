@@ -101,7 +101,11 @@ def read_json(path: Path) -> Any:
 def parse_json(content: str | bytes, source: str) -> Any:
     try:
         return json.loads(
-            content, object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant
+            content,
+            object_pairs_hook=_object,
+            parse_int=_integer,
+            parse_float=_decimal,
+            parse_constant=_constant,
         )
     except UnicodeDecodeError:
         raise BadInput(f"{source} is not UTF-8 text; save it as UTF-8") from None
@@ -126,6 +130,11 @@ def _integer(digits: str) -> int:
     return int(digits)
 
 
+def _decimal(digits: str) -> float:
+    """Some programs write 5 as 5.0, which JSON counts as the same number."""
+    return _integer(digits.removesuffix(".0")) if digits.endswith(".0") else float(digits)
+
+
 def _constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON value")
 
@@ -133,6 +142,7 @@ def _constant(name: str) -> NoReturn:
 def check_kind(value: object, place: str, kind: Kind) -> None:
     if type(value) not in kind:
         wanted = " or ".join(JSON_NAMES[each] for each in kind)
+        wanted = wanted.replace("a whole number or a decimal number", "a number")
         raise BadInput(f"{place} must be {wanted}, but is {JSON_NAMES[type(value)]}")
 
 

@@ -318,6 +318,10 @@ class Dispatch(DemoCase):
             with self.subTest(cause):
                 self.assert_refused(self.demo(DISPATCH, sample(DISPATCH) | change), cause)
 
+    def test_whole_numbers_may_be_written_with_a_point(self):
+        content = json.loads(json.dumps(sample(DISPATCH)), parse_int=float)
+        self.assert_as_documented(DISPATCH, self.demo(DISPATCH, content))
+
     def test_the_reasons_follow_renewals_releases_and_annotations(self):
         scores = {"x": 0.1, "y": 0.2, "z": 0.3}
         content = sample(DISPATCH) | {
