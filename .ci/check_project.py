@@ -10,12 +10,13 @@ TOP_LEVEL = {"README.md", "scheduler.py", "test_scheduler.py", "exercises", "sol
 TOP_LEVEL |= {"run_tests.ps1", "run_tests.sh"}
 KATA = ROOT / "exercises/_kata"
 FOR_TESTS = {"graphs", "testing"}
-PLAIN = {"course", "results", "text"} | FOR_TESTS
+PLAIN = {"course", "results", "source", "text", "zips"} | FOR_TESTS
 # For each room of the runner, the other rooms that it may import.
 MAY_USE = {
     "graphs": FOR_TESTS,
     "testing": FOR_TESTS,
-    "course": set(),
+    "course": {"source"},
+    "zips": PLAIN,
     "results": PLAIN,
     "text": PLAIN,
     "demos": PLAIN,
@@ -55,6 +56,9 @@ def problems() -> Iterator[str]:
         packages = {name.partition(".")[0] for name in imported(path)}
         for name in sorted(packages - own - sys.stdlib_module_names):
             yield f"{path.relative_to(ROOT)}: {name} is not in the standard library"
+    original = (KATA / "scheduler.txt").read_bytes()
+    if original.splitlines() != (ROOT / "scheduler.py").read_bytes().splitlines():
+        yield "exercises/_kata/scheduler.txt must be a copy of scheduler.py"
     modules = [path.stem for path in ROOT.glob("exercises/[0-9]*/*.py")]
     for name in sorted(set(modules)):
         # A demo.py is only ever run, never imported, so several cannot be mixed up.

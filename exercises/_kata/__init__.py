@@ -1,6 +1,8 @@
 """The course runner. Learners never need to read it.
 
     cli, course, results, text   the command line, what exists, plain result data, shared wording
+    source, zips                 comparing source files, and writing a zip
+    demos                        what the projects' demo.py files share
     graphs, testing/             what exercise tests import
     running/                     the one way to run an answer
     learner/                     check, watch, hint, progress, trace, drill, reset, pack

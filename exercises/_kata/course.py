@@ -1,16 +1,15 @@
 """What exists: the exercises in a checkout and their tasks. Nothing here runs an answer."""
 
 import ast
-import codecs
-import hashlib
 import json
 import re
 import tomllib
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+from exercises._kata.source import fingerprint, same_code
 
 DEFAULT_SECONDS = 3
 ORIGINAL_CORE = "exercises/_kata/scheduler.txt"  # to tell a learner's change, and to undo it
@@ -221,42 +220,6 @@ class Course:
     def _handout_record(self) -> dict[str, Any]:
         path = self.root / HANDOUT_RECORD
         return read_toml(path) if self.is_handout and path.is_file() else {}
-
-
-def fingerprint(source: bytes) -> str:
-    """The same for two files that differ only in line endings or a byte order mark."""
-    return hashlib.sha256(b"\n".join(source.removeprefix(codecs.BOM_UTF8).splitlines())).hexdigest()
-
-
-def parsed(source: bytes) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # a student's SyntaxWarning is not ours
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
-def same_code(source: bytes, original: bytes) -> bool:
-    """Whether only comments, docstrings and layout differ."""
-    if fingerprint(source) == fingerprint(original):
-        return True
-    # Parsing is slow, and nearly every answer has fewer gaps than its starter.
-    gap = b"raise NotImplementedError"
-    return source.count(gap) >= original.count(gap) and _code(source) == _code(original)
-
-
-def _code(source: bytes) -> str | bytes:
-    tree = parsed(source)
-    if tree is None:
-        return source
-    for node in ast.walk(tree):
-        match node:
-            case ast.Expr(ast.Constant(str()) as docstring):
-                docstring.value = ""
-    try:
-        return ast.dump(tree)
-    except (RecursionError, ValueError):  # very deep code, or a huge number
-        return source
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from exercises._kata.authoring.points import wrong_points
 from exercises._kata.course import HANDOUT_RECORD, ORIGINAL_CORE, Course, Exercise, UsageError
-from exercises._kata.running.zips import write_zip
 from exercises._kata.text import harmless, launcher, say
+from exercises._kata.zips import write_zip
 
 RUNNER = ["run_tests.sh", "exercises/__main__.py", "exercises/_kata/*.py"]
 ROOMS = ["testing", "running", "learner", "grading", "authoring"]

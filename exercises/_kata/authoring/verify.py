@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from exercises._kata.authoring.examples import wrong_examples
 from exercises._kata.authoring.points import wrong_points
-from exercises._kata.course import Course, Exercise, UsageError, fingerprint, read_toml
+from exercises._kata.course import Course, Exercise, UsageError, read_toml
 from exercises._kata.results import Status
 from exercises._kata.running.queue import my_answer, run_answers, solution
 from exercises._kata.running.scoring import Answer
+from exercises._kata.source import fingerprint
 from exercises._kata.testing.errors import Cause
 from exercises._kata.testing.variants import apply_edits
 from exercises._kata.text import say

@@ -9,9 +9,10 @@ import warnings
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
-from exercises._kata.course import Exercise, fingerprint, parsed
+from exercises._kata.course import Exercise
 from exercises._kata.grading import written
 from exercises._kata.grading.submissions import Submission
+from exercises._kata.source import fingerprint, parsed
 from exercises._kata.testing.errors import shorten
 
 # Comments that an editor adds, or that are written for a tool, are the same for everyone.

@@ -2,8 +2,9 @@
 
 import re
 
-from exercises._kata.course import Course, Exercise, parsed, same_code
+from exercises._kata.course import Course, Exercise
 from exercises._kata.grading.listing import Entry
+from exercises._kata.source import parsed, same_code
 
 CORE = "scheduler.py"
 # Not the parser, since an answer with a syntax error is still that answer.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from exercises._kata.course import Exercise, UsageError, fingerprint, same_code
+from exercises._kata.course import Exercise, UsageError
 from exercises._kata.grading.listing import MB, UNREADABLE, Entry, with_zips_opened
 from exercises._kata.grading.recognise import (
     CORE,
@@ -11,6 +11,7 @@ from exercises._kata.grading.recognise import (
     is_the_courses,
     usual_name,
 )
+from exercises._kata.source import fingerprint, same_code
 from exercises._kata.text import some
 
 ANSWER_SIZE = 1 * MB

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-from exercises._kata.course import Exercise, parsed
+from exercises._kata.course import Exercise
+from exercises._kata.source import parsed
 
 FILE = "checklist.py"
 VARIABLE = "EXPLANATIONS"

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from exercises._kata.course import Course, Exercise, same_code
+from exercises._kata.course import Course, Exercise
+from exercises._kata.source import same_code
 from exercises._kata.text import harmless, launcher
 
 

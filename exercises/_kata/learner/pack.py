@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from exercises._kata.course import Course, UsageError, fingerprint
+from exercises._kata.course import Course, UsageError
 from exercises._kata.learner.accidents import changed_core, misnamed_answers
 from exercises._kata.results import Result
 from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.running.scoring import Answer
-from exercises._kata.running.zips import check_destination, write_zip
+from exercises._kata.source import fingerprint
 from exercises._kata.text import harmless, launcher, say, scores
+from exercises._kata.zips import check_destination, write_zip
 
 LARGEST_ANSWER = 2**20  # bytes; `grade` does not read a larger file
 

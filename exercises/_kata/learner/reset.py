@@ -3,7 +3,8 @@
 import itertools
 from pathlib import Path
 
-from exercises._kata.course import ORIGINAL_CORE, Course, UsageError, fingerprint
+from exercises._kata.course import ORIGINAL_CORE, Course, UsageError
+from exercises._kata.source import fingerprint
 from exercises._kata.text import say
 
 
