@@ -1,5 +1,6 @@
 """Put named nodes in dependency order, with a plain queue. README.md has the contract."""
 
+import sys
 from collections import deque
 from collections.abc import Mapping
 
@@ -39,6 +40,9 @@ DEMO_FAULTS: list[list[object]] = [
 ]
 
 if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        print("This demo takes no arguments. To run a file, use demo.py.", file=sys.stderr)
+        sys.exit(2)
     print(" -> ".join(sort_nodes(DEMO_NODES)))
     for extra in DEMO_FAULTS:
         try:

@@ -1,7 +1,11 @@
 """Tests for queue_sort.py. They ask for nothing that README.md does not state."""
 
+import contextlib
+import math
 import re
 import sys
+from collections import deque
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -12,6 +16,7 @@ import queue_sort
 
 from exercises._kata.graphs import for_all, graph_of, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
+from exercises._kata.testing.calls import evaluate
 from exercises._kata.testing.errors import Broken
 from exercises._kata.testing.growth import CountedStr, near_linear
 from scheduler import ScheduleCycleError
@@ -19,18 +24,34 @@ from scheduler import ScheduleCycleError
 ERRORS = ["MalformedNodeError", "DuplicateNodeError", "UnknownDependencyError"]
 FORK = graph_of("a:0 b:0:a c:0:a")
 CYCLE = graph_of("p:0:q q:0:p")
+ADVICE = (
+    "Does it go through the nodes, or one node's dependencies, again and again? "
+    "Does it search a list with in, index or remove?"
+)
 # What node n of `size` depends on.
 SHAPES = {
     "a chain, listed last node first": lambda n, size: [n + 1] if n + 1 < size else [],
+    "a chain, listed first node first": lambda n, size: [n - 1] if n else [],
     "roots alone": lambda n, size: [],
     "one root that all others wait for": lambda n, size: [0] if n else [],
-    "one node that waits for all others": lambda n, size: [] if n else range(size - 1, 0, -1),
+    "one node that waits for all others": lambda n, size: [] if n else range(1, size),
+    "one node that waits for all others, named in reverse": (
+        lambda n, size: [] if n else range(size - 1, 0, -1)
+    ),
     "a ladder of diamonds": lambda n, size: range(max(0, n - 2), n),
 }
 
 
 def nodes(graph):
     return [{"name": node.id, "dependencies": list(node.depends_on)} for node in graph]
+
+
+def counted_nodes(needs, size):
+    # Each name is a new object: a list finds the very same one without comparing.
+    return [
+        {"name": CountedStr(f"n{n}"), "dependencies": [CountedStr(f"n{m}") for m in needs(n, size)]}
+        for n in range(size)
+    ]
 
 
 def sort(given):
@@ -89,7 +110,7 @@ class Task1DependenciesFirst(ExerciseTask):
             accepted(given, ["a", "b"], "Absent, None or empty dependencies make a root.")
 
     def test_repeated_dependency(self):
-        for text in ["b:0:a+a a:0", "c:0:a+a+b b:0:a a:0"]:
+        for text in ["b:0:a+a a:0", "c:0:a+a+b b:0:a a:0", "c:0:a+b+a+b+a b:0:a a:0"]:
             graph = graph_of(text)
             rule = "A repeated dependency counts once: ['a', 'a'] means the same as ['a']."
             accepted(nodes(graph), sorted(node.id for node in graph), rule)
@@ -106,8 +127,24 @@ class Task1DependenciesFirst(ExerciseTask):
                 "    {'name': 'b', 'dependencies': ListSubclass([StrSubclass(' A')])}])",
                 "Subclasses of list and of str are accepted.",
             ),
+            (
+                "TupleSubclass([{'name': 'b', 'dependencies': TupleSubclass([' A'])},\n"
+                "    {'name': ' A'}])",
+                "Subclasses of tuple are accepted.",
+            ),
+            (
+                "[{'name': 'b', 'dependencies': [' A'], 'id': 7},\n"
+                "    {'name': ' A', 'depends_on': ['b'], 'priority': 'high'}]",
+                "Only `name` and `dependencies` count. Other fields are ignored.",
+            ),
         ]:
             accepted(Typed(source), [" A", "b"], f"{rule} A name is taken as it is.")
+
+    def test_similar_names(self):
+        start = "reports/" * 10
+        for first, second in [("a", "A"), ("a", "a "), ("1", "01"), (start + "a", start + "b")]:
+            given = [{"name": second, "dependencies": [first]}, {"name": first}]
+            accepted(given, [first, second], "Names that differ in any way are different names.")
 
     def test_generated(self):
         def check(graph):
@@ -119,7 +156,7 @@ class Task1DependenciesFirst(ExerciseTask):
             )
             call.check(rules.dependencies_first(graph, call.result))
 
-        for_all([FORK, *random_graphs()], check)
+        for_all([FORK, graph_of("c:0:a+b a:0 b:0"), *random_graphs()], check)
 
 
 class Task2QueueOrder(ExerciseTask):
@@ -133,8 +170,15 @@ class Task2QueueOrder(ExerciseTask):
             ("z:0:r r:0 a:0:r m:0:r", "rzam", "Nodes released together go in input order."),
             ("x:0:b y:0:a a:0 b:0", "abyx", "a is placed before b, so y is released before x."),
             ("a:0 b:0:a+a c:0:a", "abc", "A repeated dependency does not change the order."),
+            ("a:0 b:0 x:0:b+a y:0:a", "abyx", "x is released only when b is placed, after y."),
+            ("a:0 b:0 y:0:a+b x:0:b", "abyx", "b releases y and x, so they go in input order."),
+            ("a:0 b:0 y:0:b x:0:a+b", "abyx", "b releases y and x, so they go in input order."),
         ]:
             sort(nodes(graph_of(text))).expect(list(order), rule)
+
+    def test_priority_is_ignored(self):
+        given = [{"name": name, "priority": n} for name, n in [("a", 2), ("b", 1), ("c", 3)]]
+        sort(given).expect(["a", "b", "c"], "Roots go in input order. Other fields are ignored.")
 
     def test_generated(self):
         def check(graph):
@@ -152,6 +196,18 @@ class Task3ThreeErrors(ExerciseTask):
         rule = "Two paths to one node are no error."
         sort(nodes(graph_of("c:0:a+b b:0:a a:0"))).expect(["a", "b", "c"], rule)
 
+    def test_cycles(self):
+        rule = "A node that depends on itself is a cycle of one."
+        call = refused(nodes(graph_of("a:0 b:0:b+a c:0:b")), ScheduleCycleError, rule)
+        call.require(call.error.blocked == ("b", "c"), "`blocked` is b, and c that waits for it.")
+        ring = Typed("[{'name': str(n), 'dependencies': [str((n + 1) % 200)]} for n in range(200)]")
+        call = refused(ring, ScheduleCycleError, "These 200 nodes form one cycle.")
+        every_name = tuple(sorted(map(str, range(200))))
+        call.require(
+            call.error.blocked == every_name, "`blocked` holds every node of a long cycle."
+        )
+        contract.reports_cycles(queue_sort.sort_nodes, nodes)
+
     def test_duplicate_names(self):
         rule = "Two nodes with one name are a duplicate, whatever they depend on."
         for text in [
@@ -159,8 +215,11 @@ class Task3ThreeErrors(ExerciseTask):
             "twin:0 a:0:twin twin:0:a",
             "twin:0:a a:0 twin:0 z:0",
             "a:0 twin:0 twin:0 z:0",
+            "twin:0 twin:0 twin:0",
+            "twin:0:a a:0:twin twin:0:a",
         ]:
             self.check_named(graph_of(text), queue_sort.DuplicateNodeError, rule, "twin")
+        refused(Typed("[{'name': 'twin'}] * 2"), queue_sort.DuplicateNodeError, rule)
 
     def test_unknown_dependencies(self):
         rule = "No node has that name, so the dependency is unknown."
@@ -169,8 +228,23 @@ class Task3ThreeErrors(ExerciseTask):
             "a:0 b:0:a+ghost c:0:b",
             "Ghost:0 a:0:ghost+Ghost",
             "a:0 z:0 b:0:a+ghost+z",
+            "a:0:a+ghost",
+            "a:0:b b:0:a c:0:a+ghost",
         ]:
             self.check_named(graph_of(text), queue_sort.UnknownDependencyError, rule, "ghost")
+
+    def test_whole_name_is_shown(self):
+        rule = "The message must show the whole name, unchanged, however long it is."
+        for source in ["'Load  Orders '", "'reports/' * 10 + 'end'", "'reports/' * 500 + 'end'"]:
+            for given, kind in [
+                (f"[{{'name': {source}}}, {{'name': {source}}}]", queue_sort.DuplicateNodeError),
+                (
+                    f"[{{'name': 'a', 'dependencies': [{source}]}}]",
+                    queue_sort.UnknownDependencyError,
+                ),
+            ]:
+                call = refused(Typed(given), kind, "Any name can be a duplicate, or be unknown.")
+                call.require(evaluate(source) in str(call.error), rule)
 
     def check_named(self, graph, kind, rule, name):
         call = refused(nodes(graph), kind, rule)
@@ -180,12 +254,6 @@ class Task3ThreeErrors(ExerciseTask):
         )
         for both in [CYCLE + graph, graph_of("p:0:p") + graph]:
             refused(nodes(both), kind, "A cycle is reported only if nothing else is wrong.")
-
-    def test_cycles(self):
-        rule = "A node that depends on itself is a cycle of one."
-        call = refused(nodes(graph_of("a:0 b:0:b+a c:0:b")), ScheduleCycleError, rule)
-        call.require(call.error.blocked == ("b", "c"), "`blocked` is b, and c that waits for it.")
-        contract.reports_cycles(queue_sort.sort_nodes, nodes)
 
 
 class Task4Distrust(ExerciseTask):
@@ -205,10 +273,11 @@ class Task4Distrust(ExerciseTask):
         for source in ["None", "7", "''", "{}", "set()", "{'name': 'a'}", "iter([{'name': 'a'}])"]:
             rule = "The nodes must come in a list or a tuple."
             refused(Typed(source), queue_sort.MalformedNodeError, rule)
+        refused(deque([{"name": "a"}]), queue_sort.MalformedNodeError, rule)
 
     def test_records(self):
         bad_names = [None, "", 7, b"a", ["a"]]
-        bad_lists = ["a", "", 0, False, 7, {"a"}, {"a": 1}, {}]
+        bad_lists = ["a", "", 0, False, 7, {"a"}, {"a": 1}, {}, b"", range(0)]
         for rule, records in {
             "A node must be a Mapping.": [None, 7, "name", ["name"], [("name", "z")]],
             "A node must have a name, which is a str and not empty.": [
@@ -220,22 +289,38 @@ class Task4Distrust(ExerciseTask):
                 {"name": "z", "dependencies": bad} for bad in bad_lists
             ],
             "Each dependency must be a str, and not empty.": [
-                {"name": "z", "dependencies": ["a", bad]} for bad in bad_names
+                {"name": "z", "dependencies": listed}
+                for bad in bad_names
+                for listed in [["a", bad], (bad, "a")]
             ],
         }.items():
             for record in records:
                 for before in [FORK[:1], FORK + CYCLE]:
-                    call = refused([*nodes(before), record], queue_sort.MalformedNodeError, rule)
-                    call.require(
-                        str(len(before)) in re.findall(r"\d+", str(call.error)),
-                        Broken(
-                            f"The message must show the bad node's index, {len(before)}.",
-                            "The message must show the bad node's index.",
-                        ),
-                    )
-                    call.kept_input()
+                    self.check_index([*nodes(before), record], len(before), rule)
+                self.check_index([record, *nodes(FORK)], 0, rule)
+
+    def check_index(self, given, index, rule):
+        call = refused(given, queue_sort.MalformedNodeError, rule)
+        call.require(
+            index in map(int, re.findall(r"\d+", str(call.error))),
+            Broken(
+                f"The message must show the bad node's index, {index}.",
+                "The message must show the bad node's index.",
+            ),
+        )
+        call.kept_input()
+
+    def test_after_an_error(self):
+        rule = "Keep nothing from one call to the next, even if the earlier call raised an error."
+        for faulty in ["a:0 b:0:a a:0", "a:0 b:0:ghost+a", "a:0 b:0:b+a"]:
+            sort(nodes(graph_of(faulty))).kept_input()
+            accepted(nodes(graph_of("a:0:b b:0")), ["b", "a"], rule)
 
     def test_no_side_effects(self):
+        sort(nodes(graph_of("c:0:b+a+b b:0 a:0"))).kept_input()
+        first = sort([{"name": "a"}])
+        sort([{"name": "b"}])
+        first.expect(["a"], "A later call must not change this result. Build a new list each time.")
         contract.leaves_no_trace(queue_sort.sort_nodes, nodes)
 
 
@@ -250,20 +335,26 @@ class Task5Linear(ExerciseTask):
         self.enterContext(mock.patch("sys.setrecursionlimit"))
 
     def test_growth(self):
-        advice = "Does it go through the nodes again, or search a list with in, index or remove?"
         for shape, needs in SHAPES.items():
+            near_linear(queue_sort.sort_nodes, partial(counted_nodes, needs), shape, ADVICE)
 
-            def counted(size, needs=needs):
-                # Each name is a new object: a list finds the very same one without comparing.
-                return [
-                    {
-                        "name": CountedStr(f"n{n}"),
-                        "dependencies": [CountedStr(f"n{m}") for m in needs(n, size)],
-                    }
-                    for n in range(size)
-                ]
+    def test_growth_when_dense(self):
+        def dense(size):  # about 4 * size dependencies, so it is E that grows 8 times
+            return counted_nodes(lambda n, count: range(n), math.isqrt(8 * size))
 
-            near_linear(queue_sort.sort_nodes, counted, shape, advice)
+        shape = "nodes that each wait for all earlier ones"
+        near_linear(queue_sort.sort_nodes, dense, shape, ADVICE)
+
+    def test_growth_with_a_cycle(self):
+        def sort_nodes(given):
+            with contextlib.suppress(ScheduleCycleError):
+                queue_sort.sort_nodes(given)
+
+        def needs(n, size):
+            return [(n + 2) % size] if n % 2 else []
+
+        shape = "nodes of which half are roots, and half form one cycle"
+        near_linear(sort_nodes, partial(counted_nodes, needs), shape, ADVICE)
 
     def test_long_chain(self):
         chain = Typed(
