@@ -5,6 +5,7 @@ README.md has the contract. The records and their checks are done; the gaps are 
 
 import math
 import random
+import sys
 import threading
 import time
 from collections.abc import Callable, Container, Iterable
@@ -203,4 +204,7 @@ def _demo() -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        print("This demo takes no arguments. To run a file, use demo.py.", file=sys.stderr)
+        sys.exit(2)
     _demo()

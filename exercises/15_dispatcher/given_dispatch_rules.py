@@ -1,9 +1,15 @@
-"""Judges each call to a dispatcher by the README's rules, and words the one that it broke."""
+"""Judges each call to a dispatcher by the README's rules, and words the one that it broke.
 
-from collections.abc import Iterator
+The referee cannot work out the order of items, or who may use a batch. Each test knows those facts
+from how it built its input, and passes them in. So this file is not an answer to the exercise.
+"""
+
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from exercises._kata.testing.errors import Broken
+
+BY_ID = "a tie goes to the smaller id, compared as a string"
 
 
 class World(NamedTuple):
@@ -15,31 +21,24 @@ class World(NamedTuple):
     annotations: list[Any]
 
 
-# For each role, the statuses in which it sees a batch that is: its own, nobody's, another's.
-_ALL = "draft active annotating reviewing rejected approved"
-_SEES = {
-    "super_admin": [_ALL] * 3,
-    "owner": [_ALL] * 3,
-    "reviewer": ["active annotating reviewing"] * 3,
-    "annotator": ["active annotating rejected", "active annotating", ""],
-}
-FIRST_AND_NONE_LAST = "goes first, even if it is 0, and None goes after every number, even inf"
+class Facts(NamedTuple):
+    """What a test knows about its world. By default, batches are open and only ids differ."""
 
-
-def sees(user: Any, batch: Any) -> bool:
-    column = {user.id: 0, None: 1}.get(batch.assignee_id, 2)
-    return batch.status in _SEES[user.role][column].split()
+    # By user id and batch id: why that user is given no item of that batch.
+    barred: Mapping[tuple[str, str], str] = {}
+    # By item id: its place under each rule of the sampling, with that rule. Place 0 is the best.
+    places: Mapping[str, list[tuple[int, str]]] = {}
+    ordered: bool = True  # if not, any candidate will do
 
 
 class Referee:
     """Follows the calls, and keeps the locks and annotations that there should be."""
 
-    def __init__(self, world: World, *, ordered: bool) -> None:
+    def __init__(self, world: World, facts: Facts) -> None:
         self.projects = {project.id: project for project in world.projects}
-        self.batches = {batch.id: batch for batch in world.batches}
         self.items = {item.id: item for item in world.items}
         self.annotations = list(world.annotations)
-        self.ordered = ordered  # if not, any candidate will do
+        self.facts = facts
         self.now: float = 0
         self.expiries: dict[tuple[str, str], float] = {}  # by user id and item id
         self.marked: set[str] = set()
@@ -89,7 +88,7 @@ class Referee:
                 f"{chosen.id!r} is not a candidate: {obstacle}.{self._old_locks(chosen)}",
                 "next_item returns only a candidate.",
             )
-        for rival in candidates if self.ordered else []:
+        for rival in candidates if self.facts.ordered else []:
             if reason := self._beats(rival, chosen):
                 notes = self._old_locks(rival) + self._old_locks(chosen)
                 return Broken(
@@ -101,7 +100,7 @@ class Referee:
         return None
 
     def _obstacles(self, user: Any, project_id: str, item: Any) -> Iterator[str]:
-        batch, limit = self.batches[item.batch_id], self.projects[project_id].maximum_annotations
+        limit = self.projects[project_id].maximum_annotations
         valid, holders = self._annotators(item), self._holders(item)
         if item.project_id != project_id:
             yield "it is in another project"
@@ -114,10 +113,8 @@ class Referee:
             )
         if user.id in valid:
             yield f"{user.id} has a valid annotation on it"
-        if batch.status not in ("active", "annotating"):
-            yield f"its batch is {batch.status!r}, not 'active' or 'annotating'"
-        if not sees(user, batch):
-            yield f"{user.id} cannot see its batch"
+        if reason := self.facts.barred.get((user.id, item.batch_id)):
+            yield reason
         if len(valid) + len(holders) >= limit:
             yield f"it has no room, with {self._room(item)}"
 
@@ -150,22 +147,11 @@ class Referee:
         return "".join(f" {why}" for why in ended if why)
 
     def _beats(self, rival: Any, chosen: Any) -> str | None:
-        for ours, theirs in zip(self._ranks(rival), self._ranks(chosen), strict=True):
-            (value, rule), (other, _) = ours, theirs
-            if value != other:
-                return rule if other is None or (value is not None and value < other) else None
-        return None
-
-    def _ranks(self, item: Any) -> list[tuple[Any, str]]:
-        sampling = self.projects[item.project_id].sampling
-        by_id = (item.id, "a tie goes to the smaller id")
-        if sampling == "uncertainty":
-            return [(item.score, f"the lowest score {FIRST_AND_NONE_LAST}"), by_id]
-        if sampling == "sequence":
-            return [
-                (-self.batches[item.batch_id].priority, "the higher batch priority goes first"),
-                (item.sequence_order, f"the lowest sequence_order {FIRST_AND_NONE_LAST}"),
-                (item.created_at, "all else being equal, the earlier created_at goes first"),
-                by_id,
-            ]
-        return []
+        """The rule by which the rival comes first, if it does."""
+        if self.projects[chosen.project_id].sampling == "uniform":
+            return None
+        ours, theirs = (self.facts.places.get(item.id, []) for item in (rival, chosen))
+        for (place, rule), (other, _) in zip(ours, theirs, strict=True):
+            if place != other:
+                return rule if place < other else None
+        return BY_ID if rival.id < chosen.id else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
-from given_dispatch_rules import Referee, World
+from given_dispatch_rules import Facts, Referee, World
 from given_interleaving import watched_mutexes
 
 from exercises._kata.graphs import failure_of, shrink
@@ -14,12 +14,14 @@ from exercises._kata.testing.errors import Broken, Cause, as_failure, cause_of, 
 from exercises._kata.testing.variants import fresh_copy
 
 _IMPORTS = "from math import inf; from random import Random"
+_PLAIN = Facts()
 
 
 class Step(NamedTuple):
     action: str  # a method's name, or "wait"
     user: Any = None
     target: Any = None  # an id, or seconds; None is the item that the user was last given
+    label: str = "cat"  # for submit
 
 
 Case = tuple[World, list[Step]]
@@ -39,22 +41,24 @@ def source(record: Any) -> str:
 class Script:
     """A dispatcher `d`, whose clock reads the variable `now`, and the lines run on it so far."""
 
-    def __init__(self, module: ModuleType, world: World, users: list[Any], seed: int = 0) -> None:
+    def __init__(self, module: ModuleType, world: World | None, users: list[Any]) -> None:
+        """Without a world there is no `d`: the script makes its own dispatchers."""
         self.module = module
         self._cause = Cause.WRONG  # until a line raises an error that tells more
         self.names = dict(vars(module))
         self.lines = [f"from dispatcher import *; {_IMPORTS}"]
         exec(_IMPORTS, self.names)
-        lists = "".join(f"    [{', '.join(map(source, records))}],\n" for records in world)
         self.run("; ".join(["now = 0", *(f"{user.id} = {source(user)}" for user in users)]))
-        with watched_mutexes():
-            self.run(f"d = Dispatcher(\n{lists}    clock=lambda: now, rng=Random({seed}))")
+        if world:
+            lists = "".join(f"    [{', '.join(map(source, records))}],\n" for records in world)
+            self.run(f"d = Dispatcher(\n{lists}    clock=lambda: now, rng=Random(0))")
 
     def run(self, statement: str) -> None:
         self.lines.append(statement)
-        exec(statement, self.names)
+        with watched_mutexes():
+            exec(statement, self.names)
 
-    def call(self, expression: str) -> Any:
+    def call(self, expression: str, keep_as: str = "") -> Any:
         """Return what the expression gives, or the exception that it raises."""
         for listener in calls.listeners:
             listener("\n".join([*self.lines, expression]))
@@ -64,6 +68,9 @@ class Script:
             raise
         except Exception as error:
             outcome = error
+        if keep_as:
+            self.names[keep_as] = outcome
+            expression = f"{keep_as} = {expression}"
         self.note(expression, outcome)
         return outcome
 
@@ -74,6 +81,8 @@ class Script:
                 self._cause = cause_of(outcome)
         elif isinstance(outcome, self.module.Item):
             text = f"returned the item {outcome.id!r}"
+        elif isinstance(outcome, list):
+            text = f"returned {calls.shown([getattr(each, 'id', each) for each in outcome], 60)}"
         else:
             text = f"returned {calls.shown(outcome)}"
         self.lines.append(f"{expression}  # {text}")
@@ -87,14 +96,14 @@ class Script:
         raise report(["These lines:", example], rule, example=example, cause=self._cause)
 
 
-def play(module: ModuleType, world: World, steps: list[Step], *, ordered: bool = True) -> list[Any]:
+def play(module: ModuleType, world: World, steps: list[Step], facts: Facts = _PLAIN) -> list[Any]:
     """Judge each step, and return the ids that next_item gave. A failure is shrunk first."""
 
     def check(case: Case, module: ModuleType = module) -> None:
-        _play(module, *case, ordered)
+        _play(module, *case, facts)
 
     try:
-        return _play(module, world, steps, ordered)
+        return _play(module, world, steps, facts)
     except AssertionError as error:
         case = world, steps
         if not failure_of(lambda case: check(case, fresh_copy(module)), case):
@@ -105,14 +114,14 @@ def play(module: ModuleType, world: World, steps: list[Step], *, ordered: bool =
         raise shrink(case, error, check, _simpler) from None
 
 
-def _play(module: ModuleType, world: World, steps: list[Step], ordered: bool) -> list[Any]:
+def _play(module: ModuleType, world: World, steps: list[Step], facts: Facts) -> list[Any]:
     # The referee compares records, so they must be of this very module's classes.
     world = World(*([_rebuilt(module, record) for record in records] for records in world))
     script = Script(module, world, list(dict.fromkeys(step.user for step in steps if step.user)))
-    referee = Referee(world, ordered=ordered)
+    referee = Referee(world, facts)
     given: list[str | None] = []
     latest: dict[Any, str] = {}
-    for action, user, target in steps:
+    for action, user, target, label in steps:
         if action == "wait":
             referee.now += target
             script.run(f"now = {referee.now}")
@@ -125,18 +134,19 @@ def _play(module: ModuleType, world: World, steps: list[Step], ordered: bool) ->
             if item:
                 latest[user] = item.id
         elif (item_id := target or latest.get(user)) in referee.items:
-            _act(script, referee, action, user, item_id)
+            _act(script, referee, Step(action, user, item_id, label))
     return given
 
 
-def _act(script: Script, referee: Referee, action: str, user: Any, item_id: Any) -> None:
+def _act(script: Script, referee: Referee, step: Step) -> None:
+    action, user, item_id, label = step
     if action == "mark_labelled":
         outcome = script.call(f"d.mark_labelled({item_id!r})")
         script.require(not isinstance(outcome, Exception), "Any item may be marked, at any time.")
         referee.marked.add(item_id)
         return
-    label = ", 'cat'" if action == "submit" else ""
-    outcome = script.call(f"d.{action}({user.id}, {item_id!r}{label})")
+    extra = f", {label!r}" if action == "submit" else ""
+    outcome = script.call(f"d.{action}({user.id}, {item_id!r}{extra})")
     if action == "release":
         script.require(not isinstance(outcome, Exception), "With a lock or not, release returns.")
         referee.expiries.pop((user.id, item_id), None)
@@ -166,7 +176,7 @@ def _act(script: Script, referee: Referee, action: str, user: Any, item_id: Any)
         script.require(outcome == expiry, rule)
     else:
         del referee.expiries[user.id, item_id]
-        referee.annotations.append(script.module.Annotation(item_id, user.id, "cat"))
+        referee.annotations.append(script.module.Annotation(item_id, user.id, label))
     if action == "submit":
         expected = tuple(each for each in referee.annotations if each.item_id == item_id)
         adds_one = "A submit adds one Annotation at the end, unless it is refused."

@@ -14,8 +14,24 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import dispatcher
 from dispatcher import Annotation, Batch, Dispatcher, Item, Project, User
-from given_dispatch_rules import World, sees
+from given_dispatch_chance import LOTTERIES, draw, hold, require_no_pattern
+from given_dispatch_rules import Facts, World
 from given_dispatch_script import Script, Step, play
+from given_dispatch_worlds import (
+    ASSIGNED,
+    BY_AGE,
+    BY_ORDER,
+    BY_PRIORITY,
+    BY_SCORE,
+    CLOSED,
+    NOT_OPEN,
+    OPEN,
+    ROLES,
+    SAMPLINGS,
+    random_world,
+    two_projects,
+    world_of,
+)
 from given_interleaving import DEADLOCK_SECONDS, Interleaver, Racer, watched_mutexes
 
 from exercises._kata.graphs import SEED
@@ -24,17 +40,16 @@ from exercises._kata.testing.errors import Broken, Failure, cause_of, explain, r
 from exercises._kata.testing.growth import near_linear
 from exercises._kata.testing.variants import fresh_copy
 
-ROLES = ["super_admin", "owner", "reviewer", "annotator"]
-STATUSES = ["draft", "active", "annotating", "reviewing", "rejected", "approved"]
-ASSIGNEES = [None, "ann", "bob", ""]
-SAMPLINGS = ["sequence", "uniform", "uncertainty"]
+STATUSES = OPEN + CLOSED
+ASSIGNEES = [None, "ann", "bob", "", "Ann", "anna"]
+KEEP_LISTS = "The caller's lists are never changed."
+NO_SHARING = "Two dispatchers share no state. Is yours in a global or a class attribute?"
+SECOND_DISPATCHER = "other = Dispatcher([Project('p')], [Batch('b')], [Item('x', 'p', 'b')])"
 ann, bob, eve = User("ann"), User("bob"), User("eve")
-
-
-def world_of(ids, *annotations, **settings):
-    """One project p and one batch b, with an item for each letter."""
-    items = [Item(letter, "p", "b") for letter in ids]
-    return World([Project("p", **settings)], [Batch("b")], items, list(annotations))
+ANN_ASKS, BOB_ASKS = "d.next_item(ann, 'p')", "d.next_item(bob, 'p')"
+SUBMIT, RENEW, RELEASE = "d.submit(ann, 'x', 'cat')", "d.renew(ann, 'x')", "d.release(ann, 'x')"
+MARK = "d.mark_labelled('x')"
+BOB_ASKS_LATE = f"(now := 60) and {BOB_ASKS}"  # the clock moves on first
 
 
 def ask(user, project_id="p"):
@@ -52,42 +67,10 @@ def example(world, steps, expected):
         raise AssertionError(f"The steps {steps} gave the items {given}, not {expected}.")
 
 
-def random_world(rng, size, *, closed):
-    """`closed` is the chance that a batch has any status and assignee, and is not simply open."""
-    projects = [
-        Project(name, rng.choice(SAMPLINGS), rng.randint(1, 3), rng.choice([60, 30, 0.5]))
-        for name in "pq"
-    ]
-    batches = [
-        Batch(name, rng.choice(STATUSES), rng.randint(-1, 1), rng.choice([None, "ann", "bob"]))
-        if rng.random() < closed
-        else Batch(name, rng.choice(["active", "annotating"]), rng.choice([-1, 0, 0, 2, 10]))
-        for name in ["b1", "b2", "b3"]
-    ]
-    items = [
-        Item(
-            f"i{number}",
-            rng.choice("pppq"),
-            rng.choice(batches).id,
-            rng.choice([None, None, -1, 0, 0, 2, 10]),
-            rng.choice([0, 0, 2.5, 10]),
-            rng.choice([None, None, -0.5, 0, 0, 0.25, 2, 10]),
-        )
-        for number in rng.sample(range(1, 20), size)
-    ]
-    annotations = [
-        Annotation(item.id, user.id, cancelled=rng.random() < 0.5)
-        for item in items
-        for user in [ann, bob, eve]
-        if rng.random() < 0.25
-    ]
-    return World(projects, batches, items, annotations)
-
-
 def play_random_scripts(actions):
     rng = random.Random(SEED)
     for _ in range(80):
-        world = random_world(rng, rng.randint(1, 4), closed=0.2)
+        world, facts = random_world(rng, rng.randint(1, 4), [ann, bob, eve], unusual=0.2)
         steps = []
         for action in rng.choices(actions, k=25):
             user, item = rng.choice([ann, bob, eve]), rng.choice(world.items)
@@ -99,7 +82,11 @@ def play_random_scripts(actions):
                 steps.append(Step(action, None, item.id))
             else:
                 steps.append(Step(action, user, rng.choice([None, None, None, item.id])))
-        play(dispatcher, world, steps)
+        play(dispatcher, world, steps, facts)
+
+
+def succeeded(outcome):
+    return not isinstance(outcome, Exception)
 
 
 def refuses(expressions):
@@ -109,23 +96,45 @@ def refuses(expressions):
         script.require(isinstance(script.call(expression), ValueError), rule)
 
 
+def script_with_lists(sampling):
+    """The lists are in no sorted order, so that sorting one in place shows."""
+    script = Script(dispatcher, None, [ann])
+    script.run(
+        "def make_lists(): return (\n"
+        f"    [Project('q'), Project('p', {sampling!r})], [Batch('c'), Batch('b', priority=1)],\n"
+        "    [Item('y', 'p', 'c'), Item('x', 'p', 'b'), Item('z', 'p', 'b')],\n"
+        "    [Annotation('z', 'bob'), Annotation('x', 'bob', cancelled=True)])"
+    )
+    script.run("lists = make_lists(); d = Dispatcher(*lists)")
+    return script
+
+
 class Task1CanSee(ExerciseTask):
     title = "Decide who sees a batch"
     points = 1
 
-    def test_every_case(self):
-        sees_all = "A super admin and an owner see every batch."
-        rules = {
-            "reviewer": "A reviewer sees active, annotating and reviewing batches, anyone's.",
-            "annotator": "An annotator sees active and annotating batches that are theirs or "
-            "unassigned (None), and rejected ones that are theirs.",
-        }
-        for role, status, assignee in itertools.product(ROLES, STATUSES, ASSIGNEES):
+    def check(self, role, assignees, seen, rule):
+        for assignee, status in itertools.product(assignees, STATUSES):
             # strip() makes a string that is equal to the assignee, but not the same object.
             user, batch = User(" ann".strip(), role), Batch("b", status, 0, assignee)
-            Call(dispatcher.can_see, user, batch).expect(
-                sees(user, batch), rules.get(role, sees_all)
-            )
+            Call(dispatcher.can_see, user, batch).expect(status in seen, rule)
+
+    def test_super_admin_and_owner(self):
+        for role in ["super_admin", "owner"]:
+            self.check(role, ASSIGNEES, STATUSES, "A super admin and an owner see every batch.")
+
+    def test_reviewer(self):
+        rule = "A reviewer sees active, annotating and reviewing batches, anyone's."
+        self.check("reviewer", ASSIGNEES, ["active", "annotating", "reviewing"], rule)
+
+    def test_annotator(self):
+        rule = (
+            "An annotator sees active and annotating batches that are theirs or "
+            "unassigned (None), and rejected ones that are theirs."
+        )
+        self.check("annotator", ["ann"], ["active", "annotating", "rejected"], rule)
+        self.check("annotator", [None], ["active", "annotating"], rule)
+        self.check("annotator", ["bob", "", "Ann", "anna"], [], rule)
 
 
 class Task2Candidates(ExerciseTask):
@@ -149,16 +158,46 @@ class Task2Candidates(ExerciseTask):
         ]:
             example(world, [ask(ann)], [expected])
 
-    def test_every_batch(self):
-        for role, status, assignee in itertools.product(ROLES, STATUSES, ASSIGNEES):
-            world = world_of("x")._replace(batches=[Batch("b", status, 0, assignee)])
+    def test_several_annotations(self):
+        for user_id in ["ann", "bob"]:
+            valid, cancelled = Annotation("x", user_id), Annotation("x", user_id, cancelled=True)
+            for annotations in [
+                [valid, cancelled],
+                [cancelled, valid],
+                [cancelled] * 3,
+                [valid] * 3,
+            ]:
+                for maximum in [1, 2, 3, 4]:
+                    world = world_of("x", *annotations, maximum_annotations=maximum)
+                    play(dispatcher, world, [ask(ann)])
+
+    def test_every_role(self):
+        for role, author in itertools.product(ROLES, ["ann", "Ann", "anna"]):
+            world = world_of("x", Annotation("x", author), maximum_annotations=2)
             play(dispatcher, world, [ask(User("ann", role))])
+
+    def test_other_project(self):
+        example(two_projects(), [ask(ann, "q")], ["y"])
+        world = two_projects(maximum_annotations=2)._replace(annotations=[Annotation("y", "bob")])
+        example(world, [ask(ann, "q")], ["y"])
+
+    def check_batches(self, roles, statuses, assignees, why_barred=""):
+        for role, status, assignee in itertools.product(roles, statuses, assignees):
+            world = world_of("x")._replace(batches=[Batch("b", status, 0, assignee)])
+            play(dispatcher, world, [ask(User("ann", role))], Facts({("ann", "b"): why_barred}))
+
+    def test_every_batch(self):
+        self.check_batches(ROLES, CLOSED, ASSIGNEES, NOT_OPEN)
+        self.check_batches(["super_admin", "owner", "reviewer"], OPEN, ASSIGNEES)
+        self.check_batches(["annotator"], OPEN, [None, "ann"])
+        self.check_batches(["annotator"], OPEN, ["bob", "", "Ann", "anna"], ASSIGNED)
 
     def test_generated(self):
         rng = random.Random(SEED)
         for _ in range(150):
-            world = random_world(rng, rng.randint(1, 4), closed=0.5)
-            play(dispatcher, world, [ask(User("ann", rng.choice(ROLES)))], ordered=False)
+            user = User("ann", rng.choice(ROLES))
+            world, facts = random_world(rng, rng.randint(1, 4), [user], unusual=0.5)
+            play(dispatcher, world, [ask(user)], facts._replace(ordered=False))
 
     def test_bad_input(self):
         refuses(
@@ -170,6 +209,9 @@ class Task2Candidates(ExerciseTask):
                 "Project('p', 'alphabetical')",
                 "Project('p', maximum_annotations=0)",
                 "Project('p', task_lock_ttl_seconds=0)",
+                "Project('p', task_lock_ttl_seconds=float('nan'))",
+                "Dispatcher([], [Batch('b'), Batch('b')], [])",
+                "Dispatcher([Project('p')], [Batch('b')], [Item('x', 'p', 'b')] * 2)",
                 "Item('x', 'p', 'b', score=float('nan'))",
                 "Dispatcher([Project('p'), Project('p')], [], [])",
                 "Dispatcher([Project('p')], [], [Item('x', 'p', 'ghost')])",
@@ -179,12 +221,11 @@ class Task2Candidates(ExerciseTask):
         )
 
     def test_own_copy(self):
-        script = Script(dispatcher, world_of(""), [ann])
-        script.run("items = [Item('y', 'p', 'b'), Item('x', 'p', 'b')]; before = list(items)")
-        script.run("d = Dispatcher([Project('p', 'uniform')], [Batch('b')], items)")
-        item = script.call("d.next_item(ann, 'p')")
-        script.require(isinstance(item, Item), "This must work with the default clock and rng.")
-        script.require(script.call("items == before"), "The caller's lists are never changed.")
+        for sampling in SAMPLINGS:
+            script = script_with_lists(sampling)
+            item = script.call("d.next_item(ann, 'p')")
+            script.require(isinstance(item, Item), "This must work with the default clock and rng.")
+            script.require(script.call("lists == make_lists()"), KEEP_LISTS)
 
 
 class Task3Sampling(ExerciseTask):
@@ -192,28 +233,46 @@ class Task3Sampling(ExerciseTask):
     points = 2
     seconds = 10
 
-    def check_pairs(self, sampling, pairs):
+    def check_pairs(self, sampling, rule, pairs):
         """Each pair is the fields of z and of a. z must win, though a has the smaller id."""
-        batches = [Batch("b"), Batch("high", priority=1)]
+        batches = [Batch("b"), Batch("c"), Batch("low", priority=-1)]
+        batches += [Batch("high", priority=2), Batch("top", priority=10)]
+        facts = Facts(places={"z": [(0, rule)], "a": [(1, rule)]})
         for winner, loser in pairs:
             items = [
                 Item(**{"id": name, "project_id": "p", "batch_id": "b", **fields})
                 for name, fields in [("z", winner), ("a", loser)]
             ]
             for listed in [items, items[::-1]]:
-                example(World([Project("p", sampling)], batches, listed, []), [ask(ann)], ["z"])
-        for ids in ["az", "za"]:
-            example(world_of(ids, sampling=sampling), [ask(ann)], ["a"])
+                world = World([Project("p", sampling)], batches, listed, [])
+                play(dispatcher, world, [ask(ann)], facts)
 
-    def test_sequence(self):
+    def test_priority(self):
         pairs = [
             ({"batch_id": "high"}, {"sequence_order": 1}),
+            ({"batch_id": "top"}, {"batch_id": "high"}),
+            ({}, {"batch_id": "low"}),
+        ]
+        self.check_pairs("sequence", BY_PRIORITY, pairs)
+
+    def test_sequence_order(self):
+        pairs = [
             ({"sequence_order": 2, "created_at": 5}, {"sequence_order": 10}),
             ({"sequence_order": 0}, {"sequence_order": 1}),
+            ({"sequence_order": -2}, {"sequence_order": -1}),
             ({"sequence_order": 10**30}, {}),
-            ({}, {"created_at": 1, "score": 0}),
+            ({"batch_id": "c", "sequence_order": 1}, {"sequence_order": 2}),
+            ({"sequence_order": 1}, {"batch_id": "c", "sequence_order": 2}),
         ]
-        self.check_pairs("sequence", pairs)
+        self.check_pairs("sequence", BY_ORDER, pairs)
+
+    def test_created_at(self):
+        pairs = [
+            ({}, {"created_at": 1, "score": 0}),
+            ({"created_at": -1}, {}),
+            ({"sequence_order": 1, "created_at": 0.25}, {"sequence_order": 1, "created_at": 0.5}),
+        ]
+        self.check_pairs("sequence", BY_AGE, pairs)
 
     def test_uncertainty(self):
         pairs = [
@@ -221,30 +280,50 @@ class Task3Sampling(ExerciseTask):
             ({"score": 0}, {"score": 0.5}),
             ({"score": 1e300}, {}),
             ({"score": math.inf}, {}),
+            ({"score": -2}, {"score": -1}),
+            ({"score": -math.inf}, {"score": -1e300}),
+            ({"score": 0.5}, {"score": 0.5 + 1e-12}),
         ]
-        self.check_pairs("uncertainty", pairs)
+        self.check_pairs("uncertainty", BY_SCORE, pairs)
+
+    def test_ids(self):
+        for sampling in ["sequence", "uncertainty"]:
+            for first, second in [("a", "z"), ("10", "9"), ("i10", "i9"), ("Z", "a")]:
+                for ids in [[first, second], [second, first]]:
+                    example(world_of(ids, sampling=sampling), [ask(ann)], [first])
+
+    def test_uncertainty_ties(self):
+        batches = [Batch("b"), Batch("high", priority=1)]
+        for score in [0.5, math.inf, None]:
+            items = [Item("z", "p", "high", 1, 0, score), Item("a", "p", "b", 2, 5, score)]
+            example(World([Project("p", "uncertainty")], batches, items, []), [ask(ann)], ["a"])
+
+    def test_best_item_is_no_candidate(self):
+        for sampling in SAMPLINGS:
+            world = world_of(
+                "wxyz", *(Annotation(name, "bob") for name in "wxz"), sampling=sampling
+            )
+            example(world, [ask(ann)], ["y"])
+            example(world_of("x", Annotation("x", "bob"), sampling=sampling), [ask(ann)], [None])
 
     def test_generated(self):
         rng = random.Random(SEED)
         for _ in range(200):
-            play(dispatcher, random_world(rng, rng.randint(2, 10), closed=0.2), [ask(ann)])
+            world, facts = random_world(rng, rng.randint(2, 10), [ann], unusual=0.2)
+            play(dispatcher, world, [ask(ann)], facts)
 
-    def test_uniform(self):
-        items = [Item("w", "p", "high", 1, score=0), Item("no", "p", "closed")]
-        items += [Item(name, "p", "b") for name in "xyz"]
-        batches = [Batch("b"), Batch("high", priority=1), Batch("closed", "draft")]
-        world = World([Project("p", "uniform", 1000)], batches, items, [])
-        draw = "[d.next_item(User(str(n)), 'p').id for n in range(400)]"
-        script, again = Script(dispatcher, world, [], SEED), Script(dispatcher, world, [], SEED)
-        script.run(f"from collections import Counter; drawn = {draw}")
-        counts = script.call("Counter(drawn)")
-        # A fair draw falls outside these bounds less than once in a billion times.
+    def test_uniform_is_fair(self):
+        for lottery in LOTTERIES:
+            hold(Script(dispatcher, None, [ann]), lottery)
+
+    def test_uniform_draws_afresh(self):
+        world = world_of("xy", sampling="uniform", maximum_annotations=1000)
+        script, again = Script(dispatcher, world, []), Script(dispatcher, world, [])
+        for each in [script, again]:
+            draw(each, "d.next_item(User(str(n)), 'p')", 600)
+        require_no_pattern(script, "Do not shuffle only once, and do not let the items take turns.")
         script.require(
-            set(counts) == set("wxyz") and all(40 <= count <= 160 for count in counts.values()),
-            "Each call draws afresh, and w, x, y and z are equally likely: about 100 times each.",
-        )
-        script.require(
-            again.call(draw) == script.names["drawn"],
+            again.names["drawn"] == script.names["drawn"],
             "Run twice, these lines gave different items. All chance must come from rng.",
         )
 
@@ -276,10 +355,57 @@ class Task4Locks(ExerciseTask):
         steps = [ask(ann), wait(30), ask(ann), wait(30), ask(bob)]
         example(world_of("x"), steps, ["x", "x", "x"])
 
+    def test_several_locks_expire(self):
+        steps = [ask(ann), ask(bob), ask(eve), wait(60), ask(eve), ask(bob), ask(ann)]
+        example(world_of("xyz"), steps, [*"xyzxyz"])
+        late = [ask(User(name)) for name in ["joe", "kim", "lee", "sam"]]
+        steps = [ask(ann), ask(bob), ask(eve), wait(60), *late]
+        example(world_of("x", maximum_annotations=3), steps, [*"xxxxxx", None])
+
+    def test_each_lock_has_its_own_expiry(self):
+        steps = [ask(ann), wait(30), ask(bob), wait(30), ask(eve), ask(ann), ask(bob)]
+        example(world_of("x", maximum_annotations=2), steps, ["x", "x", "x", None, "x"])
+        for ttl in [0.5, 90]:
+            steps = [wait(0.25), ask(ann, "q"), wait(ttl - 0.125), ask(bob, "q")]
+            steps += [wait(0.125), ask(bob, "q")]
+            example(two_projects(task_lock_ttl_seconds=ttl), steps, ["y", None, "y"])
+
+    def test_expired_lock_has_no_effect(self):
+        steps = [ask(bob), ask(ann), wait(60), ask(ann)]
+        example(world_of("xy"), steps, ["x", "y", "x"])
+        script = Script(dispatcher, world_of("xy", sampling="uniform"), [ann])
+        draw(script, "(now := now + 60) and d.next_item(ann, 'p')", 200)
+        require_no_pattern(script, "(now := now + 60) lets ann's lock expire before each call.")
+
+    def test_next_best_item(self):
+        for sampling, rule in [("sequence", BY_ORDER), ("uncertainty", BY_SCORE)]:
+            items = [Item(name, "p", "b", n, score=n) for n, name in enumerate("zyx")]
+            facts = Facts(places={item.id: [(n, rule)] for n, item in enumerate(items)})
+            world = World([Project("p", sampling)], [Batch("b")], items[::-1], [])
+            play(dispatcher, world, [ask(ann), ask(bob), wait(60), ask(bob), ask(eve)], facts)
+
+    def test_every_role_and_sampling(self):
+        for role, sampling in itertools.product(ROLES, SAMPLINGS):
+            first, second = User("ann", role), User("bob", role)
+            steps = [ask(first), ask(second), ask(first), wait(60), ask(second), ask(first)]
+            example(world_of("x", sampling=sampling), steps, ["x", None, "x", "x", None])
+
+    def test_equal_users(self):
+        script = Script(dispatcher, world_of("xy"), [ann])
+        first = script.call("d.next_item(ann, 'p')")
+        second = script.call("d.next_item(User(' ann'.strip()), 'p')")
+        rule = "This is the same user, who gets the same item. Compare ids with ==, not with `is`."
+        script.require(isinstance(first, Item) and first == second, rule)
+
     def test_two_projects(self):
-        items = [Item("x", "p", "b"), Item("y", "q", "b")]
-        world = World([Project("p"), Project("q")], [Batch("b")], items, [])
-        example(world, [ask(ann), ask(ann, "q"), ask(bob), ask(ann)], ["x", "y", None, "x"])
+        steps = [ask(ann), ask(ann, "q"), ask(bob), ask(ann)]
+        example(two_projects(), steps, ["x", "y", None, "x"])
+
+    def test_two_dispatchers(self):
+        script = Script(dispatcher, world_of("x"), [ann, bob])
+        script.run(SECOND_DISPATCHER)
+        for call in ["d.next_item(ann, 'p')", "other.next_item(bob, 'p')"]:
+            script.require(isinstance(script.call(call), Item), NO_SHARING)
 
     def test_generated(self):
         play_random_scripts(["next_item", "next_item", "wait"])
@@ -297,6 +423,37 @@ class Task5EndOfALock(ExerciseTask):
         steps = [ask(ann), submit, ask(ann), ask(bob), Step("submit", bob, "x"), ask(eve)]
         example(world_of("x", maximum_annotations=2), steps, ["x", None, "x", None])
 
+    def test_submit_keeps_the_rest(self):
+        world = world_of("x", Annotation("x", "ann", "old", cancelled=True), maximum_annotations=3)
+        steps = [ask(ann), ask(bob), ask(eve), Step("submit", bob, "x", " A Cat ")]
+        steps += [Step("submit", eve, "x", ""), Step("submit", ann, "x", "dog"), ask(User("joe"))]
+        example(world, steps, ["x", "x", "x", None])
+
+    def test_renew_again_and_again(self):
+        steps = [ask(ann, "q"), *[wait(7.25), Step("renew", ann, "y"), ask(bob, "q")] * 5]
+        steps += [wait(10), ask(bob, "q")]
+        example(two_projects(task_lock_ttl_seconds=10), steps, ["y", *[None] * 5, "y"])
+
+    def test_without_a_live_lock(self):
+        for role, action in itertools.product(ROLES, ["renew", "submit", "release"]):
+            user = User("ann", role)
+            # She holds x. Nobody holds z, and bob holds y.
+            steps = [ask(user), ask(bob), Step(action, user, "z"), Step(action, user, "y")]
+            example(world_of("xyz"), [*steps, ask(eve), ask(user), ask(bob)], [*"xyzxy"])
+            steps = [ask(user), wait(60), Step(action, user, "x"), ask(bob)]
+            example(world_of("x"), [*steps, Step(action, user, "x"), ask(eve)], ["x", "x", None])
+
+    def test_other_locks_stay(self):
+        for action in ["renew", "submit", "release", "mark_labelled"]:
+            act = Step(action, None if action == "mark_labelled" else ann, "x")
+            steps = [ask(ann), ask(ann, "q"), wait(30), act, ask(bob, "q"), wait(30), ask(bob, "q")]
+            example(two_projects(), steps, ["x", "y", None, "y"])
+        for action in ["renew", "submit", "release"]:
+            steps = [ask(ann), ask(bob), wait(30), Step(action, ann, "x")]
+            for later in [wait(29), wait(30)]:
+                world = world_of("x", maximum_annotations=2)
+                example(world, [*steps, later, Step("submit", bob, "x")], ["x", "x"])
+
     def test_renew(self):
         renew = Step("renew", ann, "x")
         steps = [renew, ask(ann), wait(50), renew, wait(59), ask(bob), wait(1), renew, ask(bob)]
@@ -306,11 +463,27 @@ class Task5EndOfALock(ExerciseTask):
         release = Step("release", ann, "x")
         steps = [release, ask(ann), release, ask(bob), release, ask(eve)]
         example(world_of("x"), steps, ["x", "x", None])
+        example(world_of("xy"), [ask(ann), release, ask(ann)], ["x", "x"])
 
     def test_mark_labelled(self):
         steps = [ask(ann), Step("mark_labelled", None, "x"), Step("renew", ann, "x")]
         steps += [Step("submit", ann, "x"), ask(ann), ask(bob)]
         example(world_of("xy"), steps, ["x", "y", None])
+
+    def test_mark_ends_every_lock(self):
+        users, mark = [ann, bob, eve], Step("mark_labelled", None, "x")
+        steps = [*map(ask, users), mark, *(Step("submit", user, "x") for user in users)]
+        world = world_of("xy", maximum_annotations=3)
+        example(world, [*steps, *map(ask, users)], [*"xxxyyy"])
+        example(world, [mark, mark, ask(ann)], ["y"])
+
+    def test_nothing_else_changes(self):
+        script = script_with_lists("sequence")
+        script.run(SECOND_DISPATCHER)
+        for call in [ANN_ASKS, SUBMIT, MARK]:
+            script.require(succeeded(script.call(call)), "This call is valid: it must return.")
+        script.require(script.call("lists == make_lists()"), KEEP_LISTS)
+        script.require(isinstance(script.call("other.next_item(ann, 'p')"), Item), NO_SHARING)
 
     def test_generated(self):
         usual = ["next_item"] * 3 + ["wait", "submit", "renew", "release"]
@@ -321,18 +494,19 @@ class Task5EndOfALock(ExerciseTask):
         refuses(f"d.{call}" for call in [*calls, "mark_labelled('ghost')"])
 
 
-ANN_ASKS, BOB_ASKS = "d.next_item(ann, 'p')", "d.next_item(bob, 'p')"
-SUBMIT, RENEW, RELEASE = "d.submit(ann, 'x', 'cat')", "d.renew(ann, 'x')", "d.release(ann, 'x')"
-MARK = "d.mark_labelled('x')"
-BOB_ASKS_LATE = f"(now := 60) and {BOB_ASKS}"  # the clock moves on first
 ATOMIC = (
     "Each call must be atomic: no other thread may change the state in the middle of it. "
     "Does every method hold the same mutex, from its start to its end?"
 )
+LOOK_UP = "Does it go through all the annotations for every item? Look them up by item."
 
 
-def succeeded(outcome):
-    return not isinstance(outcome, Exception)
+def annotated(author, sampling, maximum, size):
+    """A dispatcher whose items each have one annotation by the author."""
+    ids = [f"i{n}" for n in range(size)]
+    annotations = [Annotation(item_id, author) for item_id in ids]
+    world = world_of(ids, *annotations, sampling=sampling, maximum_annotations=maximum)
+    return Dispatcher(*world, clock=lambda: 0, rng=random.Random(0))
 
 
 class Task6Threads(ExerciseTask):
@@ -395,6 +569,25 @@ class Task6Threads(ExerciseTask):
             stored = script.call("len(d.annotations('x'))")
             script.require(sum(map(succeeded, outcomes)) == stored == 1, rule)
 
+    def test_submit_meanwhile(self):
+        rule = "Whichever call comes first, the submit succeeds and leaves ann with no lock."
+        world = world_of("x", maximum_annotations=2)
+        for call in [RENEW, ANN_ASKS]:
+            for script, submitted, _ in self.races(world, SUBMIT, call, [ANN_ASKS]):
+                script.require(succeeded(submitted) and not succeeded(script.call(RENEW)), rule)
+
+    def test_two_users_submit(self):
+        rule = f"Both users hold a lock, so both annotations must be stored. {ATOMIC}"
+        world, bob_submits = world_of("x", maximum_annotations=2), "d.submit(bob, 'x', 'dog')"
+        for script, _, _ in self.races(world, SUBMIT, bob_submits, [ANN_ASKS, BOB_ASKS]):
+            script.require(script.call("len(d.annotations('x'))") == 2, rule)
+
+    def test_two_projects(self):
+        rule = f"These calls are for different projects, so each user gets an item. {ATOMIC}"
+        world, bob_asks = two_projects(maximum_annotations=2), "d.next_item(bob, 'q')"
+        for script, *given in self.races(world, ANN_ASKS, bob_asks, ["d.next_item(ann, 'q')"]):
+            script.require(all(isinstance(item, script.module.Item) for item in given), rule)
+
     def test_lock_expires_meanwhile(self):
         rule = (
             "Either ann is in time, or bob gets the item: exactly one of the two. "
@@ -430,17 +623,34 @@ class Task6Threads(ExerciseTask):
             for script, _, _ in self.races(world_of("x"), MARK, call, before):
                 script.require(not succeeded(script.call(SUBMIT)), rule)
 
-    def test_growth(self):
-        def prepared(size):
-            ids = [f"i{n}" for n in range(size)]
-            annotations = [Annotation(item_id, "bob") for item_id in ids]
-            return Dispatcher(*world_of(ids, *annotations, maximum_annotations=2))
-
+    def test_growth_of_next_item(self):
         def next_item(desk):
             return desk.next_item(ann, "p")
 
-        advice = "Does it go through all the annotations for every item? Look them up by item."
-        near_linear(next_item, prepared, "a project whose items each have an annotation", advice)
+        # With no candidate, an answer that stops at the first one must look at every item.
+        for shape, author, maximum in [
+            ("items that each have an annotation", "bob", 2),
+            ("items that are all finished", "bob", 1),
+            ("items that the user has all annotated", "ann", 2),
+        ]:
+            for sampling in SAMPLINGS:
+                prepared = partial(annotated, author, sampling, maximum)
+                near_linear(next_item, prepared, f"{shape} ({sampling})", LOOK_UP)
+
+    def test_growth_of_other_calls(self):
+        def prepared(size):
+            desk = annotated("bob", "sequence", 2, size)
+            return desk, desk.next_item(ann, "p").id
+
+        def renew_release_submit_and_mark(given):
+            desk, item_id = given
+            desk.renew(ann, item_id)
+            desk.release(bob, item_id)
+            desk.submit(ann, item_id, "cat")
+            desk.mark_labelled(item_id)
+
+        shape = "items that each have an annotation"
+        near_linear(renew_release_submit_and_mark, prepared, shape, LOOK_UP)
 
     def test_drain(self):
         projects = [Project(f"p{n}", SAMPLINGS[n % 3], 1 + n % 4 % 3) for n in range(20)]
