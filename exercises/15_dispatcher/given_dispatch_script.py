@@ -51,12 +51,12 @@ class Script:
         self.run("; ".join(["now = 0", *(f"{user.id} = {source(user)}" for user in users)]))
         if world:
             lists = "".join(f"    [{', '.join(map(source, records))}],\n" for records in world)
-            self.run(f"d = Dispatcher(\n{lists}    clock=lambda: now, rng=Random(0))")
+            with watched_mutexes():
+                self.run(f"d = Dispatcher(\n{lists}    clock=lambda: now, rng=Random(0))")
 
     def run(self, statement: str) -> None:
         self.lines.append(statement)
-        with watched_mutexes():
-            exec(statement, self.names)
+        exec(statement, self.names)
 
     def call(self, expression: str, keep_as: str = "") -> Any:
         """Return what the expression gives, or the exception that it raises."""

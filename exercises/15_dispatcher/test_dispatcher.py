@@ -236,7 +236,7 @@ class Task3Sampling(ExerciseTask):
     def check_pairs(self, sampling, rule, pairs):
         """Each pair is the fields of z and of a. z must win, though a has the smaller id."""
         batches = [Batch("b"), Batch("c"), Batch("low", priority=-1)]
-        batches += [Batch("high", priority=2), Batch("top", priority=10)]
+        batches += [Batch("high", priority=1), Batch("two", priority=2), Batch("ten", priority=10)]
         facts = Facts(places={"z": [(0, rule)], "a": [(1, rule)]})
         for winner, loser in pairs:
             items = [
@@ -250,7 +250,7 @@ class Task3Sampling(ExerciseTask):
     def test_priority(self):
         pairs = [
             ({"batch_id": "high"}, {"sequence_order": 1}),
-            ({"batch_id": "top"}, {"batch_id": "high"}),
+            ({"batch_id": "ten"}, {"batch_id": "two"}),
             ({}, {"batch_id": "low"}),
         ]
         self.check_pairs("sequence", BY_PRIORITY, pairs)
