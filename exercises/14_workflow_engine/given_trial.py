@@ -5,7 +5,7 @@ import random
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NoReturn
 
@@ -16,15 +16,14 @@ from exercises._kata.testing.calls import shown
 from exercises._kata.testing.errors import (
     Broken,
     Cause,
-    Failure,
     cause_of,
     explain,
     report,
     wrapped,
 )
-from exercises._kata.testing.growth import count_steps
 
 PATIENCE = 8  # seconds; only a wrong answer waits this long
+GRACE = 0.05  # seconds for something forbidden to show itself; a right answer passes with any value
 Work = Callable[[dict[str, Any]], Any]
 MUST_RUN = "It must run, because it has no incoming edge or at least one that is taken."
 REASONS = {
@@ -68,6 +67,10 @@ class Script:
         self._calls += 1
         if self._calls <= self.failures:
             raise OSError(f"fault number {self._calls}")
+        return self.output
+
+    @property
+    def output(self) -> dict[str, Any]:
         return {} if self.handle is None else {"handle": self.handle}
 
     def __str__(self) -> str:
@@ -77,8 +80,28 @@ class Script:
         return ", then ".join(words)
 
 
+class Clock:
+    """Time that passes only when a handler says so."""
+
+    now = 1000.0
+
+    def __call__(self) -> float:
+        return self.now
+
+    def takes(self, seconds: float, work: Work = lambda config: {}) -> Work:
+        def timed(config: dict[str, Any]) -> Any:
+            self.now += seconds
+            return work(config)
+
+        return timed
+
+
 class Trial:
-    """One call of run_workflow, made at once. A node without `work` returns {}."""
+    """One call of run_workflow, made at once. A node without `work` returns {}.
+
+    The reader passes each event to `on_read`. It closes the generator if that returns True, or if
+    the event's kind and node are `stop_at`.
+    """
 
     def __init__(
         self,
@@ -87,8 +110,9 @@ class Trial:
         note: str = "",
         *,
         variables: Any = None,
-        handlers: dict[str, Work] | None = None,
+        handlers: Mapping[str, Work] | None = None,
         stop_at: tuple[str, str] | None = None,
+        on_read: Callable[[workflow_engine.Event], bool | None] = lambda event: None,
         **options: Any,
     ) -> None:
         self.config = workflow(config) if isinstance(config, str) else config
@@ -105,7 +129,7 @@ class Trial:
             self._notes.append(note)
         if handlers is None:
             handlers = {node["type"]: partial(self._handle, n) for n, node in self.nodes.items()}
-        given = copy.deepcopy((self.config, variables))
+        given = copy.deepcopy((self.config, variables, list(handlers)))
 
         def read() -> None:
             try:
@@ -113,7 +137,7 @@ class Trial:
                 stream = workflow_engine.run_workflow(self.config, handlers, variables, chosen)
                 for event in stream:
                     self.events.append(event)
-                    if (event.kind, event.node) == stop_at:
+                    if on_read(event) or (event.kind, event.node) == stop_at:
                         stream.close()
                     if len(self.events) > 20 * len(self.nodes) + 20:
                         raise OverflowError("the test stopped reading: far too many events")
@@ -133,7 +157,8 @@ class Trial:
             self.fail("The run hangs. Is it waiting while no node is running?")
         if isinstance(self.error, NotImplementedError):
             raise self.error
-        self.require((self.config, variables) == given, "The caller's input must not change.")
+        now = (self.config, variables, list(handlers))
+        self.require(now == given, "The caller's input must not change.")
 
     def _handle(self, name: str, config: dict[str, Any]) -> Any:
         self.log.append(("enter", name))
@@ -219,7 +244,8 @@ class Trial:
                     f"{name} must run once, not {calls} times.", "A node that succeeds runs once."
                 ),
             )
-        fates = self._fates()
+        scripts: dict[str, Any] = {name: self.work.get(name, Script()) for name in self.nodes}
+        fates = self._fates(scripts)
         for name, (status, attempts) in fates.items():
             unfinished = records[name].status == "unfinished"
             reason = f"{REASONS[status]} {NEVER_ENDED}" if unfinished else REASONS[status]
@@ -240,7 +266,15 @@ class Trial:
                     "A node's events follow its attempts, and end with its status.",
                 ),
             )
-            if status != "succeeded":
+            if attempts:
+                self.expect(name, "`input` is the config that the handler got.", input={})
+            else:
+                rule = "A node with no attempt keeps the record's defaults."
+                self.expect(name, rule, input=None, elapsed=0)
+            if status == "succeeded":
+                output = scripts[name].output
+                self.expect(name, "The record keeps the handler's whole output.", output=output)
+            else:
                 self.expect(name, "Only a node that succeeded has an output.", output=None)
             if status != "failed":
                 self.expect(name, "`error` describes the last attempt alone.", error=None)
@@ -248,10 +282,9 @@ class Trial:
         kind = "run_failed" if failed else "run_succeeded"
         self.ends(kind, "A run fails if any node fails.", *failed)
 
-    def _fates(self) -> dict[str, tuple[str, int]]:
+    def _fates(self, scripts: dict[str, Script]) -> dict[str, tuple[str, int]]:
         """Each node's status and attempts, straight from the definitions, sources first."""
         fates: dict[str, tuple[str, int]] = {}
-        scripts: dict[str, Any] = {name: self.work.get(name, Script()) for name in self.nodes}
         while len(fates) < len(self.nodes):
             for name, node in self.nodes.items():
                 edges = edges_of(node)
@@ -310,23 +343,3 @@ def judge_generated(*, branches: bool = False, failures: bool = False) -> None:
         Trial(workflow(" ".join(words), **extras), work, workers=3).judge()
 
     graphs.for_all(graphs.random_graphs(count=25), check)
-
-
-def grows_gently(shape: str, text: Callable[[int], str]) -> None:
-    """Count the lines of the answer that run, on every thread, for 40 nodes and for 320."""
-
-    def count(size: int) -> int:
-        def run() -> None:
-            Trial(text(size), workers=1).ends("run_succeeded", "No node fails.")
-
-        return count_steps(run, in_new_threads=True)
-
-    small, large = count(40), count(320)
-    if large > 18 * small:
-        raise Failure(
-            f"On {shape}, your code ran {small:,} lines for 40 nodes and {large:,} for 320.\n"
-            "Eight times the nodes may cost 18 times the lines. When a node ends, look only at\n"
-            "its successors, and keep a count of what each still waits for.",
-            rule="The work must grow about as the input does.",
-            example=shape,
-        )

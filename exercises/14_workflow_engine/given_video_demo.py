@@ -57,7 +57,11 @@ def main() -> None:
     parser.add_argument("--url", default="talk.mp4", help="the pretend video")
     parser.add_argument("--journal", help="the sqlite3 file to write, or to resume from")
     parser.add_argument("--kill-at", choices=NAMES, help="kill this process inside that node")
-    args = parser.parse_args()
+    args, unknown = parser.parse_known_args()
+    if unknown:
+        parser.exit(
+            2, f"Unknown argument {unknown[0]!r}. To run a file of your own, use demo.py.\n"
+        )
 
     def maybe_die(step: str) -> None:
         if step == args.kill_at:  # on Windows, SIGTERM is just as sudden

@@ -1,18 +1,20 @@
 """Tests for variable_pool.py. They ask for nothing that README.md does not state."""
 
 import sys
-import threading
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import variable_pool
+from given_pool_race import Runner, races
 
 from exercises._kata.testing import Call, ExerciseTask
-from exercises._kata.testing.errors import Broken, is_answer, report
+from exercises._kata.testing.errors import Broken, report, with_clue
 
 VALUES = {"url": "a\\1.mp4", "n": 0, "no": None, "tags": ["é", False], "trick": "{{ input.n }}"}
+VALUES |= {"tricks": ["{{ input.n }}"], "ok": True, "size": {"w": 1.5}, "File-2.name": ""}
+LONG_NAME = "download_the_video_from_the_archive.address_of_the_smallest_preview_picture"
 
 
 def filled_pool():
@@ -21,28 +23,42 @@ def filled_pool():
     return pool
 
 
-def interrupted(action, rival):
-    """Run `action`, and before each of its lines let `rival` run on another thread."""
-    threads = []
+def racing_pool():
+    pool = variable_pool.VariablePool()
+    pool.update("session", {"a": 0, "b": 0})
+    pool.update("system", {"c": 0})
+    return pool
 
-    def trace(frame, event, arg):
-        if not is_answer(frame.f_code.co_filename):
-            return None
-        if len(threads) < 100 and not any(thread.is_alive() for thread in threads):
-            threads.append(threading.Thread(target=rival, daemon=True))
-            threads[-1].start()
-            threads[-1].join(0.05)
-        threads[-1].join(0.003)  # if it is still going, a lock may be rightly holding it back
-        return trace
 
-    previous = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        return action()
-    finally:
-        sys.settrace(previous)
-        for thread in threads:
-            thread.join()
+def action(source):
+    """A function that runs this code on a pool. A failure can then show the very same code."""
+
+    def run(pool):
+        try:
+            return eval(source, {"pool": pool})
+        except variable_pool.MissingVariable as error:
+            return error  # a key was lost, which no outcome allows
+
+    return run
+
+
+def check_race(held, rival, allowed, afterwards="None"):
+    """`allowed` has each right outcome: what `held`, `rival` and `afterwards` may return."""
+    for line, pool, *returned in races(racing_pool, action(held), action(rival)):
+        outcome = (*returned, action(afterwards)(pool))
+        if outcome not in allowed:
+            lines = [
+                "In a pool where session.a, session.b and system.c are 0, one thread ran",
+                f"    {held}",
+                f"and was held at line {line} of variable_pool.py, while another thread ran",
+                f"    {rival}",
+            ]
+            if afterwards != "None":
+                lines += ["Afterwards, the test ran", f"    {afterwards}"]
+            lines.append(f"returned: {outcome[2] or outcome[0] or outcome[1]!r}")
+            rule = "To other threads, a whole update happens at once, and so does a whole render."
+            clue = "Do update, get and render all hold the same lock, from start to end?"
+            raise report(lines, with_clue(rule, clue))
 
 
 class Task2Pool(ExerciseTask):
@@ -52,7 +68,7 @@ class Task2Pool(ExerciseTask):
 
     def test_scopes(self):
         pool = variable_pool.VariablePool()
-        scopes = ["input", "system", "environment", "session", "download"]
+        scopes = ["input", "system", "environment", "session", "download", "Download"]
         for scope in scopes:
             pool.update(scope, {"name": "old", "kept": 1})
             pool.update(scope, {"name": f"from {scope}"})
@@ -65,6 +81,15 @@ class Task2Pool(ExerciseTask):
             Call(pool.get, scope, "kept").expect(1, "An update leaves the scope's other keys.")
         call = Call(variable_pool.VariablePool().get, "input", "name")
         call.refused(variable_pool.MissingVariable, "A new pool is empty, whatever others hold.")
+
+    def test_replace(self):
+        pool = variable_pool.VariablePool()
+        for value in [{"w": 1}, {"h": 2}, [1], [2], None]:
+            pool.update("input", {"size": value})
+            pool.update("input", {})
+            rule = "An update replaces a key's whole value, with None too. It merges nothing."
+            Call(pool.get, "input", "size").expect(value, rule)
+            Call(pool.render, "{{ input.size }}").expect(value, rule)
 
     def test_render(self):
         pool = filled_pool()
@@ -80,6 +105,16 @@ class Task2Pool(ExerciseTask):
             (" {{ input.tags }}", ' ["é", false]', inside),
             ("{{ input.trick }}", "{{ input.n }}", "Inserted text is never filled again."),
             ("{{ input.trick }}{{ input.n }}", "{{ input.n }}0", "Inserted text stays as it is."),
+            ("{{ input.tricks }}", ["{{ input.n }}"], "An inserted list is never filled again."),
+            ("{{ input.n }}\n", "0\n", inside),
+            ("{{ input.ok }} {{ input.size }}", 'true {"w": 1.5}', inside),
+            ("{{input.n}}" * 12, "0" * 12, "Every placeholder in a string is filled."),
+            ("<{{  input.File-2.name  }}>", "<>", "PLACEHOLDER says what a placeholder is."),
+            (
+                [[{"a": {"b": [[{"c": ["{{ input.n }}"]}]]}}]],
+                [[{"a": {"b": [[{"c": [0]}]]}}]],
+                "Values are filled at any depth.",
+            ),
             ("{{ plain }} {", "{{ plain }} {", "What is not a placeholder stays."),
             (
                 {"{{ input.n }}": [{"k": "{{ input.n }}"}, 1.5, None]},
@@ -97,7 +132,7 @@ class Task2Pool(ExerciseTask):
 
     def test_missing(self):
         pool = filled_pool()
-        for name in ["input.ghost", "session.url", "nobody.url"]:
+        for name in ["input.ghost", "session.url", "nobody.url", "input.URL", LONG_NAME]:
             for call in [
                 Call(pool.get, *name.split(".")),
                 Call(pool.render, "{{ " + name + " }}"),
@@ -119,44 +154,53 @@ class Task2Pool(ExerciseTask):
 
     def test_copies(self):
         pool = variable_pool.VariablePool()
-        values = {"rows": [[1]]}
+        values = {"rows": [{"cells": [1]}]}
         pool.update("input", values)
         for origin, find in [
             ("given to update", lambda: values["rows"]),
             ("returned by get", lambda: pool.get("input", "rows")),
             ("returned by render", lambda: pool.render("{{ input.rows }}")),
+            ("returned by render, inside a list", lambda: pool.render(["{{ input.rows }}"])[0]),
         ]:
-            find()[0].append(2)
+            find()[0]["cells"].append(2)
             rule = f"Changing a nested list that was {origin} must not change the pool."
-            Call(pool.get, "input", "rows").expect([[1]], rule)
+            Call(pool.get, "input", "rows").expect([{"cells": [1]}], rule)
 
-    def test_threads(self):
-        pool = variable_pool.VariablePool()
-        numbers = iter(range(10**6))
-        seen = []
+    def test_render_is_atomic(self):
+        update = "pool.update('session', {'a': 1, 'b': 1})"
+        for config, before, after in [
+            (["{{ session.a }}", "{{ session.b }}"], [0, 0], [1, 1]),
+            ({"a": "{{ session.a }}", "b": "{{ session.b }}"}, {"a": 0, "b": 0}, {"a": 1, "b": 1}),
+            ("{{ session.a }} {{ session.b }}", "0 0", "1 1"),
+        ]:
+            render = f"pool.render({config!r})"
+            check_race(render, update, [(before, None, None), (after, None, None)])
+            check_race(update, render, [(None, before, None), (None, after, None)])
 
-        def write():
-            number = next(numbers)
-            pool.update("session", {"a": number, "b": number, f"only{number}": True})
+    def test_render_across_scopes(self):
+        render = "pool.render(['{{ session.a }}', '{{ system.c }}'])"
+        updates = "pool.update('session', {'a': 1}), pool.update('system', {'c': 1})"
+        allowed = [(seen, (None, None), None) for seen in [[0, 0], [1, 0], [1, 1]]]
+        check_race(render, updates, allowed)
 
-        def read():
-            seen.append(pool.render(["{{ session.a }}", "{{ session.b }}"] * 2))
+    def test_get_during_update(self):
+        update = "pool.update('session', {'a': 1, 'b': 1})"
+        gets = "[pool.get('session', 'a'), pool.get('session', 'b')]"
+        check_race(update, gets, [(None, seen, None) for seen in [[0, 0], [0, 1], [1, 1]]])
 
-        write()
-        interrupted(read, write)
-        interrupted(write, read)
-        for found in seen:
-            if len(set(found)) != 1:
-                lines = [
-                    "One thread called update('session', {'a': n, 'b': n}) while another rendered",
-                    f"['{{{{ session.a }}}}', '{{{{ session.b }}}}'] * 2, and got {found}.",
-                ]
-                rule = (
-                    "The four values must be equal, because no update may happen in the middle "
-                    "of a render. Do update and render hold the same lock from start to end?"
-                )
-                raise report(lines, rule)
-        interrupted(write, write)
-        for number in range(next(numbers)):
-            call = Call(pool.get, "session", f"only{number}")
-            call.require(call.error is None, "Two threads updated one scope, and a key was lost.")
+    def test_two_updates(self):
+        for scope in ["session", "new"]:
+            first = f"pool.update({scope!r}, {{'a': 1, 'b': 1, 'first': 1}})"
+            second = f"pool.update({scope!r}, {{'a': 2, 'b': 2, 'second': 2}})"
+            read = f"[pool.get({scope!r}, key) for key in ['a', 'b', 'first', 'second']]"
+            allowed = [(None, None, [last, last, 1, 2]) for last in [1, 2]]
+            check_race(first, second, allowed, afterwards=read)
+
+    def test_usable_after_an_error(self):
+        pool = filled_pool()
+        Call(pool.get, "input", "ghost")
+        Call(pool.render, ["{{ input.ghost }}"])
+        other = Runner(lambda: pool.update("input", {"n": 1}))
+        other.start()
+        other.result()
+        Call(pool.get, "input", "n").expect(1, "Another thread has set input.n to 1.")

@@ -1,46 +1,23 @@
 """Tests for workflow_engine.py. They ask for nothing that README.md does not state."""
 
+import itertools
 import sys
 import threading
 from pathlib import Path
+from types import MappingProxyType
 from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import workflow_engine
-from given_trial import PATIENCE, Script, Trial, grows_gently, judge_generated, workflow
+from given_slow_reader import interrupt_run
+from given_trial import GRACE, PATIENCE, Clock, Script, Trial, judge_generated, workflow
+from given_workflow_shapes import behind, chain, fan_in, grows_gently, usual_recursion_limit
 from workflow_graph import ConfigError
 
 from exercises._kata.testing import Call, ExerciseTask
 from exercises._kata.testing.errors import Broken
-
-GRACE = 0.05  # seconds for something forbidden to show itself; a right answer passes with any value
-
-
-class Clock:
-    """Time that passes only when a handler says so."""
-
-    now = 1000.0
-
-    def __call__(self):
-        return self.now
-
-    def takes(self, seconds, work=lambda config: {}):
-        def timed(config):
-            self.now += seconds
-            return work(config)
-
-        return timed
-
-
-def chain(size, first="n0"):
-    return f"n0 n1:{first} " + " ".join(f"n{n}:n{n - 1}" for n in range(2, size))
-
-
-def fan(size):
-    names = [f"n{n}" for n in range(size - 1)]
-    return " ".join(names) + " join:" + "+".join(names)
 
 
 def slow_and_fast(text, slow, fast, **work):
@@ -65,7 +42,7 @@ class Task3Run(ExerciseTask):
     seconds = 40
 
     def test_examples(self):
-        for text in ["a", "a b:a", "", "d:b+c b:a c:a a", "a b:a c:a+b", "a b:a+a"]:
+        for text in ["a", "a b:a", "", "d:b+c b:a c:a a", "a b:a c:a+b", "a b:a+a", "a A:a"]:
             Trial(text).judge()
         Trial("a b:a c:a+b", workers=1).judge()
 
@@ -95,6 +72,25 @@ class Task3Run(ExerciseTask):
         trial.expect("b", rule, input={"sizes": [7]})
         trial.expect("b", "The record describes the attempt.", output={"done": True}, elapsed=3)
 
+    def test_earlier_outputs(self):
+        config = workflow("a b:a c:b d:c", d={"config": {"all": "{{ a.n }} {{ b.n }} {{ c.n }}"}})
+        work = {name: lambda config, name=name: {"n": name} for name in "abc"}
+        trial = Trial(config, work, "a, b and c each return their own id as n")
+        trial.expect("d", "A node may read any node that it waits for.", input={"all": "a b c"})
+
+    def test_elapsed(self):
+        clock = Clock()
+        work = dict.fromkeys("abc", clock.takes(0.0625))
+        trial = Trial("a b c", work, "each takes 0.0625 s by `clock`", clock=clock, workers=1)
+        for name in "abc":
+            trial.expect(name, "It is the time of the attempt alone, unrounded.", elapsed=0.0625)
+
+    def test_any_mapping(self):
+        handlers = MappingProxyType({"do_a": dict, "unused": dict})
+        trial = Trial("a", note="handlers is a read-only Mapping, not a dict", handlers=handlers)
+        trial.require(trial.error is None, "`handlers` may be any Mapping.")
+        trial.ends("run_succeeded", "No node fails.")
+
     def test_shared_handler(self):
         reused = {}
 
@@ -113,6 +109,8 @@ class Task3Run(ExerciseTask):
         for handlers in [{"do_a": dict}, {"do_a": dict, "do_b": "text"}]:
             trial = Trial("a b:a", note=f"handlers={handlers}", handlers=handlers)
             trial.refused(ConfigError, "Every type needs a callable handler.", "do_b")
+        trial = Trial("a b:a.never", note="only do_a has a handler", handlers={"do_a": dict})
+        trial.refused(ConfigError, "Even a node that might not run needs a handler.", "do_b")
         trial = Trial("a", note="handlers is a list", handlers=[dict])
         trial.refused(ConfigError, "`handlers` must be a Mapping.", "handlers")
         for variables in [{"a": {}}, {"input": 7}, {"input": {"x": {1}}}, [1]]:
@@ -134,6 +132,20 @@ class Task3Run(ExerciseTask):
             trial.log[-2:] == [("enter", "join"), ("leave", "join")] and trial.calls["join"] == 1,
             "join must run once, after all that it depends on.",
         )
+
+    def test_free_worker(self):
+        tickets, all_started = itertools.count(1), threading.Event()
+
+        def work(config):
+            ticket = next(tickets)
+            if ticket == 5:
+                all_started.set()
+            return {"met": ticket > 1 or all_started.wait(PATIENCE)}
+
+        note = "the first handler keeps running until the other four have started"
+        trial = Trial("a b c d e", dict.fromkeys("abcde", work), note, workers=2)
+        rule = "A ready node starts as soon as any one worker is free."
+        trial.require(all(r.output == {"met": True} for r in trial.final.records.values()), rule)
 
     def test_workers(self):
         for workers, options in [(10, {}), (3, {"workers": 3}), (12, {"workers": 12})]:
@@ -181,6 +193,20 @@ class Task3Run(ExerciseTask):
         trial.expect("b", "on_event hears of events as they happen.", output={"met": True})
         trial.require(heard == trial.events, "on_event gets every event, the final one too.")
 
+    def test_on_event_comes_first(self):
+        heard, in_step = [], []
+        trial = Trial(
+            "a b c:a+b",
+            on_event=heard.append,
+            on_read=lambda event: in_step.append(heard[-1:] == [event]),
+        )
+        trial.judge()
+        trial.require(all(in_step), "Call on_event with each event just before you yield it.")
+
+    def test_reader_stops(self):
+        interrupt_run(close=False)
+        interrupt_run(close=True)
+
     def test_closing(self):
         entered, heard = threading.Event(), threading.Event()
 
@@ -205,8 +231,12 @@ class Task3Run(ExerciseTask):
         judge_generated()
 
     def test_growth(self):
-        grows_gently("a chain", chain)
-        grows_gently("many nodes and one join", fan)
+        grows_gently("every node succeeds", lambda text: Trial(text, workers=1))
+
+    def test_long_chain(self):
+        with usual_recursion_limit():
+            trial = Trial(chain(1500))
+        trial.expect("n1499", "A chain of any length runs to its end.", status="succeeded")
 
 
 class Task4Branches(ExerciseTask):
@@ -228,6 +258,14 @@ class Task4Branches(ExerciseTask):
             for handle in ["yes", "no", "neither", None]:
                 Trial(text, {"if": Script(handle)}).judge()
 
+    def test_two_branches(self):
+        text = "p q a:p.yes b:p.no c:q.yes d:q.no inner:a.yes join:b+c"
+        Trial(text, {"p": Script("yes"), "q": Script("no")}).judge()
+
+    def test_similar_handles(self):
+        for handle in ["Yes", "yes ", "ye", "yes2"]:
+            Trial("if a:if.yes b:if.Yes", {"if": Script(handle)}).judge()
+
     def test_empty_handle(self):
         for handle in ["", "yes"]:
             Trial("if a:if. b:if.yes", {"if": Script(handle)}).judge()
@@ -248,130 +286,10 @@ class Task4Branches(ExerciseTask):
         judge_generated(branches=True)
 
     def test_long_skip(self):
-        with mock.patch("sys.setrecursionlimit"):
-            trial = Trial(chain(1500, first="n0.never") + " end:n0+n1499")
+        with usual_recursion_limit():
+            trial = Trial(f"if {behind('if.never', chain(1500))} end:if+n1499")
         trial.expect("n1499", "A skip spreads all the way.", status="skipped")
-        trial.expect("end", "Its edge from n0 is taken.", status="succeeded")
-        grows_gently("a skipped chain", lambda size: chain(size, first="n0.never"))
+        trial.expect("end", "Its edge from if is taken.", status="succeeded")
 
-
-class Task5Failures(ExerciseTask):
-    title = "Retry, fail and stop"
-    points = 2
-    seconds = 40
-
-    def test_failure(self):
-        for text in ["bad a:bad b:a other c:other", "bad ok join:ok+bad", "bad a:bad.yes"]:
-            trial = Trial(text, {"bad": Script(failures=1)}, workers=1)
-            trial.judge()
-            self.names(trial, "bad", "OSError", "fault number 1")
-        work = {"bad": Script(failures=1), "if": Script("no")}
-        Trial("if bad a:if.yes join:a+bad", work).judge()
-
-    def names(self, trial, name, *words):
-        error = trial.final.records[name].error
-        trial.require(
-            isinstance(error, str) and all(word in error for word in words),
-            Broken(
-                f"{name}'s error must be text that names {' and '.join(words)}, not {error!r}.",
-                "A failed node's error is text that names its cause.",
-            ),
-        )
-
-    def test_retries(self):
-        for retries, failures in [(2, 0), (1, 1), (2, 2), (2, 9)]:
-            config = workflow("flaky after:flaky", flaky={"retries": retries})
-            Trial(config, {"flaky": Script(failures=failures)}).judge()
-
-    def test_last_attempt(self):
-        clock, script, given = Clock(), Script(failures=9), []
-
-        def spoil(config):
-            given.append(config["todo"].pop())
-            return script(config)
-
-        config = workflow("a", a={"retries": 1, "config": {"todo": [1, 2]}})
-        note = "each attempt takes 4 s by `clock`, pops from its config's list, and raises"
-        trial = Trial(config, {"a": clock.takes(4, spoil)}, note, clock=clock)
-        trial.expect("a", "It describes the last attempt.", elapsed=4, input={"todo": [1, 2]})
-        trial.require(given == [2, 2], "Each attempt gets a fresh config.")
-        self.names(trial, "a", "fault number 2")
-
-    def test_missing_variable(self):
-        config = workflow("a b:a c:b other", b={"config": {"x": "{{ a.ghost }}"}})
-        trial = Trial(config)
-        trial.expect("b", "A missing variable fails its node.", status="failed", input=None)
-        self.names(trial, "b", "a.ghost")
-        trial.require(not trial.calls["b"], "Without its config, the handler is not called.")
-        trial.expect("c", "It depends on a failed node.", status="blocked")
-        trial.expect("other", "It does not depend on the failed node.", status="succeeded")
-
-    def test_bad_output(self):
-        ring, loop = [], {}
-        ring.append(ring)
-        loop["x"] = loop
-        outputs = [None, [], {"x": {1}}, {"x": (1,)}, {1: 2}, {"x": float("nan")}, {"x": ring}]
-        for output in [*outputs, loop]:
-            trial = Trial("a b:a", {"a": lambda c, output=output: output}, f"a returns {output}")
-            trial.expect("a", "check_output refuses this.", status="failed", output=None)
-            self.names(trial, "a", "output")
-            trial.expect("b", "It depends on a failed node.", status="blocked")
-
-    def test_generated(self):
-        judge_generated(branches=True, failures=True)
-
-    def test_long_block(self):
-        with mock.patch("sys.setrecursionlimit"):
-            trial = Trial(chain(1500), {"n0": Script(failures=1)})
-        trial.expect("n1499", "A failure blocks all its descendants.", status="blocked")
-
-    def stopped(self, trial, limit, steps):
-        """Check a run that a limit must stop after this many steps."""
-        records, made = trial.final.records, trial.calls.total()
-        rule = "Check the limits just before each attempt starts. A limit of 0 is a limit too."
-        trial.require(
-            made == steps,
-            Broken(f"{limit} allows {steps} attempt(s) here, but {made} ran. {rule}", rule),
-        )
-        trial.ends("run_failed", "A limit kept a node from running.", limit)
-        for name in records:
-            if not trial.calls[name]:
-                trial.expect(name, "It never started.", status="unfinished", attempts=0, elapsed=0)
-            elif not isinstance(trial.work.get(name), Script):
-                trial.expect(name, "A node that has started may finish.", status="succeeded")
-
-    def test_max_steps(self):
-        for text in [chain(5), fan(5)]:
-            for steps in [2, 0, 4]:
-                self.stopped(Trial(text, max_steps=steps), "max_steps", steps)
-            Trial(text, max_steps=5).judge()
-        Trial("if a:if.no b:a", {"if": Script("yes")}, "a skip is no step", max_steps=1).judge()
-
-    def test_failure_and_limit(self):
-        trial = Trial("bad a b:a", {"bad": Script(failures=1)}, max_steps=2)
-        trial.ends("run_failed", "A node failed, and a limit was reached.", "bad", "max_steps")
-
-    def test_retries_are_steps(self):
-        trial = Trial(workflow("a b:a", a={"retries": 5}), {"a": Script(failures=9)}, max_steps=3)
-        self.stopped(trial, "max_steps", 3)
-        trial.expect("a", "It still has retries left.", status="unfinished", attempts=3)
-        self.names(trial, "a", "fault number 3")
-
-    def test_max_seconds(self):
-        note = "every attempt takes 5 s by `clock`"
-        for text in [chain(4), fan(4)]:
-            for seconds, steps in [(10, 2), (10.5, 3), (0, 0), (16, 4)]:
-                clock = Clock()
-                work = dict.fromkeys(["n0", "n1", "n2", "n3", "join"], clock.takes(5))
-                trial = Trial(text, work, note, max_seconds=seconds, clock=clock, workers=1)
-                if steps < 4:
-                    self.stopped(trial, "max_seconds", steps)
-                else:
-                    trial.ends("run_succeeded", "Every node started in time.")
-        clock = Clock()
-        work = {"a": clock.takes(5, Script(failures=9))}
-        trial = Trial(
-            workflow("a", a={"retries": 5}), work, f"{note} and raises", max_seconds=7, clock=clock
-        )
-        trial.ends("run_failed", "A retry must not start past the limit.", "max_seconds")
-        trial.expect("a", "A retry must not start past the limit.", attempts=2)
+    def test_growth(self):
+        grows_gently("all are skipped", lambda text: Trial("if " + behind("if.never", text)))

@@ -2,12 +2,14 @@
 
 import sys
 from pathlib import Path
+from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import workflow_graph
 from given_trial import edges_of, workflow
+from given_workflow_shapes import usual_recursion_limit
 
 from exercises._kata.graphs import for_all, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, rules
@@ -26,6 +28,8 @@ BAD_NODES = [
     ("{'id': 'a', 'type': 't', 'colour': 1}", "colour"),
     ("{'id': 'a', 'type': 't', 'config': []}", "config"),
     ("{'id': 'a', 'type': 't', 'config': {'x': [{1}]}}", "set"),
+    ("{'id': 'a', 'type': 't', 'config': {1: 2}}", "key"),
+    ("{'id': 'a', 'type': 't', 'config': {'x': 1e999}}", "JSON"),
     ("{'id': 'a', 'type': 't', 'retries': -1}", "retries"),
     ("{'id': 'a', 'type': 't', 'retries': True}", "retries"),
     ("{'id': 'a', 'type': 't', 'depends_on': 'b'}", "depends_on"),
@@ -89,6 +93,8 @@ class Task1Graph(ExerciseTask):
     def test_examples(self):
         for text in ["a b:a", "", "d:c+b b:a c:a a", "a b:a.yes+a.no c:a+a"]:
             check_links(workflow(text))
+        check_links(workflow("z b y:b+z+b.yes a:z"))  # repeats that are apart, and no sorting
+        check_links(workflow("a A:a 10:A 9:10+a é-_:9"))  # a and A are two nodes
 
     def test_nodes(self):
         first = {"id": "a", "type": "t"}
@@ -109,6 +115,12 @@ class Task1Graph(ExerciseTask):
         refused(workflow("a b:a+ghost"), "An edge must come from a node that exists.", "ghost")
         refused(workflow("a b:ghost.yes"), "An edge must come from a node that exists.", "ghost")
 
+    def test_long_id(self):
+        name = "Convert_the_uploaded_video_to_every_size_that_the_web_site_and_the_phone_app_need"
+        for text in ["X X", "a:X", "X:X"]:
+            refused(workflow(text.replace("X", name)), "The message names the whole id.", name)
+        refused(workflow(f"{name}1:{name}2 {name}2:{name}1"), "Name the whole id.", name)
+
     def test_cycles(self):
         def check(graph):
             if rules.stuck(graph):
@@ -118,6 +130,8 @@ class Task1Graph(ExerciseTask):
         refused(workflow("a loop:loop"), "A node that depends on itself is a cycle.", "loop")
         refused(workflow("a loop1:a+loop2.no loop2:loop1"), "Handles form cycles too.", "loop")
         refused(workflow("a:loop loop:loop z:loop"), "a and z only wait for the cycle.", "loop")
+        config = workflow("a:loop1 b:loop2 loop1:loop2 loop2:loop1 c:b loop3:c+loop4 loop4:loop3")
+        refused(config, "b and c lie between two cycles, and are on neither.", "loop")
         for waiting in [1, 12]:
             tails = " ".join(f"a{number}:loop1" for number in range(waiting))
             config = workflow(f"{tails} loop1:root+loop2 loop2:loop1 root z:loop2")
@@ -134,5 +148,13 @@ class Task1Graph(ExerciseTask):
     def test_long_chain(self):
         for order in ["range(1500)", "reversed(range(1500))"]:
             node = "{'id': f'n{n}', 'type': 't', 'depends_on': [f'n{n - 1}'] if n else []}"
-            call = Call(workflow_graph.load_graph, Typed(f"{{'nodes': [{node} for n in {order}]}}"))
+            config = Typed(f"{{'nodes': [{node} for n in {order}]}}")
+            with usual_recursion_limit():
+                call = Call(workflow_graph.load_graph, config)
             call.require(len(call.result.nodes) == 1500, "`nodes` has every node.")
+
+    def test_long_cycle(self):
+        node = "{'id': f'loop{n}', 'type': 't', 'depends_on': [f'loop{(n + 1) % 1500}']}"
+        config = Typed(f"{{'nodes': [{node} for n in range(1500)]}}")
+        with usual_recursion_limit():
+            refused(config, "A cycle of any length is refused. Find it without recursion.", "loop")

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 from unittest import mock
 
@@ -16,7 +17,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import given_video_demo as demo
 import workflow_journal
-from given_trial import PATIENCE, Script, Trial, workflow
+from given_trial import PATIENCE, Clock, Script, Trial, workflow
+from given_workflow_shapes import chain, grows_gently, usual_recursion_limit
 from workflow_journal import JournalError, Record
 
 from exercises._kata.testing import Call, ExerciseTask
@@ -60,6 +62,18 @@ def stored(path):
     return {node: json.loads(record)["status"] for node, record in rows}
 
 
+def store_finished_run(path, config):
+    """Write a journal in which every node has succeeded. One commit is enough, and is quick."""
+    text = json.dumps(asdict(Record("succeeded", 1, {}, {}, None, 60.0)))
+    entries = [(number, node["id"], text) for number, node in enumerate(config["nodes"], 1)]
+    rows = [(*entry, workflow_journal.checksum(*entry)) for entry in entries]
+    change(path, VERSION_1)
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE run SET fingerprint = ?", [workflow_journal.fingerprint(config, {})])
+        db.execute("DELETE FROM entries")
+        db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", rows)
+
+
 def run_demo(note="", **options):
     """Return the trial, and the nodes whose handlers ran."""
     ran = []
@@ -93,8 +107,9 @@ def kill_demo(victim, journal):
         # In a run this long, one of the demo's handlers may have given up waiting for another.
         cause = Cause.WAITED if time.monotonic() - started >= PATIENCE else Cause.WRONG
         raise Failure(message, cause=cause, rule=rule, example=command)
+    # The star tells a line of the timeline from one that the answer printed.
     rows = [line.split() for line in child.stdout.splitlines()]
-    return [row[0] for row in rows if row[1:2] == ["succeeded"]]
+    return [row[0] for row in rows if row[1:2] == ["succeeded"] and "*" in row]
 
 
 class Task6Journal(ExerciseTask):
@@ -134,6 +149,50 @@ class Task6Journal(ExerciseTask):
         again.require(again.kinds("a") == ["restored"], "Its only event is 'restored'.")
         again.require(heard == again.events, "on_event is called with 'restored' events too.")
         again.require(again.final.records == first.final.records, "Records come back unchanged.")
+
+    def test_resume_again_and_again(self):
+        config, path = workflow("a b:a c:b d:c"), self.folder / "my run #1, 100%41 é.db"
+        for name in "abcd":
+            note = f"the journal is {path.name!r}, and each earlier call ran one more node"
+            trial = Trial(config, note=note, journal=str(path), max_steps=1)
+            trial.expect(name, "Each resumed run continues from the last.", status="succeeded")
+            trial.require(trial.calls == {name: 1}, "A finished node never runs again.")
+        trial.require(path.is_file(), "The journal is the file with exactly the given name.")
+        trial.require(len(query(path, "SELECT * FROM run")) == 1, "The table `run` has one row.")
+
+    def test_failure_is_restored(self):
+        config = workflow("a", a={"retries": 1})
+        first = Trial(config, {"a": Script(failures=9)}, journal=self.path)
+        again = Trial(config, note="this resumes a run in which a failed", journal=self.path)
+        again.require(again.kinds("a") == ["restored"], "A failed node yields only 'restored' too.")
+        again.require(again.final.records == first.final.records, "Records come back unchanged.")
+        again.ends("run_failed", "A restored failure is still a failure.", "a")
+
+    def test_limits_start_again(self):
+        clock = Clock()
+        work = dict.fromkeys("ab", clock.takes(5))
+        options = {"journal": self.path, "clock": clock}
+        Trial("a b:a", work, max_seconds=5, **options)
+        note = "this resumes a run in which a took 5 s"
+        trial = Trial("a b:a", work, note, max_seconds=5, **options)
+        trial.ends("run_succeeded", "The count for max_seconds starts again from 0.")
+        trial = Trial("a b:a", note="the journal holds a complete run", max_steps=0, **options)
+        trial.ends("run_succeeded", "Restoring a node is no step, so no limit prevents it.")
+
+    def test_long_resume(self):
+        store_finished_run(self.path, workflow(chain(1500)))
+        with usual_recursion_limit():
+            trial = Trial(chain(1500), note="the journal holds a complete run", journal=self.path)
+        trial.ends("run_succeeded", "Every node succeeded before.")
+        trial.require(not trial.calls, "A finished node never runs again.")
+
+    def test_growth(self):
+        def resume(text):
+            self.path.unlink(missing_ok=True)
+            store_finished_run(self.path, workflow(text))
+            return Trial(text, note="the journal holds a complete run", journal=self.path)
+
+        grows_gently("all are restored", resume)
 
     def test_written_in_time(self):
         late = []
@@ -178,6 +237,17 @@ class Task6Journal(ExerciseTask):
                 f"or a resume would not try again. The last entry then: {found}",
                 "Before 'retrying', write the attempt's record.",
             ),
+        )
+
+    def test_two_entries_for_each_attempt(self):
+        trial = Trial(workflow("a", a={"retries": 2}), {"a": Script(failures=2)}, journal=self.path)
+        trial.judge()
+        rows = query(self.path, "SELECT record FROM entries ORDER BY number")
+        found = [json.loads(text)["status"] for (text,) in rows]
+        rule = "Write one entry before each attempt, a retry too, and one after it."
+        trial.require(
+            found == ["unfinished"] * 5 + ["succeeded"],
+            Broken(f"{rule} For three attempts, the entries are {found}.", rule),
         )
 
     def test_skips_and_failures(self):
@@ -303,7 +373,10 @@ class Task6Journal(ExerciseTask):
             "PRAGMA user_version = 2",
             "UPDATE entries SET record = replace(record, '7', '8')",
             "UPDATE entries SET record = '{' WHERE number = 1",
+            "UPDATE entries SET node = 'a' WHERE number = 3",
+            "DELETE FROM entries WHERE number = 1",
             "DELETE FROM entries WHERE number = 2",
+            "PRAGMA user_version = 0",
             "DELETE FROM run",
             "DROP TABLE entries",
             "DROP TABLE entries; DROP TABLE run; PRAGMA user_version = 2; VACUUM",
@@ -326,6 +399,9 @@ class Task6Journal(ExerciseTask):
             "a", note="the journal's folder is missing", journal=self.folder / "no" / "x.db"
         )
         trial.refused(JournalError, "The journal cannot be created.", "x.db")
+        self.path.mkdir()
+        trial = Trial("a", note="the journal's path is a folder", journal=self.path)
+        trial.refused(JournalError, "The journal cannot be opened.", self.path.name)
 
     def test_empty_file(self):
         self.path.touch()
@@ -338,7 +414,8 @@ class Task6Journal(ExerciseTask):
         ):
             first.write("a", Record("succeeded"))
             call = Call(second.write, "b", Record())
-            call.refused(JournalError, "Another Journal has written since this one was opened.")
+            error = call.refused(JournalError, "Another Journal has written since this one opened.")
+        call.require(self.path.name in str(error), "The message must name the journal's file.")
         call.require(stored(self.path) == {"a": "succeeded"}, "The other's entry must stay.")
 
     def test_failed_write(self):
@@ -356,6 +433,29 @@ class Task6Journal(ExerciseTask):
         )
         trial.require(not trial.calls["b"], "A node whose start cannot be written must not run.")
         trial.require(stored(self.path) == {"a": "succeeded"}, "Earlier entries must stay.")
+
+    def test_result_that_cannot_be_written(self):
+        trial = self.run_until_the_disk_is_full()
+        trial.require(
+            isinstance(trial.error, JournalError), "The JournalError must reach the reader."
+        )
+        trial.require(
+            [event.kind for event in trial.events] in ([], ["started"]) and not trial.calls["b"],
+            "If a result cannot be written, no event reports it and no node uses it. "
+            "No final event comes either.",
+        )
+
+    def run_until_the_disk_is_full(self):
+        write = workflow_journal.Journal.write
+
+        def full_disk(journal, node, record):
+            if record.status == "succeeded":
+                raise JournalError("the disk is full")
+            write(journal, node, record)
+
+        with mock.patch.object(workflow_journal.Journal, "write", full_disk):
+            note = "Journal.write fails for a's result"
+            return Trial("a b:a", note=note, journal=self.folder / "full.db")
 
     def test_closed(self):
         opened, connect = [], sqlite3.connect
@@ -377,3 +477,6 @@ class Task6Journal(ExerciseTask):
             with mock.patch("sqlite3.connect", watch):
                 trial = Trial(text, note=note, journal=self.path, stop_at=stop_at)
             trial.require(not opened, "Every sqlite3 connection must be closed afterwards.")
+        with mock.patch("sqlite3.connect", watch):
+            trial = self.run_until_the_disk_is_full()
+        trial.require(not opened, "Close the journal even if the run ends with an exception.")

@@ -1,4 +1,4 @@
-"""What our workflow engine does beyond its exercise's contract. No learner is marked on this."""
+"""Exercise 14: what our engine does beyond the contract, and other answers that are right too."""
 
 import asyncio
 import importlib
@@ -8,10 +8,16 @@ import tempfile
 import threading
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-SOLUTION = Path(__file__).resolve().parents[3] / "solutions" / "14_workflow_engine"
+from exercises._kata.course import Course
+from exercises._kata.running.queue import run_answers, solution
+from exercises._kata.testing.variants import apply_edits, load
+
+ROOT = Path(__file__).resolve().parents[3]
+SOLUTION = ROOT / "solutions" / "14_workflow_engine"
 MODULES = ["variable_pool", "workflow_engine", "workflow_graph", "workflow_journal"]
 CONFIG = {
     "nodes": [
@@ -20,6 +26,69 @@ CONFIG = {
         {"id": "other", "type": "plain"},
     ]
 }
+# With this edit, a node is blocked as soon as one of its sources fails.
+BLOCK_AT_ONCE = [
+    (
+        "            if self.remaining[name] == 0:\n",
+        "            if self.remaining[name] > 0 and record.status in ('failed', 'blocked'):\n"
+        "                self.remaining[name] = 0\n"
+        "            if self.remaining[name] == 0:\n",
+    )
+]
+OUR_LOCK = "self._lock = threading.RLock()"
+# `render` works on a copy, with a lock of its own. So the pool's lock is never taken twice.
+RENDER_A_COPY = (
+    "    def render(self, config: Any) -> Any:\n",
+    """    def render(self, config):
+        copy = VariablePool()
+        copy._lock = threading.RLock()
+        with self._lock:
+            copy._values = dict(self._values)
+        return copy._render(config)
+
+    def _render(self, config):
+""",
+)
+SPIN_LOCK = """
+class SpinLock:
+    def __init__(self):
+        self.free = [True]
+
+    def __enter__(self):
+        while True:
+            try:
+                return self.free.pop()
+            except IndexError:
+                time.sleep(0.001)
+
+    def __exit__(self, *error):
+        self.free.append(True)
+
+
+class MissingVariable"""
+OTHER_LOCKS = {
+    "a Lock": [(OUR_LOCK, "self._lock = threading.Lock()"), RENDER_A_COPY],
+    "a Semaphore": [(OUR_LOCK, "self._lock = threading.Semaphore()"), RENDER_A_COPY],
+    "a Condition": [(OUR_LOCK, "self._lock = threading.Condition()")],
+    "an imported name": [
+        (OUR_LOCK, "self._lock = RLock()"),
+        ("import threading", "from threading import RLock"),
+    ],
+    "a lock for the whole module": [
+        (OUR_LOCK, "self._lock = LOCK"),
+        ("class MissingVariable", "LOCK = threading.RLock()\nclass MissingVariable"),
+    ],
+    "a lock that the tests cannot watch": [
+        (OUR_LOCK, "self._lock = SpinLock()"),
+        ("import re\n", "import re, time\n"),
+        ("class MissingVariable", SPIN_LOCK),
+        RENDER_A_COPY,
+    ],
+}
+
+
+def edited(file, edits):
+    return apply_edits((SOLUTION / file).read_text(encoding="utf-8"), edits)
 
 
 def raising(error):
@@ -102,3 +171,28 @@ class SecondReader(EngineTest):
         self.begin_here_and_then(lambda events: events.close())
         *_, final = self.events(journal=self.journal)
         self.assertEqual(final.kind, "run_succeeded")
+
+
+class OtherRightAnswers(EngineTest):
+    def assert_passes(self, task, file, edits):
+        [exercise] = Course(ROOT).select(["workflow_engine"])
+        ours = solution(exercise)
+        files = {**ours.files, file: edited(file, edits).encode("utf-8")}
+        [result] = run_answers([replace(ours, files=files, only_task=task)])
+        self.assertTrue(result.tasks[0].passed, result.tasks[0].message)
+
+    def test_behind_a_failure_and_a_limit_both_statuses_pass(self):
+        join = {"id": "join", "type": "plain", "depends_on": ["first", "other"]}
+        config = {"nodes": [{"id": "first", "type": "special"}, CONFIG["nodes"][2], join]}
+        handlers = {"special": raising(OSError()), "plain": dict}
+        for status, edits in [("unfinished", []), ("blocked", BLOCK_AT_ONCE)]:
+            with self.subTest(status):
+                engine = load(edited("workflow_engine.py", edits), "workflow_engine.py")
+                *_, final = engine.run_workflow(config, handlers, None, engine.Options(max_steps=1))
+                self.assertEqual(final.records["join"].status, status)
+                self.assert_passes(5, "workflow_engine.py", edits)
+
+    def test_any_right_way_of_locking_passes(self):
+        for name, edits in OTHER_LOCKS.items():
+            with self.subTest(name):
+                self.assert_passes(2, "variable_pool.py", edits)
