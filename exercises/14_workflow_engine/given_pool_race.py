@@ -69,7 +69,8 @@ class _ReportingLock:
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
         if self._real.acquire(False):
             return True
-        _report_pause()
+        if blocking:
+            _report_pause()
         return bool(self._real.acquire(blocking, timeout))
 
     __enter__ = acquire

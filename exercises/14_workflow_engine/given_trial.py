@@ -280,7 +280,8 @@ class Trial:
                 self.expect(name, "`error` describes the last attempt alone.", error=None)
         failed = [name for name, (status, _) in fates.items() if status == "failed"]
         kind = "run_failed" if failed else "run_succeeded"
-        self.ends(kind, "A run fails if any node fails.", *failed)
+        rule = "A run fails only if a node fails, or if a limit keeps an attempt from starting."
+        self.ends(kind, rule, *failed)
 
     def _fates(self, scripts: dict[str, Script]) -> dict[str, tuple[str, int]]:
         """Each node's status and attempts, straight from the definitions, sources first."""

@@ -11,8 +11,6 @@ from given_trial import Trial
 from exercises._kata.testing.errors import Failure
 from exercises._kata.testing.growth import ALLOWED, count_steps
 
-SMALL, LARGE = 60, 480
-
 
 def chain(size: int) -> str:
     return "n0 " + " ".join(f"n{n}:n{n - 1}" for n in range(1, size))
@@ -59,21 +57,25 @@ def usual_recursion_limit() -> Iterator[None]:
         sys.setrecursionlimit(previous)
 
 
-def grows_gently(what: str, run: Callable[[str], Trial]) -> None:
-    """Count the lines of the answer that run, on every thread, for each shape at two sizes."""
+def grows_gently(what: str, run: Callable[[str], Trial], wide: int = 60) -> None:
+    """Count the lines of the answer that run, on every thread, for each shape at two sizes.
+
+    A short loop over the ready nodes shows only if there are very many: `wide` says how many.
+    """
 
     def count(text: str) -> int:
         # Reading `final` fails the test unless the run ended properly.
         return count_steps(lambda: run(text).final, in_new_threads=True)
 
     for shape, make in SHAPES.items():
-        small, large = count(make(SMALL)), count(make(LARGE))
+        size = wide if make is fan_out else 60
+        small, large = count(make(size)), count(make(8 * size))
         if large > ALLOWED * small:
             raise Failure(
                 f"On {shape}, where {what},\n"
-                f"your code ran {small:,} lines. With about eight times the edges, it ran {large:,}.\n"
-                f"It may run {ALLOWED} times as many. When a node ends, look only at its\n"
-                "successors, and keep a count of what each still waits for.",
+                f"your code ran {small:,} lines. With about eight times the edges, it ran\n"
+                f"{large:,}, and may run only {ALLOWED} times as many. When a node ends, look\n"
+                "only at its successors, and keep a count of what each still waits for.",
                 rule="The work must grow about as the input does.",
                 example=shape,
             )

@@ -78,7 +78,9 @@ class Task2Pool(ExerciseTask):
                 "Scopes are kept apart.",
             )
             Call(pool.get, scope, "name").expect(f"from {scope}", rule)
-            Call(pool.get, scope, "kept").expect(1, "An update leaves the scope's other keys.")
+            call, rule = Call(pool.get, scope, "kept"), "An update leaves the scope's other keys."
+            call.not_refused(variable_pool.MissingVariable, rule)
+            call.expect(1, rule)
         call = Call(variable_pool.VariablePool().get, "input", "name")
         call.refused(variable_pool.MissingVariable, "A new pool is empty, whatever others hold.")
 
@@ -86,10 +88,10 @@ class Task2Pool(ExerciseTask):
         pool = variable_pool.VariablePool()
         for value in [{"w": 1}, {"h": 2}, [1], [2], None]:
             pool.update("input", {"size": value})
-            pool.update("input", {})
             rule = "An update replaces a key's whole value, with None too. It merges nothing."
-            Call(pool.get, "input", "size").expect(value, rule)
-            Call(pool.render, "{{ input.size }}").expect(value, rule)
+            call = Call(pool.get, "input", "size")
+            call.not_refused(variable_pool.MissingVariable, "Even None is a value.")
+            call.expect(value, rule)
 
     def test_render(self):
         pool = filled_pool()

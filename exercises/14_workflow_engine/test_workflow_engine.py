@@ -231,7 +231,7 @@ class Task3Run(ExerciseTask):
         judge_generated()
 
     def test_growth(self):
-        grows_gently("every node succeeds", lambda text: Trial(text, workers=1))
+        grows_gently("every node succeeds", lambda text: Trial(text, workers=1), wide=200)
 
     def test_long_chain(self):
         with usual_recursion_limit():

@@ -51,7 +51,9 @@ class Task5Failures(ExerciseTask):
                 raise error
 
             trial = Trial(workflow("a", a={"retries": 1}), {"a": work}, f"a raises {error!r}")
-            trial.expect("a", "Any Exception fails the attempt.", status="failed", attempts=2)
+            rule = "Any Exception fails the attempt, and a node gets retries + 1 attempts."
+            trial.require(trial.error is None, f"{rule} It must not reach the reader.")
+            trial.expect("a", rule, status="failed", attempts=2)
             self.names(trial, "a", type(error).__name__, *error.args[0].splitlines())
 
     def names(self, trial, name, *words):
@@ -187,7 +189,7 @@ class Task5Failures(ExerciseTask):
             "one event, or 'unfinished', with no event.",
         )
 
-    def test_both_limits(self):
+    def test_two_limits(self):
         note = "every attempt takes 5 s by `clock`"
         for limit, steps, seconds in [("max_steps", 2, 99), ("max_seconds", 99, 10)]:
             clock = Clock()

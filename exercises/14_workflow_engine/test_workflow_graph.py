@@ -117,9 +117,13 @@ class Task1Graph(ExerciseTask):
 
     def test_long_id(self):
         name = "Convert_the_uploaded_video_to_every_size_that_the_web_site_and_the_phone_app_need"
-        for text in ["X X", "a:X", "X:X"]:
-            refused(workflow(text.replace("X", name)), "The message names the whole id.", name)
-        refused(workflow(f"{name}1:{name}2 {name}2:{name}1"), "Name the whole id.", name)
+        for text, rule in [
+            ("X X", "No two nodes may share an id."),
+            ("a:X", "An edge must come from a node that exists."),
+            ("X:X", "A node that depends on itself is a cycle."),
+            ("X1:X2 X2:X1", "A cycle is refused."),
+        ]:
+            refused(workflow(text.replace("X", name)), rule, name)
 
     def test_cycles(self):
         def check(graph):

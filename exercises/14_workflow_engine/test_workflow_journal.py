@@ -188,9 +188,9 @@ class Task6Journal(ExerciseTask):
 
     def test_growth(self):
         def resume(text):
-            self.path.unlink(missing_ok=True)
-            store_finished_run(self.path, workflow(text))
-            return Trial(text, note="the journal holds a complete run", journal=self.path)
+            path = Path(tempfile.mkdtemp(dir=self.folder), "run.db")
+            store_finished_run(path, workflow(text))
+            return Trial(text, note="the journal holds a complete run", journal=path)
 
         grows_gently("all are restored", resume)
 
@@ -405,7 +405,9 @@ class Task6Journal(ExerciseTask):
 
     def test_empty_file(self):
         self.path.touch()
-        Trial("a", note="the journal is an empty file", journal=self.path).judge()
+        trial = Trial("a", note="the journal is an empty file", journal=self.path)
+        trial.require(trial.error is None, "An empty file is a new journal.")
+        trial.judge()
 
     def test_two_writers(self):
         with (
