@@ -224,17 +224,18 @@ class Task6Journal(ExerciseTask):
 
         def listen(event):
             if event.kind == "retrying":
-                *_, (text,) = query(self.path, "SELECT record FROM entries ORDER BY number")
-                found.append(json.loads(text))
+                rows = query(self.path, "SELECT record FROM entries ORDER BY number")
+                found.extend(json.loads(text) for (text,) in rows)
 
         config = workflow("a", a={"retries": 1})
         trial = Trial(config, {"a": Script(failures=1)}, journal=self.path, on_event=listen)
         trial.judge()
         trial.require(
-            found and found[0]["status"] == "unfinished" and "fault" in str(found[0]["error"]),
+            # It need not be the last entry, because the next attempt may have started already.
+            any(r["status"] == "unfinished" and "fault" in str(r["error"]) for r in found),
             Broken(
                 "Before 'retrying', write the attempt's record: with its error, and 'unfinished', "
-                f"or a resume would not try again. The last entry then: {found}",
+                f"or a resume would not try again. The entries then: {found}",
                 "Before 'retrying', write the attempt's record.",
             ),
         )

@@ -35,6 +35,22 @@ BLOCK_AT_ONCE = [
         "            if self.remaining[name] == 0:\n",
     )
 ]
+# With these, the next attempts start before the last result is reported, and newest first.
+START_BEFORE_REPORTING = [
+    ("        while True:\n", "        events = []\n        while True:\n"),
+    (
+        "yield from self._decide(self.settled.popleft())",
+        "events += self._decide(self.settled.pop())",
+    ),
+    (
+        "yield self._start(self.ready.popleft(), threads)\n",
+        "events.append(self._start(self.ready.pop(), threads))\n            yield from events\n",
+    ),
+    (
+        "yield self._collect(self.running.pop(future), future.result())",
+        "events = [self._collect(self.running.pop(future), future.result())]",
+    ),
+]
 OUR_LOCK = "self._lock = threading.RLock()"
 # `render` works on a copy, with a lock of its own. So the pool's lock is never taken twice.
 RENDER_A_COPY = (
@@ -128,7 +144,7 @@ class HandlerThatLeaves(EngineTest):
 
     def test_keyboard_interrupt_in_a_handler_stops_the_run(self):
         with self.assertRaises(KeyboardInterrupt):
-            list(self.events(raising(KeyboardInterrupt())))
+            list(self.events(raising(KeyboardInterrupt()), max_steps=5))
 
     def test_ctrl_c_stops_a_run_that_can_then_resume(self):
         previous = signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -191,6 +207,11 @@ class OtherRightAnswers(EngineTest):
                 *_, final = engine.run_workflow(config, handlers, None, engine.Options(max_steps=1))
                 self.assertEqual(final.records["join"].status, status)
                 self.assert_passes(5, "workflow_engine.py", edits)
+
+    def test_starting_before_reporting_passes(self):
+        for task in [3, 4, 5, 6]:
+            with self.subTest(task=task):
+                self.assert_passes(task, "workflow_engine.py", START_BEFORE_REPORTING)
 
     def test_any_right_way_of_locking_passes(self):
         for name, edits in OTHER_LOCKS.items():
