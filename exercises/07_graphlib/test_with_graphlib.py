@@ -16,7 +16,7 @@ from exercises._kata.graphs import for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.calls import evaluate
 from exercises._kata.testing.errors import Broken, Cause, Failure, with_clue
-from exercises._kata.testing.growth import _OverBudget, count_steps, returns_seen
+from exercises._kata.testing.growth import OverBudget, count_steps, returns_seen
 from scheduler import ScheduleCycleError, schedule
 
 # Only d, a, c is valid, and sorting by id, priority or position does not give that.
@@ -46,7 +46,7 @@ def result_from_empty_sorters(function):
     # A right answer may now crash, or wait for ever for a task that no sorter gives it.
     with (
         mock.patch.object(TopologicalSorter, "add", lambda *args, **options: None),
-        contextlib.suppress(Exception, _OverBudget),
+        contextlib.suppress(Exception, OverBudget),
     ):
         count_steps(lambda: results.append(function(records(CHAIN))), budget=5000)
     return results[0] if results else None

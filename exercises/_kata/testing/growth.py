@@ -34,7 +34,7 @@ CountedStr, CountedInt = _counted(str), _counted(int)
 _COMPARISON = CountedStr.__eq__.__code__  # all their methods share this code
 
 
-class _OverBudget(BaseException):
+class OverBudget(BaseException):
     """Not an Exception, so that an answer's `except Exception` does not swallow it."""
 
 
@@ -47,7 +47,7 @@ def near_linear(
     try:
         small = count_steps(functools.partial(function, make_input(SMALL)))
         count_steps(functools.partial(function, make_input(LARGE)), small * ALLOWED, tally)
-    except _OverBudget:
+    except OverBudget:
         file, line = max(tally, key=lambda place: tally[place])
         busiest = f"{file}, line {line}" if file else name
         raise Failure(
@@ -85,7 +85,7 @@ def count_steps(
         if frame.f_code is _COMPARISON:  # it is one line, so there is no need to trace it
             steps += 1
             if steps > budget:
-                raise _OverBudget
+                raise OverBudget
             return None
         if in_new_threads and not _answer_name(frame.f_code.co_filename):
             return None
@@ -99,7 +99,7 @@ def count_steps(
                 place, charged = (file, frame.f_lineno), steps
             steps += 1
             if steps > budget:
-                raise _OverBudget
+                raise OverBudget
         return on_line
 
     tracing = threading if in_new_threads else sys
@@ -112,7 +112,7 @@ def count_steps(
         if tally is not None:
             tally[place] += steps - charged
     if steps > budget:  # a bare `except:` swallowed the signal
-        raise _OverBudget
+        raise OverBudget
     return steps
 
 

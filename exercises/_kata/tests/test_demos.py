@@ -98,6 +98,15 @@ class EveryDemo(DemoCase):
                     result = self.python(exercise.solution / "demo.py", *arguments)
                     self.assert_refused(result, cause)
 
+    def test_the_built_in_demos_refuse_an_argument(self):
+        files = ["queue_sort.py", "wave_runner.py", "video_demo.py", "dispatcher.py"]
+        for exercise, file in zip(PROJECTS, files, strict=True):
+            with self.subTest(file):
+                status, printed = self.python(
+                    ROOT / "exercises", "run", exercise.solution / file, "x"
+                )
+                self.assertEqual((status, len(printed.splitlines())), (2, 1), printed)
+
     def test_a_file_that_is_not_usable_json(self):
         cases = {
             "line 1 column 1": b"",
