@@ -4,7 +4,7 @@ import contextlib
 import io
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from os.path import commonprefix
 from pathlib import PurePosixPath
@@ -41,6 +41,11 @@ class Student:
     student_id: str = ""
     entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def upload(self) -> Hashable:
+        """The same for all members of a group, even if the download lists each as a student."""
+        return next((entry.open for entry in self.entries if entry.open), self)
 
 
 Tops = Mapping[str, Entry]  # the download's top-level files and folders, by name

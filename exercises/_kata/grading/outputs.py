@@ -37,8 +37,9 @@ def write_gradebook(
             (folder / feedback).write_text(feedback_text(row), encoding="utf-8")
             table.writerow(_cells(row))
             details.write(("," if number > 1 else "") + "\n" + json.dumps(_record(row, feedback)))
-            if row.seat.student not in compared:  # a group's files would match themselves
-                compared.add(row.seat.student)
+            student = row.seat.student
+            if student and student.upload not in compared:  # a group's files would match themselves
+                compared.add(student.upload)
                 for_dolos.writerows(_copy_graded(folder / "graded" / label, row))
         rest = {"layout": download.layout, "not_placed": download.not_placed}
         details.write(f"\n], {json.dumps(rest).removeprefix('{')}\n")

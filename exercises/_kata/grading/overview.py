@@ -9,7 +9,6 @@ from exercises._kata.grading import written
 from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.copies import Copies
 from exercises._kata.grading.download import Download
-from exercises._kata.grading.layouts import Student
 from exercises._kata.grading.marks import Row
 from exercises._kata.grading.tally import Tally
 
@@ -56,7 +55,7 @@ class Overview:
         if seat.student is None:
             return
 
-        upload = _upload(seat.student)
+        upload = seat.student.upload
         self.people[upload].append(who)
         if len(self.people[upload]) > 1:
             return  # a group's work counts once
@@ -69,8 +68,3 @@ class Overview:
         if exercise := self.with_prompts:
             source = row.submission.answer(exercise).get(written.FILE)
             self.written[upload] = written.written_answer(source, exercise.starter(written.FILE))
-
-
-def _upload(student: Student) -> Hashable:
-    """The same for all members of a group, even if the download lists them as several students."""
-    return next((entry.open for entry in student.entries if entry.open), id(student))

@@ -172,6 +172,7 @@ class Layouts(Downloads):
             [("Ann O'Lee", "2026001", "5"), ("Bob: the second", "2026002", "2"), ("Cy", "", "0")]
             + [("submission_4", "", "5"), ("Zoë", "", "2")],
         )
+        self.assertEqual(len(list(self.out.glob("graded/*/sums.py"))), 3)  # the group's once
 
     def test_backslashes_in_a_name_and_between_folders(self):
         files = {"NORTH\\s1/sums.py": RIGHT, "NORTH\\s2/sums.py": HALF}
