@@ -12,6 +12,7 @@ from typing import Any
 from exercises._kata.source import fingerprint, same_code
 
 DEFAULT_SECONDS = 3
+ANSWER_SIZE = 2**20  # bytes; `grade` does not read a larger file, so `pack` refuses one
 ORIGINAL_CORE = "exercises/_kata/scheduler.txt"  # to tell a learner's change, and to undo it
 HANDOUT_RECORD = "exercises/handout.toml"  # what a handout knows about the whole course
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from exercises._kata.course import Exercise, UsageError
-from exercises._kata.grading.listing import MB, UNREADABLE, Entry, with_zips_opened
+from exercises._kata.course import ANSWER_SIZE, Exercise, UsageError
+from exercises._kata.grading.listing import UNREADABLE, Entry, with_zips_opened
 from exercises._kata.grading.recognise import (
     CORE,
     Recogniser,
@@ -14,7 +14,6 @@ from exercises._kata.grading.recognise import (
 from exercises._kata.source import fingerprint, same_code
 from exercises._kata.text import some
 
-ANSWER_SIZE = 1 * MB
 MOST_CANDIDATES = 20  # for one answer
 MOST_READ = 1000  # files that are read in the search for oddly named answers
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from exercises._kata.course import Course, UsageError
+from exercises._kata.course import ANSWER_SIZE, Course, UsageError
 from exercises._kata.learner.accidents import changed_core, misnamed_answers
 from exercises._kata.results import Result
 from exercises._kata.running.queue import Queue, my_answer
@@ -10,8 +10,6 @@ from exercises._kata.running.scoring import Answer
 from exercises._kata.source import fingerprint
 from exercises._kata.text import harmless, launcher, say, scores
 from exercises._kata.zips import check_destination, write_zip
-
-LARGEST_ANSWER = 2**20  # bytes; `grade` does not read a larger file
 
 
 def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
@@ -65,7 +63,7 @@ def _files(answer: Answer) -> dict[str, bytes]:
                 f"{path} is missing. To get the starter back, run: "
                 f"{launcher()} reset {answer.exercise.short_name}"
             )
-        if len(answer.files[name]) > LARGEST_ANSWER:
+        if len(answer.files[name]) > ANSWER_SIZE:
             raise UsageError(f"{path} is over 1 MB, so it would not be graded; make it smaller")
         files[path] = answer.files[name]
     return files
