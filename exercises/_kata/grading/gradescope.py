@@ -23,15 +23,11 @@ def run_autograder(course: Course, home: Path, seed: int) -> int:
     submission = collect(list_folder(home / "submission"), course.exercises, Recogniser(course))
     weights = course.root / "weights.toml"  # `autograder` writes it, if there are any
     assignment = read_assignment(weights, course) if weights.is_file() else Assignment([])
+    with Queue(cancelled=lambda: time.monotonic() > deadline) as queue:
+        answers = [Answer(each, submission.answer(each), seed) for each in course.exercises]
+        results = {answer.exercise: _tasks(answer, queue) for answer in answers}
     tests = []
-    for exercise in course.exercises:
-        answer = Answer(exercise, submission.answer(exercise), seed)
-        try:
-            with Queue(cancelled=lambda: time.monotonic() > deadline) as queue:
-                tasks = queue.result(answer).tasks
-        except Cancelled:
-            message = "the autograder ran out of time; mend the code that never ends"
-            tasks = tuple(TaskResult(task, Status.STOPPED, message) for task in exercise.tasks)
+    for exercise, tasks in results.items():
         weight = float(assignment.weight(exercise)) if assignment.weights else 1
         tests += [
             {
@@ -46,7 +42,15 @@ def run_autograder(course: Course, home: Path, seed: int) -> int:
             for each in tasks
         ]
     notes = harmless("\n".join(submission.notes))
-    results = {"output": notes, "output_format": "text", "tests": tests}
+    report = {"output": notes, "output_format": "text", "tests": tests}
     (home / "results").mkdir(exist_ok=True)
-    (home / "results/results.json").write_text(json.dumps(results, indent=2), encoding="utf-8")
+    (home / "results/results.json").write_text(json.dumps(report, indent=2), encoding="utf-8")
     return 0
+
+
+def _tasks(answer: Answer, queue: Queue) -> tuple[TaskResult, ...]:
+    try:
+        return queue.result(answer).tasks
+    except Cancelled:
+        message = "the autograder ran out of time; mend the code that never ends"
+        return tuple(TaskResult(task, Status.STOPPED, message) for task in answer.exercise.tasks)
