@@ -8,23 +8,31 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 TOP_LEVEL = {"README.md", "scheduler.py", "test_scheduler.py", "exercises", "solutions"}
 TOP_LEVEL |= {"run_tests.ps1", "run_tests.sh"}
-KATA = ROOT / "exercises/_kata"
-FOR_TESTS = {"graphs", "testing"}
-PLAIN = {"course", "results", "source", "text", "zips"} | FOR_TESTS
-# For each room of the runner, the other rooms that it may import.
+sys.path.insert(0, str(ROOT))
+
+from exercises._kata.package import IN_THE_CHILD, PLACE, runner_files  # noqa: E402
+
+PLAIN = ["course", "package", "results", "source", "text", "zips", "graphs", "testing"]
+# For each part of the runner, the other parts that it may import.
 MAY_USE = {
-    "graphs": FOR_TESTS,
-    "testing": FOR_TESTS,
-    "course": {"source"},
-    "zips": PLAIN,
-    "results": PLAIN,
-    "text": PLAIN,
+    "source": [],
+    "package": [],
+    "course": ["source"],
+    "results": ["course"],
+    "text": ["results"],
+    "zips": ["course"],
+    "graphs": ["testing"],
+    "testing": ["graphs", "results"],
     "demos": PLAIN,
     "running": PLAIN,
-    "learner": PLAIN | {"running"},
-    "grading": PLAIN | {"running"},
-    "authoring": PLAIN | {"running", "grading"},
+    "pages": [*PLAIN, "running"],
+    "learner": [*PLAIN, "running", "pages"],
+    "grading": [*PLAIN, "running"],
+    "authoring": [*PLAIN, "running", "grading"],
 }
+# Each stage of grading may import only those before it.
+STAGES = ["notes", "records", "names", "csv_files", "platforms", "assignment", "download", "roster"]
+STAGES += ["marks", "review", "output", "report", "grade", "autograder"]
 
 
 def imported(path: Path) -> Iterator[str]:
@@ -37,14 +45,25 @@ def imported(path: Path) -> Iterator[str]:
 
 
 def wrong_directions() -> Iterator[str]:
-    for path in KATA.rglob("*.py"):
-        room = path.relative_to(KATA).parts[0].removesuffix(".py")
-        if room in ("cli", "tests"):  # these two may use everything
-            continue
-        for name in imported(path):
-            match name.split("."):
-                case ["exercises", "_kata", used, *_] if used not in {room, *MAY_USE.get(room, [])}:
-                    yield f"{path.relative_to(ROOT)}: {room} must not use {used}"
+    for file in runner_files():
+        user = file.removeprefix(f"{PLACE}/").removesuffix(".py")
+        if file.endswith(".py") and user != "cli":  # the command line may use everything
+            for name in imported(ROOT / file):
+                used = name.removeprefix("exercises._kata.").replace(".", "/")
+                if name.startswith("exercises.") and not may_use(user, used):
+                    yield f"{file} must not import {name}"
+
+
+def may_use(user: str, used: str) -> bool:
+    """Both are paths inside the runner, such as grading/roster/people."""
+    if user.startswith(IN_THE_CHILD) and not used.startswith(IN_THE_CHILD):
+        return user == "results" and used.startswith("course")  # only for its annotations
+    match user.split("/"), used.split("/"):
+        case ["grading", stage, *_], ["grading", other, *_]:
+            return STAGES.index(other) <= STAGES.index(stage)
+        case [part, *_], [other, *_]:
+            return other == part or other in MAY_USE[part]
+    return False
 
 
 def problems() -> Iterator[str]:
@@ -56,9 +75,6 @@ def problems() -> Iterator[str]:
         packages = {name.partition(".")[0] for name in imported(path)}
         for name in sorted(packages - own - sys.stdlib_module_names):
             yield f"{path.relative_to(ROOT)}: {name} is not in the standard library"
-    original = (KATA / "scheduler.txt").read_bytes()
-    if original.splitlines() != (ROOT / "scheduler.py").read_bytes().splitlines():
-        yield "exercises/_kata/scheduler.txt must be a copy of scheduler.py"
     modules = [path.stem for path in ROOT.glob("exercises/[0-9]*/*.py")]
     for name in sorted(set(modules)):
         # A demo.py is only ever run, never imported, so several cannot be mixed up.

@@ -1,19 +1,23 @@
 """Tests for variable_pool.py. They ask for nothing that README.md does not state."""
 
+import itertools
 import sys
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import variable_pool
-from given_pool_race import Runner, races
 
 from exercises._kata.testing import Call, ExerciseTask
 from exercises._kata.testing.errors import Broken, report, with_clue
+from exercises._kata.testing.threads import Interleaver, Racer, watched_mutexes
+from exercises._kata.testing.variants import fresh_copy
 
 VALUES = {"url": "a\\1.mp4", "n": 0, "no": None, "tags": ["é", False], "trick": "{{ input.n }}"}
 VALUES |= {"tricks": ["{{ input.n }}"], "ok": True, "size": {"w": 1.5}, "File-2.name": ""}
+INTERLEAVER = Interleaver()
 LONG_NAME = "download_the_video_from_the_archive.address_of_the_smallest_preview_picture"
 
 
@@ -23,8 +27,9 @@ def filled_pool():
     return pool
 
 
-def racing_pool():
-    pool = variable_pool.VariablePool()
+def racing_pool(module):
+    with watched_mutexes():
+        pool = module.VariablePool()
     pool.update("session", {"a": 0, "b": 0})
     pool.update("system", {"c": 0})
     return pool
@@ -36,21 +41,39 @@ def action(source):
     def run(pool):
         try:
             return eval(source, {"pool": pool})
-        except variable_pool.MissingVariable as error:
+        except sys.modules[type(pool).__module__].MissingVariable as error:
             return error  # a key was lost, which no outcome allows
 
     return run
 
 
+def returned(outcome):
+    if isinstance(outcome, BaseException):
+        raise outcome
+    return outcome
+
+
+def races(held, rival):
+    """Hold one action at each of its lines in turn. Yield where, the pool, and both results."""
+    with watched_mutexes():  # the module or the class may own the lock
+        module = fresh_copy(variable_pool)
+    for lines in itertools.count():
+        pool = racing_pool(module)
+        place, *outcomes = INTERLEAVER.race(partial(held, pool), partial(rival, pool), lines)
+        if not place:
+            return
+        yield place, pool, [returned(outcome) for outcome in outcomes]
+
+
 def check_race(held, rival, allowed, afterwards="None"):
     """`allowed` has each right outcome: what `held`, `rival` and `afterwards` may return."""
-    for line, pool, *returned in races(racing_pool, action(held), action(rival)):
-        outcome = (*returned, action(afterwards)(pool))
+    for place, pool, results in races(action(held), action(rival)):
+        outcome = (*results, action(afterwards)(pool))
         if outcome not in allowed:
             lines = [
                 "In a pool where session.a, session.b and system.c are 0, one thread ran",
                 f"    {held}",
-                f"and was held at line {line} of variable_pool.py, while another thread ran",
+                f"and was held at {place}, while another thread ran",
                 f"    {rival}",
             ]
             if afterwards != "None":
@@ -202,7 +225,7 @@ class Task2Pool(ExerciseTask):
         pool = filled_pool()
         Call(pool.get, "input", "ghost")
         Call(pool.render, ["{{ input.ghost }}"])
-        other = Runner(lambda: pool.update("input", {"n": 1}))
+        other = Racer(lambda: pool.update("input", {"n": 1}))
         other.start()
-        other.result()
+        returned(other.finish())
         Call(pool.get, "input", "n").expect(1, "Another thread has set input.n to 1.")

@@ -6,11 +6,11 @@ from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
 from given_dispatch_rules import Facts, Referee, World
-from given_interleaving import watched_mutexes
 
 from exercises._kata.graphs import failure_of, shrink
 from exercises._kata.testing import calls
 from exercises._kata.testing.errors import Broken, Cause, as_failure, cause_of, explain, report
+from exercises._kata.testing.threads import watched_mutexes
 from exercises._kata.testing.variants import fresh_copy
 
 _IMPORTS = "from math import inf; from random import Random"

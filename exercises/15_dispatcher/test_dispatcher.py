@@ -32,12 +32,12 @@ from given_dispatch_worlds import (
     two_projects,
     world_of,
 )
-from given_interleaving import DEADLOCK_SECONDS, Interleaver, Racer, watched_mutexes
 
 from exercises._kata.graphs import SEED
 from exercises._kata.testing import Call, ExerciseTask
 from exercises._kata.testing.errors import Broken, Failure, cause_of, explain, report
 from exercises._kata.testing.growth import near_linear
+from exercises._kata.testing.threads import DEADLOCK_SECONDS, Interleaver, Racer, watched_mutexes
 from exercises._kata.testing.variants import fresh_copy
 
 STATUSES = OPEN + CLOSED

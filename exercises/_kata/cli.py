@@ -4,19 +4,10 @@ import argparse
 import io
 import signal
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
 from exercises._kata.course import Course, UsageError
-from exercises._kata.grading.assignment import Assignment, read_assignment
-from exercises._kata.grading.layouts import LAYOUTS
-from exercises._kata.learner.check import check
-from exercises._kata.learner.hint import hint
-from exercises._kata.learner.progress import progress
-from exercises._kata.learner.reset import reset
-from exercises._kata.learner.run import run
-from exercises._kata.learner.watch import watch
 from exercises._kata.running.scratch import STOP_SIGNALS
 from exercises._kata.text import harmless, launcher
 
@@ -49,7 +40,7 @@ class Parser(argparse.ArgumentParser):
         raise UsageError(f"{message}; see {self.prog} --help")
 
 
-def make_parser() -> Parser:
+def make_parser(arguments: list[str]) -> Parser:
     parser = Parser(
         prog=launcher(),
         usage="%(prog)s [COMMAND ...]",
@@ -93,7 +84,7 @@ def make_parser() -> Parser:
 
     verify = commands.add_parser("verify")
     verify.add_argument("names", nargs="*", metavar="NAME", help="default: every exercise")
-    verify.add_argument("--record", action="store_true", help="accept a new or changed starter")
+    verify.add_argument("--record", action="store_true", help="accept a changed starter or core")
     verify.add_argument("--seeds", type=positive, default=5, metavar="N", help="how many to try")
 
     handout, autograder, grade = map(commands.add_parser, ["handout", "autograder", "grade"])
@@ -102,7 +93,10 @@ def make_parser() -> Parser:
     for command in [handout, autograder]:
         command.add_argument("out", type=Path, metavar="OUT.zip")
     grade.add_argument("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip")
-    grade.add_argument("--layout", choices=LAYOUTS, help="default: told from the names")
+    if arguments[:1] == ["grade"]:  # no learner's command waits for this import
+        from exercises._kata.grading.platforms import PLATFORMS
+
+        grade.add_argument("--layout", choices=PLATFORMS, help="default: told from the names")
     grade.add_argument("--dry-run", action="store_true", help="only show what would be graded")
     grade.add_argument("--out", type=Path, metavar="DIR", help="for the results")
     grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
@@ -126,85 +120,77 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def assignment_of(course: Course, args: argparse.Namespace) -> Assignment:
-    """What the assignment's file says, if there is one. A flag wins over it."""
-    assignment = read_assignment(args.assignment, course) if args.assignment else Assignment([])
-    if args.only:
-        exercises = course.select(args.only)
-    elif args.all:
-        exercises = course.exercises
-    else:
-        exercises = assignment.exercises or [each for each in course.exercises if each.part == 1]
-    if not exercises:
-        raise UsageError("this copy has nothing from Part 1; give --only or --all")
-    flags = {name: vars(args).get(name) for name in ["seed", "layout", "roster", "column"]}
-    given = {name: value for name, value in flags.items() if value is not None}
-    return replace(assignment, exercises=exercises, **given)
-
-
-def dispatch(course: Course, args: argparse.Namespace) -> int:
-    # The rarer commands are imported late, so that `check` starts quickly.
+def run_command(course: Course, args: argparse.Namespace) -> int:
+    """Each command is imported only when it is run, so that all of them start quickly."""
     match args.command:
         case "check" if args.watch:
+            from exercises._kata.learner.watch import watch
+
             return watch(course, args.names, args.seed)
         case "check":
+            from exercises._kata.learner.check import check
+
             return check(course, args.names, args.seed, args.json)
         case "hint":
+            from exercises._kata.learner.hint import hint
+
             return hint(course, args.words)
         case "progress":
+            from exercises._kata.learner.progress import progress
+
             return progress(course)
         case "reset":
+            from exercises._kata.learner.reset import reset
+
             return reset(course, args.name)
         case "run":
+            from exercises._kata.learner.run import run
+
             return run(course, args.file, args.arguments, args.interactive)
         case "pack":
             from exercises._kata.learner.pack import pack
 
             return pack(course, args.out, args.names, args.force)
         case "drill":
-            from exercises._kata.learner.drill import drill
+            from exercises._kata.pages.drill import drill
 
             return drill(course, args.seed, args.out)
-        case "trace" if args.page or args.out:
-            from exercises._kata.learner.trace import trace_page
-
-            return trace_page(course, args.tasks, args.out)
         case "trace":
-            from exercises._kata.learner.trace import trace
+            from exercises._kata.pages.trace import trace, trace_page
 
-            return trace(args.tasks)
+            as_page = args.page or args.out
+            return trace_page(course, args.tasks, args.out) if as_page else trace(args.tasks)
         case "verify":
             from exercises._kata.authoring.verify import verify
 
             return verify(course, args.names, args.record, range(args.seeds))
-        case "handout":
-            from exercises._kata.authoring.bundles import handout
-
-            return handout(course, assignment_of(course, args).exercises, args.out, args.force)
-        case "autograder":
-            from exercises._kata.authoring.bundles import autograder
-
-            work = assignment_of(course, args)
-            return autograder(course, work.exercises, args.out, work.seed, args.force, work.weights)
         case "gradescope":
-            from exercises._kata.grading.gradescope import run_autograder
+            from exercises._kata.grading.autograder import run_autograder
 
             return run_autograder(course, args.home, args.seed)
-        case "grade" if args.dry_run:
-            from exercises._kata.grading.grade import dry_run
-
-            return dry_run(course, assignment_of(course, args), args.submissions)
-        case "grade":
-            from exercises._kata.grading.grade import grade
-
-            if args.out is None:
-                raise UsageError("give --out DIR for the results, or --dry-run")
-            assignment = assignment_of(course, args)
-            return grade(course, assignment, args.submissions, args.out, args.jobs, args.force)
+        case "handout" | "autograder" | "grade":
+            return run_teachers_command(course, args)
         case _:
             from exercises._kata.authoring.selftest import run_project_tests
 
             return run_project_tests(course)
+
+
+def run_teachers_command(course: Course, args: argparse.Namespace) -> int:
+    from exercises._kata.authoring.bundles import autograder, handout
+    from exercises._kata.grading.assignment import assignment_of
+    from exercises._kata.grading.grade import dry_run, grade
+
+    assignment = assignment_of(course, vars(args))
+    if args.command == "handout":
+        return handout(course, assignment.exercises, args.out, args.force)
+    if args.command == "autograder":
+        return autograder(course, assignment, args.out, args.force)
+    if args.dry_run:
+        return dry_run(course, assignment, args.submissions)
+    if args.out is None:
+        raise UsageError("give --out DIR for the results, or --dry-run")
+    return grade(course, assignment, args.submissions, args.out, args.jobs, args.force)
 
 
 def main(arguments: list[str], root: Path) -> int:
@@ -214,7 +200,7 @@ def main(arguments: list[str], root: Path) -> int:
         if signal.getsignal(number) == signal.SIG_DFL:  # `nohup` may have asked to ignore it
             signal.signal(number, lambda number, frame: sys.exit(128 + number))  # which cleans up
     try:
-        return dispatch(Course(root), make_parser().parse_args(arguments))
+        return run_command(Course(root), make_parser(arguments).parse_args(arguments))
     except (UsageError, OSError) as error:
         print(f"error: {harmless(str(error))}", file=sys.stderr)
         return 2

@@ -118,8 +118,16 @@ class Exercise:
         paths = [folder / name for name in self.answer_files]
         return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
-    def changed_starters(self) -> list[str]:
-        """The answer files that are not as `record_starters` last saw them."""
+    def is_untouched(self, name: str, source: bytes) -> bool:
+        """Whether a file is still the starter called `name`, apart from comments and layout.
+
+        If this copy has no starter to compare it with, the file counts as work.
+        """
+        starter = self.starter(name)
+        return starter is not None and same_code(source, starter)
+
+    def unrecorded_starters(self) -> list[str]:
+        """The answer files whose text is not the one that `record_starters` last saved."""
         record = self.solution / "starters.toml"
         recorded = read_toml(record) if record.is_file() else {}
         files = self.read_answer(self.folder)
@@ -133,7 +141,7 @@ class Exercise:
         """The untouched starter, if this copy of the course has it."""
         if self.starter_copy(name).is_file():
             return self.starter_copy(name).read_bytes()
-        return None if name in self.changed_starters() else (self.folder / name).read_bytes()
+        return None if name in self.unrecorded_starters() else (self.folder / name).read_bytes()
 
     def record_starters(self) -> None:
         for name, content in self.read_answer(self.folder).items():
@@ -177,7 +185,7 @@ class Course:
         return not (self.root / "solutions").is_dir()
 
     @property
-    def store(self) -> Path:
+    def cache(self) -> Path:
         """Where the learner's commands remember results."""
         return self.root / ".kata" / "results.sqlite3"
 

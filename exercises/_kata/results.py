@@ -1,11 +1,38 @@
-"""What running an answer gave: the one record that text, JSON, CSV and Gradescope all render."""
+"""Plain data: an answer to run, and the result that text, JSON, CSV and Gradescope all show."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from exercises._kata.course import Exercise, TaskSpec
-from exercises._kata.testing.errors import Cause
+if TYPE_CHECKING:  # the answer's process imports this module, and knows nothing of the course
+    from exercises._kata.course import Exercise, TaskSpec
+
+
+@dataclass(frozen=True)
+class Answer:
+    exercise: "Exercise"
+    files: Mapping[str, bytes]
+    seed: int = 0
+    only_task: int | None = None  # default: all of them
+    for_advice: bool = False  # count how its work grows, and run none of the tasks
+
+
+class Cause(StrEnum):
+    """Why a test did not pass. Code decides by this, and never by a message's words."""
+
+    WRONG = "wrong"  # a broken rule, or an exception that is not listed here
+    UNDEFINED_NAME = "undefined name"
+    NOT_STARTED = "not started"
+    OUT_OF_MEMORY = "out of memory"
+    WAITED = "waited"  # the clock ran out, which a busy machine can cause too
+    # Only the runner finds the rest.
+    OUT_OF_TIME = "out of time"
+    ASKED_FOR_INPUT = "asked for input"
+    ENDED_EARLY = "ended early"
+    NOT_LOADED = "not loaded"
+    NO_TESTS = "no tests"
+    SLOW = "slow"  # only advice: it costs no points
 
 
 class Status(StrEnum):
@@ -18,7 +45,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class TaskResult:
-    task: TaskSpec
+    task: "TaskSpec"
     status: Status
     message: str = ""
     output: str = ""  # the end of what the answer printed; kept only for a failure
@@ -37,7 +64,7 @@ class TaskResult:
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    exercise: Exercise
+    exercise: "Exercise"
     seed: int
     tasks: tuple[TaskResult, ...]
 

@@ -31,6 +31,10 @@ def launcher() -> str:
     return r".\run_tests.ps1" if os.name == "nt" else "./run_tests.sh"
 
 
+def undo_core() -> str:
+    return f"To undo your changes, run: {launcher()} reset scheduler"
+
+
 def harmless(text: str) -> str:
     """Show control characters as escapes, so that a learner's text cannot steer a terminal."""
     text = text.replace("\r\n", "\n")

@@ -1,6 +1,6 @@
 """Write a zip: a student's answers, a handout or an autograder."""
 
-import io
+import tempfile
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,10 +18,19 @@ def check_destination(out: Path, force: bool) -> None:
 
 
 def write_zip(out: Path, files: Mapping[str, bytes], force: bool) -> None:
-    """`files` has the content for each path in the zip. A shell script is made ready to run."""
+    """`files` has the content for each path in the zip. A shell script is made ready to run.
+
+    If writing fails, an earlier zip of that name is left as it was.
+    """
     check_destination(out, force)
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".unfinished-") as folder:
+        _write(Path(folder, out.name), files)
+        Path(folder, out.name).replace(out)
+
+
+def _write(path: Path, files: Mapping[str, bytes]) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
         for name, content in sorted(files.items()):
             is_script = content.startswith(b"#!/bin/sh") and not name.endswith(".py")
             info = zipfile.ZipInfo(name)
@@ -29,5 +38,3 @@ def write_zip(out: Path, files: Mapping[str, bytes], force: bool) -> None:
             info.external_attr = (0o100755 if is_script else 0o100644) << 16
             content = content.replace(b"\r\n", b"\n") if is_script else content
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_bytes(buffer.getvalue())

@@ -17,6 +17,7 @@ from pathlib import Path
 from exercises._kata.course import Course, read_toml
 from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.grade import dry_run, grade
+from exercises._kata.running.queue import usable_cores
 from exercises._kata.testing.variants import apply_edits
 from exercises._kata.text import say
 
@@ -85,7 +86,7 @@ def grading(scratch: Path, students: int, wrong: float) -> None:
     again = time_grade(large, "b")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak // (2**20 if sys.platform == "darwin" else 2**10)
-    say(f"{10 * tenth} students, {os.cpu_count()} cores: {many:.0f} s, {megabytes} MB")
+    say(f"{10 * tenth} students, {usable_cores()} cores: {many:.0f} s, {megabytes} MB")
     say(f"{2 * many / (before + after):.1f} times as long as {tenth} students")
     say(f"{again / many:.3f} of that time to grade them again")
     say(f"{many / time_serial_loop(large, scratch / 'copy'):.2f} of the serial loop's time")

@@ -3,19 +3,17 @@
 import json
 import os
 import posixpath
-from collections.abc import Collection, Mapping
-from decimal import Decimal
+from collections.abc import Collection
 from pathlib import Path
 
-from exercises._kata.authoring.points import wrong_points
+from exercises._kata.authoring.verify import wrong_points
 from exercises._kata.course import HANDOUT_RECORD, ORIGINAL_CORE, Course, Exercise, UsageError
+from exercises._kata.grading.assignment import Assignment
+from exercises._kata.package import runner_files
 from exercises._kata.text import harmless, launcher, say
 from exercises._kata.zips import write_zip
 
-RUNNER = ["run_tests.sh", "exercises/__main__.py", "exercises/_kata/*.py"]
-ROOMS = ["testing", "running", "learner", "grading", "authoring"]
-KINDS = ["py", "html", "css", "js"]
-RUNNER += [f"exercises/_kata/{room}/*.{kind}" for room in ROOMS for kind in KINDS]
+LAUNCHER = ["run_tests.sh", "exercises/__main__.py"]
 FOR_LEARNERS = ["README.md", "exercises/README.md", "test_scheduler.py", "run_tests.ps1"]
 FOR_LEARNERS += [".gitattributes", ".gitignore", ".pytest.ini", "exercises/*.png"]
 FOR_LEARNERS += [".vscode/settings.json", ".vscode/launch.json"]
@@ -44,13 +42,14 @@ exec sh "$home/source/run_tests.sh" gradescope "$home" --seed={seed}
 
 
 def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -> int:
+    """Write the students' copy. Refuse if it might give away an answer, or promise wrong points."""
     if course.is_handout:
         raise UsageError("this copy is itself a handout; make one from the full course")
     files = _course_files(course, exercises, FOR_LEARNERS)
     files[HANDOUT_RECORD] = course.record_for_handout().encode("utf-8")
     files[ORIGINAL_CORE] = files["scheduler.py"]
     for exercise in exercises:
-        for name in exercise.changed_starters():
+        for name in exercise.unrecorded_starters():
             raise UsageError(
                 f"exercises/{exercise.name}/{name} is not the recorded starter, and may hold your "
                 f"own answer. To get the starter back, run {launcher()} reset {exercise.name}. "
@@ -72,34 +71,25 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
     return _send(out, files, exercises, force)
 
 
-def autograder(
-    course: Course,
-    exercises: list[Exercise],
-    out: Path,
-    seed: int,
-    force: bool,
-    weights: Mapping[str, Decimal] | None = None,
-) -> int:
-    """`weights` is by the exercise's full name, such as 04_fifo."""
+def autograder(course: Course, assignment: Assignment, out: Path, force: bool) -> int:
+    """Write the zip that Gradescope runs: the runner, the tests, the seed and the weights."""
+    exercises = assignment.exercises
     files = _course_files(course, exercises, [])
     files["setup.sh"] = SETUP.encode("ascii")
-    files["run_autograder"] = RUN_AUTOGRADER.format(seed=seed).encode("ascii")
-    if weights:
-        files["weights.toml"] = _weights_table(exercises, weights).encode("utf-8")
+    files["run_autograder"] = RUN_AUTOGRADER.format(seed=assignment.seed).encode("ascii")
+    if assignment.weights:
+        names = {each: json.dumps(each.name, ensure_ascii=False) for each in exercises}
+        lines = [f"{name} = {assignment.weight(each):f}\n" for each, name in names.items()]
+        files["weights.toml"] = "".join(["[weights]\n", *lines]).encode("utf-8")
     return _send(out, files, exercises, force)
-
-
-def _weights_table(exercises: list[Exercise], weights: Mapping[str, Decimal]) -> str:
-    names = [exercise.name for exercise in exercises if exercise.name in weights]
-    rows = [f"{json.dumps(name, ensure_ascii=False)} = {weights[name]:f}\n" for name in names]
-    return "[weights]\n" + "".join(rows)
 
 
 def _course_files(course: Course, exercises: list[Exercise], more: list[str]) -> dict[str, bytes]:
     """Only what is listed goes out, so a teacher's stray files never do."""
-    paths = [path for pattern in RUNNER + more for path in course.root.glob(pattern)]
+    paths = [path for pattern in LAUNCHER + more for path in course.root.glob(pattern)]
     paths += [exercise.folder / "exercise.toml" for exercise in exercises]
     files = {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
+    files |= runner_files()
     for exercise in exercises:
         files |= exercise.sources
         for name in exercise.answer_files:

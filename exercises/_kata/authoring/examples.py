@@ -22,9 +22,11 @@ def wrong_examples(readme: Path, root: Path, solution: Path | None = None) -> It
 
     if blocks := _blocks(text, "pycon"):
         with tempfile.TemporaryDirectory() as scratch:
-            Path(scratch, "examples.txt").write_text("\n".join(blocks), encoding="utf-8")
+            # Not PYTHONPATH, which cannot hold a name with a colon.
+            setup = f">>> __import__('sys').path[:0] = {[str(path) for path in search_path]!r}\n"
+            Path(scratch, "examples.txt").write_text("\n".join([setup, *blocks]), encoding="utf-8")
             arguments = ["-m", "doctest", "-o", "ELLIPSIS", "examples.txt"]
-            if complaint := _python(arguments, Path(scratch), search_path):
+            if complaint := _python(arguments, Path(scratch)):
                 yield f"{name}: an example is wrong\n{complaint}"
 
     for block in _blocks(text, "console"):
@@ -34,7 +36,7 @@ def wrong_examples(readme: Path, root: Path, solution: Path | None = None) -> It
             if program not in PROGRAMS:
                 yield f"{name}: cannot run {command!r}; put it in an `sh` block"
                 continue
-            printed = _python(PROGRAMS[program] + arguments, root, [root])
+            printed = _python(PROGRAMS[program] + arguments, root)
             if not doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS):
                 yield f"{name}: the example {command!r} really prints\n{printed}"
 
@@ -45,13 +47,12 @@ def _blocks(text: str, language: str) -> list[str]:
     return [body for _, label, body in blocks if label == language]
 
 
-def _python(arguments: list[str], folder: Path, search_path: list[Path]) -> str:
-    settings = {"PYTHONPATH": os.pathsep.join(map(str, search_path)), "PYTHONUTF8": "1"}
+def _python(arguments: list[str], folder: Path) -> str:
     try:
         return subprocess.run(
             [sys.executable, "-B", *arguments],
             cwd=folder,
-            env=os.environ | settings | {"PYTHONIOENCODING": "utf-8"},
+            env=os.environ | {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"},
             input="",
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -1,31 +1,60 @@
 """The project's own tests. They never read the learner's answers."""
 
+import compileall
+import shutil
 import subprocess
 import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
 
 from exercises._kata.course import Course
-from exercises._kata.running.queue import run_answers, solution
+from exercises._kata.package import PLACE
+from exercises._kata.running.queue import run_answers, solution, usable_cores
+from exercises._kata.running.scratch import scratch_folder
 from exercises._kata.text import explanation, launcher, say
 
 
 def run_project_tests(course: Course) -> int:
-    passed = _unittest(course, "The scheduler's 24 tests", "test_scheduler")
-    if not course.is_handout:
-        say("\n== Each solution against its exercise's tests")
-        for result in run_answers([solution(exercise) for exercise in course.exercises]):
-            say(f"{result.exercise.name:<20}{result.score:>3} / {result.max_score}")
-            if result.first_failure:
-                say(explanation(result.first_failure))
-                passed = False
-        say("")
-        tests = ["discover", "-s", "exercises/_kata/tests", "-t", "."]
-        passed &= _unittest(course, "The runner's own tests", *tests)
+    """Test the scheduler and, in the full course, the runner and the solutions."""
+    # A copy has no scratch files of the learner's, and can be compiled once for all the tests.
+    with scratch_folder(Path(tempfile.gettempdir()), "kata-") as copy:
+        for name in ["scheduler.py", "test_scheduler.py", "run_tests.sh", "run_tests.ps1"]:
+            shutil.copy(course.root / name, copy)
+        say("== The scheduler's 24 tests")
+        passed = _module_passes(course, copy, copy / "test_scheduler.py")
+        if not course.is_handout:
+            for name in ["exercises", "solutions"]:
+                shutil.copytree(course.root / name, copy / name)
+            compileall.compile_dir(copy / PLACE, quiet=2)
+            say("\n== The runner's own tests")
+            modules = sorted(copy.glob(f"{PLACE}/tests/**/test_*.py"), reverse=True)
+            with ThreadPoolExecutor(usable_cores() + 1) as pool:  # some tests only wait
+                passed &= all(list(pool.map(partial(_module_passes, course, copy), modules)))
+            passed &= _solutions_pass(course)
     say(f"\n{'All passed' if passed else 'FAILED'}. This tested the course, not your answers.")
     say(f"To test your answers: {launcher()} check")
     return 0 if passed else 1
 
 
-def _unittest(course: Course, title: str, *arguments: str) -> bool:
-    say(f"== {title}")
-    command = [sys.executable, "-B", "-m", "unittest", *arguments]
-    return subprocess.run(command, cwd=course.root).returncode == 0
+def _module_passes(course: Course, copy: Path, module: Path) -> bool:
+    name = module.relative_to(copy).as_posix()
+    command = [sys.executable, "-B", "-m", "unittest", name]
+    done = subprocess.run(command, cwd=copy, input=b"", capture_output=True)
+    report = done.stderr.decode("utf-8", "replace").replace(str(copy), str(course.root))
+    if done.returncode == 0:  # keep only the end: "Ran 9 tests in 0.4s" and "OK"
+        report = " ".join(report.splitlines()[-3:])
+    say(f"{name.removeprefix(f'{PLACE}/tests/'):<36}{report}")
+    return done.returncode == 0
+
+
+def _solutions_pass(course: Course) -> bool:
+    say("\n== Each solution against its exercise's tests")
+    # The last exercises take longest, so they start first.
+    results = run_answers(map(solution, reversed(course.exercises)))[::-1]
+    for result in results:
+        say(f"{result.exercise.name:<20}{result.score:>3} / {result.max_score}")
+        if result.first_failure:
+            say(explanation(result.first_failure))
+    return all(result.passed for result in results)

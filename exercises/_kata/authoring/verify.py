@@ -1,32 +1,31 @@
 """Check the course itself: wrong answers fail, right ones pass, and the docs are true."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from exercises._kata.authoring.examples import wrong_examples
-from exercises._kata.authoring.points import wrong_points
-from exercises._kata.course import Course, Exercise, UsageError, read_toml
-from exercises._kata.results import Status
+from exercises._kata.course import ORIGINAL_CORE, Course, Exercise, UsageError, read_toml
+from exercises._kata.results import Answer, Cause, Status
 from exercises._kata.running.queue import my_answer, run_answers, solution
-from exercises._kata.running.scoring import Answer
 from exercises._kata.source import fingerprint
-from exercises._kata.testing.errors import Cause
 from exercises._kata.testing.variants import apply_edits
 from exercises._kata.text import say
 
+TASK_HEADING = re.compile(r"^### (\d+)\. .*\((\S+) points?\)", re.M)
+
 
 def verify(course: Course, names: list[str], record: bool, seeds: range) -> int:
+    """Print what is wrong. If nothing is, `record` saves the core and the named starters."""
     if course.is_handout:
         raise UsageError("verify needs the solutions folder, which this copy does not have")
-    if record and not names:
-        raise UsageError("name the exercise whose starter you changed, as in: verify --record fifo")
     failed = False
     for exercise in course.select(names) or course.exercises:
         found = list(problems(exercise, seeds))
-        if record and not found:
+        if record and names and not found:
             exercise.record_starters()
-        for name in exercise.changed_starters():
+        for name in exercise.unrecorded_starters():
             found.append(f"{name} is not the recorded starter; if it should be, give --record")
         if not found:
             found += _stale_copies(exercise)
@@ -36,7 +35,19 @@ def verify(course: Course, names: list[str], record: bool, seeds: range) -> int:
         guides += sorted(course.root.glob("solutions/*.md"))
         found = [text for path in guides for text in wrong_examples(path, course.root)]
         failed |= _report("guides", found)
+    if record and not failed:
+        _record_core(course)
+    elif not names and course.core_is_changed:
+        failed = _report("scheduler.py", ["it is not as recorded; if it should be, give --record"])
     return 1 if failed else 0
+
+
+def _record_core(course: Course) -> None:
+    """Save the copy with which a learner's scheduler.py is compared, and which `reset` restores."""
+    core, copy = (course.root / "scheduler.py").read_bytes(), course.root / ORIGINAL_CORE
+    if not copy.is_file() or fingerprint(copy.read_bytes()) != fingerprint(core):
+        copy.write_bytes(core)
+        say("scheduler.py: recorded as the course's own")
 
 
 def _stale_copies(exercise: Exercise) -> Iterator[str]:
@@ -166,3 +177,18 @@ def _docs(exercise: Exercise) -> Iterator[str]:
         yield from wrong_examples(exercise.lesson, exercise.root)  # it may not use the solution
         if "](lesson.md" not in readme:
             yield "README.md has no link to lesson.md"
+
+
+def wrong_points(exercise: Exercise) -> Iterator[str]:
+    """Describe each task for which the README promises other points than the tests give."""
+    readme = (exercise.folder / "README.md").read_text(encoding="utf-8-sig")
+    promised = {int(number): points for number, points in TASK_HEADING.findall(readme)}
+    if not promised:
+        return  # this README says nothing about points
+    given = {task.number: str(task.points) for task in exercise.tasks}
+    for number in sorted(promised.keys() | given.keys()):
+        if promised.get(number) != given.get(number):
+            yield (
+                f"task {number} has {promised.get(number, 'no')} points in README.md, "
+                f"but {given.get(number, 'none')} in the tests"
+            )

@@ -1,12 +1,12 @@
 """What one assignment is: its exercises, its seed, and how its points become marks."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from exercises._kata.course import Course, Exercise, UsageError, read_toml
-from exercises._kata.grading.layouts import LAYOUTS
+from exercises._kata.grading.platforms import PLATFORMS
 
 MOST_WEIGHT = 1000
 
@@ -25,6 +25,23 @@ class Assignment:
 
     def weight(self, exercise: Exercise) -> Decimal:
         return self.weights.get(exercise.name, Decimal(1))
+
+
+def assignment_of(course: Course, flags: dict[str, Any]) -> Assignment:
+    """What the assignment's file says, if the flags name one. A flag wins over it."""
+    file = flags["assignment"]
+    assignment = read_assignment(file, course) if file else Assignment([])
+    if flags["only"]:
+        exercises = course.select(flags["only"])
+    elif flags["all"]:
+        exercises = course.exercises
+    else:
+        exercises = assignment.exercises or [each for each in course.exercises if each.part == 1]
+    if not exercises:
+        raise UsageError("this copy has nothing from Part 1; give --only or --all")
+    names = ["seed", "layout", "roster", "column"]
+    given = {name: flags[name] for name in names if flags.get(name) is not None}
+    return replace(assignment, exercises=exercises, **given)
 
 
 def read_assignment(file: Path, course: Course) -> Assignment:
@@ -54,9 +71,9 @@ def _checked(name: str, value: object, file: Path, course: Course) -> object:
                 return value
             wanted = "a whole number"
         case "layout":
-            if isinstance(value, str) and value in LAYOUTS:
+            if isinstance(value, str) and value in PLATFORMS:
                 return value
-            wanted = f"one of {', '.join(LAYOUTS)}"
+            wanted = f"one of {', '.join(PLATFORMS)}"
         case "roster" | "adjustments" | "column":
             if isinstance(value, str) and value.strip() and value.isprintable():
                 return value if name == "column" else file.parent / value

@@ -1,112 +1,96 @@
 """`grade`: from a download to everything in `--out`."""
 
-import contextlib
-import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from exercises._kata.course import Course, UsageError
-from exercises._kata.grading.adjustments import adjust
 from exercises._kata.grading.assignment import Assignment
-from exercises._kata.grading.destination import STORE, Destination
-from exercises._kata.grading.download import Download, open_download
-from exercises._kata.grading.layouts import LAYOUTS
+from exercises._kata.grading.download.answers import Answers, collect
+from exercises._kata.grading.download.recognise import Recogniser
+from exercises._kata.grading.download.submissions import Download, open_download
 from exercises._kata.grading.marks import Row
-from exercises._kata.grading.outputs import write_gradebook
-from exercises._kata.grading.recognise import Recogniser
-from exercises._kata.grading.report import ClassReport
-from exercises._kata.grading.roster import Roster, read_roster
-from exercises._kata.grading.seats import Seat, make_seats
-from exercises._kata.grading.submissions import Submission, collect
-from exercises._kata.grading.uploads import FeedbackZip, ImportSheet
+from exercises._kata.grading.output.folder import CACHE, Destination
+from exercises._kata.grading.output.gradebook import write_gradebook
+from exercises._kata.grading.output.uploads import write_feedback_zip, write_import
+from exercises._kata.grading.platforms.base import Roster
+from exercises._kata.grading.report.html import page
+from exercises._kata.grading.report.summary import Tally, summary
+from exercises._kata.grading.review import reviewed, with_early_notes
+from exercises._kata.grading.roster.adjustments import adjusted
+from exercises._kata.grading.roster.matching import Student, match
+from exercises._kata.grading.roster.people import read_roster
+from exercises._kata.results import Answer
 from exercises._kata.running.queue import Queue
-from exercises._kata.running.scoring import Answer
 from exercises._kata.text import harmless, say
 
 
 def grade(
     course: Course, assignment: Assignment, source: Path, out: Path, jobs: int | None, force: bool
 ) -> int:
+    """Run the answers, finish every row, and only then write the outputs."""
     inputs = [source, assignment.file, assignment.roster, assignment.adjustments]
     destination = Destination(out, force)
     destination.check(source, [path for path in inputs if path])
-    known = Recogniser(course)
-    with (
-        _open_class(course, assignment, source, known) as (download, roster, seats),
-        destination.draft() as draft,
-        Queue(out / STORE, fork=True, jobs=jobs) as queue,
-    ):
-        say(f"Grading {len(seats)} students with seed {assignment.seed}.")
-        report = ClassReport(course, assignment, download)
-        sheet, feedback = ImportSheet(roster), FeedbackZip(download.layout, seats)
-
-        def rows() -> Iterator[Row]:
-            for row in _rows(assignment, seats, queue, known):
-                # These two come first, since each may add a note to the row.
-                sheet.add(row)
-                feedback.add(row)
-                report.add(row)
-                yield row
-
-        write_gradebook(draft, rows(), assignment, download)
-        sheet.write(draft / "import.csv")
-        feedback.write(draft / "feedback.zip")
-        (draft / "report.html").write_text(report.html(), encoding="utf-8")
+    download, roster, rows = read_class(course, assignment, source)
+    with destination.draft() as draft:
+        say(f"Grading {len(rows)} students with seed {assignment.seed}.")
+        with Queue(out / CACHE, fork=True, jobs=jobs) as queue:
+            rows = [reviewed(row, download.platform, roster) for row in _scored(rows, queue)]
+        tally = Tally(assignment.exercises, rows)
+        write_gradebook(draft, rows, assignment, download)
+        if roster and roster.platform.takes_marks:
+            write_import(draft / "import.csv", rows, roster)
+        if download.platform.takes_feedback:
+            write_feedback_zip(draft / "feedback.zip", rows)
+        (draft / "report.html").write_text(page(course, rows, tally, download), encoding="utf-8")
         first, *middle, last = destination.publish(draft)
-    say(harmless(f"\nWrote {out / first}, {', '.join(middle)} and {last}.\n{report.summary()}"))
+    say(harmless(f"\nWrote {out / first}, {', '.join(middle)} and {last}.\n{summary(rows, tally)}"))
     return 0
 
 
 def dry_run(course: Course, assignment: Assignment, source: Path) -> int:
     """Show what `grade` would grade. Nothing is run or written."""
-    known = Recogniser(course)
-    with _open_class(course, assignment, source, known) as (_, _, seats):
-        for seat in seats:
-            row = Row(assignment, seat, _collect(seat, assignment, known), results=[])
-            lines = [f"\n{seat.name} {seat.student_id}".rstrip() + (" (late)" if row.late else "")]
-            lines += [f"  {name}: {found.path}" for name, found in row.submission.files.items()]
-            lines += [f"  Note: {note}" for note in row.notes]
-            say(harmless("\n".join(lines)))
+    _, _, rows = read_class(course, assignment, source)
+    for row in map(with_early_notes, rows):
+        lines = [f"\n{row.student.who}" + (" (late)" if row.late else "")]
+        lines += [f"  {name}: {found.path}" for name, found in row.answers.files.items()]
+        lines += [f"  Note: {note.for_teacher}" for note in row.notes]
+        say(harmless("\n".join(lines)))
     return 0
 
 
-@contextlib.contextmanager
-def _open_class(
-    course: Course, assignment: Assignment, source: Path, known: Recogniser
-) -> Iterator[tuple[Download, Roster | None, list[Seat]]]:
-    """Every mistake in the teacher's own files is found here, before anything runs."""
+def read_class(
+    course: Course, assignment: Assignment, source: Path
+) -> tuple[Download, Roster | None, list[Row]]:
+    """The rows have no results yet. Every mistake in the teacher's own files is found here."""
+    known = Recogniser(course)
     roster = read_roster(assignment.roster, assignment.column) if assignment.roster else None
     with open_download(source, course, assignment.layout) as download:
-        seats = make_seats(download, roster)
+        students = match(download, roster)
         if assignment.adjustments:
-            adjust(seats, assignment.adjustments)
-        for seat in seats:
-            if seat.adjustment.use:
-                _collect(seat, assignment, known)
-        count = len(download.students)
-        say(f"Read as {LAYOUTS[download.layout].title}: {count} student{'' if count == 1 else 's'}")
-        for path in download.not_placed:
-            say(harmless(f"Not placed, and so not graded: {path}"))
-        yield download, roster, seats
+            students = adjusted(students, assignment.adjustments)
+        rows = [Row(assignment, each, _answers(each, assignment, known), []) for each in students]
+    count = len(download.submissions)
+    say(f"Read as {download.platform.title}: {count} student{'' if count == 1 else 's'}")
+    for path in download.not_placed:
+        say(harmless(f"Not placed, and so not graded: {path}"))
+    return download, roster, rows
 
 
-def _collect(seat: Seat, assignment: Assignment, known: Recogniser) -> Submission:
-    use = seat.adjustment.use
-    if seat.student is None and use:
-        raise UsageError(f"{next(iter(use.values()))}: {seat.name} handed in no file to use")
-    if seat.student is None:
-        return Submission()
-    return collect(seat.student.entries, assignment.exercises, known, use)
+def _answers(student: Student, assignment: Assignment, known: Recogniser) -> Answers:
+    use = student.adjustment.use
+    if student.submission:
+        return collect(student.submission.files, assignment.exercises, known, use)
+    if use:
+        raise UsageError(f"{next(iter(use.values()))}: {student.who.name} handed in no file to use")
+    return Answers()
 
 
-def _rows(
-    assignment: Assignment, seats: list[Seat], queue: Queue, known: Recogniser
-) -> Iterator[Row]:
-    exercises, seed = assignment.exercises, assignment.seed
-    # Files are read only as the queue needs them, so that memory does not grow with the class.
-    ahead, behind = itertools.tee(_collect(seat, assignment, known) for seat in seats)
-    results = queue.results(Answer(e, each.answer(e), seed) for each in ahead for e in exercises)
-    for number, seat in enumerate(seats, start=1):
-        yield Row(assignment, seat, next(behind), [next(results) for _ in exercises])
-        if number % 10 == 0 or number == len(seats):
-            say(f"  {number} of {len(seats)}")
+def _scored(rows: list[Row], queue: Queue) -> Iterator[Row]:
+    exercises, seed = rows[0].assignment.exercises, rows[0].assignment.seed
+    results = queue.results(Answer(e, row.answers.to(e), seed) for row in rows for e in exercises)
+    for number, row in enumerate(rows, start=1):
+        yield replace(row, results=[next(results) for _ in exercises])
+        if number % 10 == 0 or number == len(rows):
+            say(f"  {number} of {len(rows)}")

@@ -1,1 +1,1 @@
-"""The learner's commands. Each prints its report and returns an exit status."""
+"""The learner's commands in the terminal: one module for each."""

@@ -3,20 +3,20 @@
 import json
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from exercises._kata.course import Course, Exercise, UsageError
-from exercises._kata.learner.accidents import changed_core, misnamed_answers
-from exercises._kata.learner.advice import advice_on
-from exercises._kata.results import Result, Status
+from exercises._kata.learner.warnings import changed_core, misnamed_answers
+from exercises._kata.results import Answer, Cause, Result, Status
 from exercises._kata.running.queue import Queue, my_answer
-from exercises._kata.text import explanation, launcher, say, scores
+from exercises._kata.text import explanation, harmless, launcher, say, scores
 
 ALL_DONE = "Every exercise passes. Well done."
 
 
 def check(course: Course, names: list[str], seed: int, as_json: bool) -> int:
-    with Queue(course.store, rerun=bool(names)) as queue:
+    with Queue(course.cache, rerun=bool(names)) as queue:
         if names:
             results = list(queue.results(my_answer(each, seed) for each in course.select(names)))
             done = [result.exercise for result in results if result.passed]
@@ -66,6 +66,21 @@ def report(result: Result) -> str:
         readme = Path("exercises", exercise.name, "README.md")
         advice = f"Read {readme}. Stuck? {launcher()} hint {exercise.short_name}"
     return f"{table}\n\nTask {failure.task.number}: {explanation(failure)}\n\n{advice}"
+
+
+def advice_on(answer: Answer, queue: Queue) -> str:
+    """A line for an answer that passes, but could be much faster. Otherwise ""."""
+    exercise = answer.exercise
+    if not exercise.advice:
+        return ""
+    [growth] = queue.result(replace(answer, seed=0, for_advice=True)).tasks
+    if growth.cause is not Cause.SLOW:
+        return ""
+    lesson = Path("exercises", exercise.advice["lesson"])
+    return harmless(
+        f"Advice: in {exercise.name}, {growth.message} This costs no points. To see how to make it "
+        f"faster, read {lesson}."
+    )
 
 
 def _colour() -> bool:

@@ -17,7 +17,7 @@ def hint(course: Course, words: list[str]) -> int:
         raise UsageError("the level is 1, 2 or 3, and follows the name, as in: hint fifo 2")
     level = int(words[1]) if len(words) == 2 else 1
     exercises = [course.find(words[0])] if words else course.exercises
-    with Queue(course.store) as queue:
+    with Queue(course.cache) as queue:
         result = first_unfinished(exercises, seed=0, queue=queue)
     exercise, failure = result.exercise, result.first_failure
     if failure is None:

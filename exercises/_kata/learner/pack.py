@@ -3,11 +3,9 @@
 from pathlib import Path
 
 from exercises._kata.course import ANSWER_SIZE, Course, UsageError
-from exercises._kata.learner.accidents import changed_core, misnamed_answers
-from exercises._kata.results import Result
+from exercises._kata.learner.warnings import changed_core, misnamed_answers
+from exercises._kata.results import Answer, Result
 from exercises._kata.running.queue import Queue, my_answer
-from exercises._kata.running.scoring import Answer
-from exercises._kata.source import fingerprint
 from exercises._kata.text import harmless, launcher, say, scores
 from exercises._kata.zips import check_destination, write_zip
 
@@ -30,7 +28,7 @@ def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
         answers = [answer for answer in answers if answer.exercise.name not in untouched]
     files = {path: content for answer in answers for path, content in _files(answer).items()}
 
-    with Queue(course.store, rerun=True, fork=True) as queue:
+    with Queue(course.cache, rerun=True, fork=True) as queue:
         results = list(queue.results(answers))
     write_zip(out, files, force)
 
@@ -45,12 +43,7 @@ def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
 
 
 def _is_changed(answer: Answer) -> bool:
-    for name, content in answer.files.items():
-        starter = answer.exercise.starter(name)
-        # With no starter to compare, the file may be work, and work must not be left out.
-        if starter is None or fingerprint(content) != fingerprint(starter):
-            return True
-    return False
+    return not all(answer.exercise.is_untouched(*file) for file in answer.files.items())
 
 
 def _files(answer: Answer) -> dict[str, bytes]:

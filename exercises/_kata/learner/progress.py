@@ -1,17 +1,20 @@
 """`progress`: points, the acceptance checklist, and the next step."""
 
+import contextlib
+import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from exercises._kata.course import Course
-from exercises._kata.learner.accidents import changed_core, undo_core
 from exercises._kata.learner.check import ALL_DONE
-from exercises._kata.learner.route import link_route
+from exercises._kata.learner.warnings import changed_core
 from exercises._kata.results import Result
 from exercises._kata.running.queue import Queue, my_answer
-from exercises._kata.text import launcher, say
+from exercises._kata.text import launcher, say, undo_core
 
 CHECKLIST = {
     1: "The demo and the 24 tests pass",
@@ -26,8 +29,8 @@ CHECKLIST = {
 
 def progress(course: Course) -> int:
     if course.is_handout:
-        link_route(course)
-    with ThreadPoolExecutor() as pool, Queue(course.store, fork=True) as queue:
+        _link_route(course)
+    with ThreadPoolExecutor() as pool, Queue(course.cache, fork=True) as queue:
         core = pool.submit(_core_passes, course.root)
         results = list(queue.results(map(my_answer, course.exercises)))
     _show_points(results)
@@ -47,6 +50,22 @@ def progress(course: Course) -> int:
     if warning := changed_core(course):
         say(warning)
     return 0
+
+
+def _link_route(course: Course) -> None:
+    """Link each row of the route whose exercise is in this copy.
+
+    A handout links only its own exercises, because it cannot know which others a student has.
+    """
+    guide = course.root / "exercises" / "README.md"
+    with contextlib.suppress(OSError):  # the guide may be deleted, or the copy read-only
+        old = new = guide.read_bytes()
+        for exercise in course.exercises:
+            name = exercise.name.encode("utf-8")
+            link = b"[%s](%s/README.md)" % (name, name)
+            new = re.sub(rb"(?m)^(\| \d+ \| )%s(?= )" % re.escape(name), rb"\g<1>" + link, new)
+        if new != old:
+            guide.write_bytes(new)
 
 
 def _show_points(results: list[Result]) -> None:
@@ -91,12 +110,12 @@ def _next_step(results: list[Result]) -> str:
 
 
 def _core_passes(root: Path) -> bool:
+    """Run the demo and the 24 tests, away from any scratch files of the learner's."""
     try:
-        for arguments in [["scheduler.py"], ["-m", "unittest", "test_scheduler"]]:
-            command = [sys.executable, "-B", *arguments]
-            subprocess.run(
-                command, cwd=root, input=b"", capture_output=True, timeout=60, check=True
-            )
-    except subprocess.SubprocessError:
+        with tempfile.TemporaryDirectory() as copy:
+            for name in ["scheduler.py", "test_scheduler.py"]:
+                command = [sys.executable, "-B", shutil.copy(root / name, copy)]
+                subprocess.run(command, input=b"", capture_output=True, timeout=60, check=True)
+    except (subprocess.SubprocessError, OSError):
         return False
     return True

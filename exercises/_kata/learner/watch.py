@@ -1,13 +1,11 @@
 """`check --watch`: check on every save, and move on when an exercise passes."""
 
-import contextlib
 import time
 from dataclasses import replace
 
 from exercises._kata.course import Course, Exercise
-from exercises._kata.learner.accidents import changed_core
-from exercises._kata.learner.advice import advice_on
-from exercises._kata.learner.check import report
+from exercises._kata.learner.check import advice_on, report
+from exercises._kata.learner.warnings import changed_core
 from exercises._kata.running.processes import Cancelled
 from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.text import launcher, say
@@ -41,10 +39,10 @@ def _watch_until_passed(course: Course, exercise: Exercise, seed: int, rerun: bo
         while not saved():
             time.sleep(0.2)
         time.sleep(0.1)  # let the editor finish writing
-        with contextlib.suppress(Cancelled, FileNotFoundError, PermissionError):
+        try:
             answer = my_answer(replace(exercise), seed)  # a new Exercise reads its tests again
             say(f"--- {time.strftime('%H:%M:%S')} checking {exercise.name} ---")
-            with Queue(course.store, rerun=rerun, cancelled=saved) as queue:
+            with Queue(course.cache, rerun=rerun, cancelled=saved) as queue:
                 result = queue.result(answer)
                 advice = advice_on(answer, queue) if result.passed else ""
             parts = [report(result), advice and f"\n{advice}", changed_core(course)]
@@ -53,3 +51,5 @@ def _watch_until_passed(course: Course, exercise: Exercise, seed: int, rerun: bo
             if result.passed:
                 return
             say("Watching: save to check again, Ctrl-C to leave.\n")
+        except (Cancelled, FileNotFoundError, PermissionError):
+            answer = None  # nothing was shown, so check again even if the text ends up the same

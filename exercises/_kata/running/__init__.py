@@ -1,1 +1,1 @@
-"""The one way to run an answer. Other rooms come in through `queue`."""
+"""The one way to run an answer. Other packages come in through `queue`."""

@@ -1,6 +1,7 @@
 """Start a child process, wait for it, and leave nothing of it running."""
 
 import contextlib
+import itertools
 import json
 import os
 import signal
@@ -11,13 +12,13 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from exercises._kata.running.workspace import Workspace
+from exercises._kata.running.workspace import MARKER, Workspace
 
 # What Python itself may need in order to start. No other variable reaches an answer.
 INHERITED = ["PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"]
 # -S hides installed packages, so that an answer gets the same marks on every machine.
 CHILD = [sys.executable, "-B", "-P", "-s", "-S", "-c"]
-CHILD += ["from exercises._kata.running.child import main; main()"]
+CHILD += ["from exercises._kata.running.child.main import main; main()"]
 
 
 class Cancelled(Exception):
@@ -30,8 +31,8 @@ class Processes:
         self._cancelled = cancelled
         # Windows cannot fork, and on macOS a forked process can crash in system libraries.
         self._fork = fork and sys.platform == "linux" and not os.environ.get("KATA_NO_FORK")
-        # By thread and seed: the order of a set is fixed when Python starts.
-        self._servers: dict[tuple[int, int], subprocess.Popen[bytes]] = {}
+        # The idle fork servers, by seed: the order of a set is fixed when Python starts.
+        self._servers: dict[int, list[subprocess.Popen[bytes]]] = {}
 
     def run(self, plan: dict[str, Any], seed: int, seconds: float) -> int:
         """Return the exit status. The child keeps its own limits; `seconds` is for a frozen one."""
@@ -43,13 +44,16 @@ class Processes:
         return child.returncode
 
     def close(self) -> None:
-        for server in self._servers.values():
+        for server in itertools.chain(*self._servers.values()):
             _close(server)
 
     def _run_forked(self, plan: dict[str, Any], seed: int, seconds: float) -> int | None:
         """None means that no child was started."""
-        key = (threading.get_ident(), seed)
-        server = self._servers.pop(key, None) or self._start("serve", seed, subprocess.PIPE)
+        idle = self._servers.setdefault(seed, [])
+        try:
+            server = idle.pop()
+        except IndexError:  # asking first would race with the other workers
+            server = self._start("serve", seed, subprocess.PIPE)
         replies: dict[str, int] = {}
 
         def wait() -> None:
@@ -70,7 +74,7 @@ class Processes:
             self._finish(wait, stop, seconds)
         finally:
             if "status" in replies and server.poll() is None:
-                self._servers[key] = server
+                idle.append(server)
             else:
                 stop()  # again, since the child may have reported its pid only just now
                 _close(server)
@@ -80,6 +84,7 @@ class Processes:
         environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
         environment |= {
             "PYTHONPATH": str(self.workspace.library),
+            MARKER: str(self.workspace.home),
             "KATA_SEED": str(seed),
             "PYTHONHASHSEED": str(seed % 2**32),
             "PYTHONUTF8": "1",

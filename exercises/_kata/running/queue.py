@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -11,13 +12,20 @@ from pathlib import Path
 from typing import Self
 
 from exercises._kata.course import Exercise
-from exercises._kata.results import Result
+from exercises._kata.results import Answer, Result
+from exercises._kata.running.cache import Cache, key_of
 from exercises._kata.running.processes import Processes
-from exercises._kata.running.scoring import Answer, Stalled, score
-from exercises._kata.running.store import Store, key_of
+from exercises._kata.running.scoring import Stalled, score
 from exercises._kata.running.workspace import open_workspace
 
 LONGEST_LINE = 1000  # answers that may wait behind one slow one; this bounds memory
+
+
+def usable_cores() -> int:
+    """How many cores this process may use. On a shared server, that is not all of them."""
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def my_answer(exercise: Exercise, seed: int = 0) -> Answer:
@@ -36,23 +44,23 @@ def run_answers(answers: Iterable[Answer]) -> list[Result]:
 class Queue:
     """Use it in a `with` block. It raises `Cancelled` soon after `cancelled()` is true.
 
-    Results are kept in the file `store`. With `rerun`, those already there are not used.
+    Results are kept in the file `cache`. With `rerun`, those already there are not used.
     `fork` pays when there are many answers, and is ignored where it is not safe.
     """
 
     def __init__(
         self,
-        store: Path | None = None,
+        cache: Path | None = None,
         *,
         rerun: bool = False,
         fork: bool = False,
         jobs: int | None = None,
         cancelled: Callable[[], bool] = lambda: False,
     ) -> None:
-        self._store = Store(store)
+        self._cache = Cache(cache)
         self._rerun = rerun
         self._fork = fork
-        self._jobs = jobs or os.cpu_count() or 1
+        self._jobs = jobs or usable_cores()
         self._leaving = threading.Event()
         self._cancelled = lambda: self._leaving.is_set() or cancelled()
         self._pool = ThreadPoolExecutor(self._jobs)
@@ -65,7 +73,7 @@ class Queue:
 
     def __exit__(self, *error: object) -> None:
         self._leaving.set()  # on Ctrl-C, this makes the workers end their children
-        with self._cleanup, contextlib.closing(self._store):
+        with self._cleanup, contextlib.closing(self._cache):
             self._pool.shutdown(cancel_futures=True)
 
     def result(self, answer: Answer) -> Result:
@@ -85,7 +93,7 @@ class Queue:
 
     @cached_property
     def _processes(self) -> Processes:
-        """Made at the first need, since the store may have every result."""
+        """Made at the first need, since the cache may have every result."""
         workspace = self._cleanup.enter_context(open_workspace())
         processes = Processes(workspace, self._cancelled, self._fork)
         self._cleanup.callback(processes.close)
@@ -96,11 +104,12 @@ class Queue:
         for future, other_key in self._running.items():
             if other_key == key:
                 return future
-        if not self._rerun and (known := self._store.get(key, answer)):
+        if not self._rerun and (known := self._cache.get(key, answer)):
             future = Future()
             future.set_result(known)
             return future
         self._processes.workspace.prepare(answer.exercise)
+        _ = answer.exercise.tasks  # read here: in 3.11, two threads that parse at once can crash
         future = self._pool.submit(score, self._processes, answer, last_try=False)
         self._running[future] = key
         return future
@@ -116,7 +125,7 @@ class Queue:
         while self._running:
             self._wait()
         self._retried[key] = score(self._processes, answer, last_try=True)  # alone, this time
-        self._store.put(key, self._retried[key])
+        self._cache.put(key, self._retried[key])
         return self._retried[key]
 
     def _wait(self) -> None:
@@ -125,4 +134,4 @@ class Queue:
         for future in wait(self._running, 0.2, FIRST_COMPLETED).done:
             key = self._running.pop(future)
             if future.exception() is None:
-                self._store.put(key, future.result())
+                self._cache.put(key, future.result())

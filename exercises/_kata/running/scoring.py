@@ -4,28 +4,16 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from exercises._kata.course import Exercise, TaskSpec, UsageError
-from exercises._kata.results import Result, Status, TaskResult
-from exercises._kata.running.limits import SLOWDOWN
-from exercises._kata.running.loading import GUARD
+from exercises._kata.course import TaskSpec, UsageError
+from exercises._kata.results import Answer, Cause, Result, Status, TaskResult
+from exercises._kata.running.child import GUARD, SLOWDOWN
 from exercises._kata.running.processes import Processes
-from exercises._kata.testing.errors import Cause
 
 ADVICE = TaskSpec(0, "Advice", 0, 5, "exercises._kata.testing.advice", "Growth")
-
-
-@dataclass(frozen=True)
-class Answer:
-    exercise: Exercise
-    files: Mapping[str, bytes]
-    seed: int = 0
-    only_task: int | None = None  # default: all of them
-    for_advice: bool = False  # run ADVICE, and none of the tasks
 
 
 class Stalled(Exception):
@@ -33,6 +21,7 @@ class Stalled(Exception):
 
 
 def score(processes: Processes, answer: Answer, last_try: bool) -> Result:
+    """Run the answer's tasks. Unless this is the last try, raise `Stalled` if one only waited."""
     exercise = answer.exercise
     wanted = [task for task in exercise.tasks if answer.only_task in (None, task.number)]
     if answer.for_advice:
@@ -56,7 +45,10 @@ def score(processes: Processes, answer: Answer, last_try: bool) -> Result:
 
 
 def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[TaskResult]:
-    """The results of one process: the first task's at least. Silence is never a pass."""
+    """Run the tasks in one process. Return results for those that it reached, one at least.
+
+    A task passes only if the child reports that it did. A crash or a missing report fails it.
+    """
     exercise = answer.exercise
     with processes.workspace.fresh_root(exercise, answer.files) as root:
         plan = {

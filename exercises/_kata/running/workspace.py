@@ -1,8 +1,10 @@
 """Give each run a fresh folder, with its own copy of the scheduler and the tests."""
 
 import contextlib
+import functools
+import importlib.util
+import marshal
 import os
-import py_compile
 import signal
 import sys
 import tempfile
@@ -10,17 +12,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from exercises._kata.course import Exercise
+from exercises._kata.package import IN_THE_CHILD, runner_files
 from exercises._kata.running.scratch import scratch_folder
 
-ROOT = Path(__file__).resolve().parents[3]
-CHILD_FILES = ["__init__.py", "graphs.py", "testing/*.py"]
-CHILD_FILES += [
-    "running/__init__.py",
-    "running/child.py",
-    "running/limits.py",
-    "running/forking.py",
-    "running/loading.py",
-]
+# Every process that the runner starts has this variable, and passes it on to its own children.
+MARKER = "KATA_WORKSPACE"
 
 
 @contextlib.contextmanager
@@ -30,7 +26,7 @@ def open_workspace() -> Iterator["Workspace"]:
             yield Workspace(home)
         finally:
             if sys.platform == "linux":
-                _end_processes_inside(home)
+                _end_escaped_processes(home)
 
 
 class Workspace:
@@ -40,13 +36,11 @@ class Workspace:
         self.home = home
         self.library = self.home / "library"  # the part of the runner that a child imports
         self._files: dict[Exercise, dict[str, bytes]] = {}
-        paths = [path for name in CHILD_FILES for path in ROOT.glob(f"exercises/_kata/{name}")]
-        sources = {str(path.relative_to(ROOT)): path.read_bytes() for path in paths}
-        _write(self.library, self._with_bytecode(sources))
+        _write(self.library, _with_bytecode(runner_files(IN_THE_CHILD)))
 
     def prepare(self, exercise: Exercise) -> None:
         if exercise not in self._files:
-            self._files[exercise] = self._with_bytecode(exercise.sources)
+            self._files[exercise] = _with_bytecode(exercise.sources)
 
     @contextlib.contextmanager
     def fresh_root(self, exercise: Exercise, answer: Mapping[str, bytes]) -> Iterator[Path]:
@@ -57,27 +51,31 @@ class Workspace:
             _write(root / "exercises" / exercise.name, answer)
             yield root
 
-    def _with_bytecode(self, sources: Mapping[str, bytes]) -> dict[str, bytes]:
-        """Compiling once here, not in every child, is much of what makes grading fast."""
-        files = dict(sources)
-        source, target = self.home / "source.py", self.home / "compiled"
-        mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
-        for name, content in sources.items():
-            source.write_bytes(content)
-            if py_compile.compile(
-                str(source), str(target), name, optimize=0, invalidation_mode=mode, quiet=2
-            ):
-                cached = f"{Path(name).stem}.{sys.implementation.cache_tag}.pyc"
-                files[str(Path(name).with_name("__pycache__") / cached)] = target.read_bytes()
-        return files
+
+def _with_bytecode(sources: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Compiling once here, not in every child, is much of what makes grading fast."""
+    files = dict(sources)
+    for name, source in sources.items():
+        cached = f"__pycache__/{Path(name).stem}.{sys.implementation.cache_tag}.pyc"
+        with contextlib.suppress(SyntaxError, ValueError):  # the child will report it
+            files[str(Path(name).parent / cached)] = _bytecode(name, source)
+    return files
 
 
-def _end_processes_inside(home: Path) -> None:
-    """Find the processes that escaped their group, by the folder that they work in."""
-    for link in Path("/proc").glob("[0-9]*/cwd"):
+@functools.cache
+def _bytecode(name: str, source: bytes) -> bytes:
+    """A .pyc file in the form that Python never compares with its source (PEP 552)."""
+    header = importlib.util.MAGIC_NUMBER + b"\1\0\0\0" + importlib.util.source_hash(source)
+    return header + marshal.dumps(compile(source, name, "exec", optimize=0))
+
+
+def _end_escaped_processes(home: Path) -> None:
+    """End what an answer started outside its process group. Nobody else's process has MARKER."""
+    marker = os.fsencode(f"{MARKER}={home}")
+    for process in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):
-            if link.readlink().is_relative_to(home):
-                os.kill(int(link.parent.name), signal.SIGKILL)
+            if marker in (process / "environ").read_bytes().split(b"\0"):
+                os.kill(int(process.name), signal.SIGKILL)
 
 
 def _write(root: Path, files: Mapping[str, bytes]) -> None:

@@ -6,31 +6,15 @@ import re
 import textwrap
 import traceback
 import unittest
-from enum import StrEnum
 from pathlib import Path
 from types import ModuleType
+
+from exercises._kata.results import Cause as Cause  # exercises import it from here
 
 NOT_STARTED = "not started"
 OUT_OF_MEMORY = "your code ran out of memory"
 MUST_RETURN = "This input is valid, so the call must return a result."
 PRINTERS = {"print", "pprint", "pprint.pprint", "pprint.pp", "sys.stdout.write", "sys.stderr.write"}
-
-
-class Cause(StrEnum):
-    """Why a test did not pass. Code decides by this, and never by a message's words."""
-
-    WRONG = "wrong"  # a broken rule, or an exception that is not listed here
-    UNDEFINED_NAME = "undefined name"
-    NOT_STARTED = "not started"
-    OUT_OF_MEMORY = "out of memory"
-    WAITED = "waited"  # the clock ran out, which a busy machine can cause too
-    # Only the runner finds the rest.
-    OUT_OF_TIME = "out of time"
-    ASKED_FOR_INPUT = "asked for input"
-    ENDED_EARLY = "ended early"
-    NOT_LOADED = "not loaded"
-    NO_TESTS = "no tests"
-    SLOW = "slow"  # only advice: it costs no points
 
 
 class Failure(AssertionError):

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import runpy
 import shutil
 import sqlite3
 import subprocess
@@ -12,11 +13,12 @@ import tempfile
 import unittest
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 from exercises._kata.course import Course
 from exercises._kata.demos import MAX_BYTES
+from exercises._kata.tests.toy import ROOT, printed_by
 
-ROOT = Path(__file__).resolve().parents[3]
 PROJECTS = SORT, FLOW, ENGINE, DISPATCH = Course(ROOT).select(["12", "13", "14", "15"])
 
 
@@ -63,7 +65,17 @@ class DemoCase(unittest.TestCase):
         if not isinstance(content, bytes):
             content = json.dumps(content).encode("utf-8")
         (self.scratch / "my.json").write_bytes(content)
-        return self.python(exercise.solution / "demo.py", "my.json", *options, encoding=encoding)
+        return self.main(exercise, "my.json", *options, encoding=encoding)
+
+    def main(self, exercise, *arguments, encoding="utf-8"):
+        """Like `python`, but the solution's demo runs in this process."""
+        demo = str(exercise.solution / "demo.py")
+        with (
+            contextlib.chdir(self.scratch),
+            mock.patch.object(sys, "argv", [demo, *map(str, arguments)]),
+            mock.patch.object(sys, "path", [str(exercise.solution), *sys.path]),
+        ):
+            return printed_by(runpy.run_path, demo, None, "__main__", encoding=encoding)
 
     def assert_refused(self, result, cause):
         status, printed = result
@@ -95,7 +107,7 @@ class EveryDemo(DemoCase):
         for exercise in PROJECTS:
             for arguments, cause in cases:
                 with self.subTest(exercise.name, arguments=arguments):
-                    result = self.python(exercise.solution / "demo.py", *arguments)
+                    result = self.main(exercise, *arguments)
                     self.assert_refused(result, cause)
 
     def test_the_built_in_demos_refuse_an_argument(self):

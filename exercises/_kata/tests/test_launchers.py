@@ -12,6 +12,10 @@ POWERSHELL = shutil.which("pwsh")
 
 
 class LauncherTests:
+    def setUp(self):
+        super().setUp()
+        self.install_runner()
+
     def launch(self, *arguments, **variables):
         environment = os.environ | {"PYTHON": sys.executable} | variables
         done = subprocess.run(

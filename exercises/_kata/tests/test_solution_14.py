@@ -15,8 +15,8 @@ from unittest import mock
 from exercises._kata.course import Course
 from exercises._kata.running.queue import run_answers, solution
 from exercises._kata.testing.variants import apply_edits, load
+from exercises._kata.tests.toy import IN_FULL, ROOT
 
-ROOT = Path(__file__).resolve().parents[3]
 SOLUTION = ROOT / "solutions" / "14_workflow_engine"
 MODULES = ["variable_pool", "workflow_engine", "workflow_graph", "workflow_journal"]
 CONFIG = {
@@ -209,11 +209,11 @@ class OtherRightAnswers(EngineTest):
                 self.assert_passes(5, "workflow_engine.py", edits)
 
     def test_starting_before_reporting_passes(self):
-        for task in [3, 4, 5, 6]:
+        for task in [3, 4, 5, 6] if IN_FULL else [4]:
             with self.subTest(task=task):
                 self.assert_passes(task, "workflow_engine.py", START_BEFORE_REPORTING)
 
     def test_any_right_way_of_locking_passes(self):
-        for name, edits in OTHER_LOCKS.items():
+        for name, edits in list(OTHER_LOCKS.items())[: None if IN_FULL else 1]:
             with self.subTest(name):
                 self.assert_passes(2, "variable_pool.py", edits)

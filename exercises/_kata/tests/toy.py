@@ -1,5 +1,9 @@
 """A course of two tiny exercises, built in a temporary folder with an awkward name."""
 
+import atexit
+import contextlib
+import functools
+import io
 import os
 import shutil
 import subprocess
@@ -8,12 +12,18 @@ import tempfile
 import time
 import unittest
 from pathlib import Path
+from unittest import mock
 
-from exercises._kata.course import Course
-from exercises._kata.running.queue import run_answers
-from exercises._kata.running.scoring import Answer
+from exercises._kata.cli import main
+from exercises._kata.course import ORIGINAL_CORE, Course
+from exercises._kata.results import Answer
+from exercises._kata.running.processes import Processes
+from exercises._kata.running.queue import Queue, run_answers
+from exercises._kata.running.workspace import open_workspace
 
 ROOT = Path(__file__).resolve().parents[3]
+# CI sets this. Without it, the long sweeps try only a sample of their cases.
+IN_FULL = bool(os.environ.get("CI"))
 
 TESTS = """\
 import {name}
@@ -25,7 +35,7 @@ from exercises._kata.testing import Call, ExerciseTask
 class Task1Double(ExerciseTask):
     title = "Double"
     points = 2
-    seconds = 1
+    seconds = SECONDS
 
     def test_double(self):
         Call({name}.double, SEED + 2).expect(2 * SEED + 4, "Twice as much.")
@@ -34,11 +44,11 @@ class Task1Double(ExerciseTask):
 class Task2Halve(ExerciseTask):
     title = "Halve"
     points = 3
-    seconds = 1
+    seconds = SECONDS
 
     def test_halve(self):
         Call({name}.halve, 8).expect(4, "Half as much.")
-"""
+""".replace("SECONDS", "0.4" if sys.platform == "linux" else "1")
 README = """\
 ### 1. Double (2 points)
 
@@ -49,6 +59,16 @@ README = """\
 ```
 
 ### 2. Halve (3 points)
+"""
+CORE_TESTS = """\
+import unittest
+
+from scheduler import schedule
+
+
+class Core(unittest.TestCase):
+    def test_no_tasks(self):
+        self.assertEqual(schedule([]), [])
 """
 HINTS = (
     "## Task 1\n1. Add.\n2. Add twice.\n3. Multiply.\n## Task 2\n1. Cut.\n2. In two.\n3. Divide.\n"
@@ -77,15 +97,39 @@ def wait_until(condition, seconds=60):
     return condition()
 
 
+def printed_by(function, *arguments, encoding="utf-8"):
+    """Call a program's main function. Return its exit status and all that it printed."""
+    output = io.TextIOWrapper(io.BytesIO(), encoding, "backslashreplace", newline="\n")
+    with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+        try:
+            status = function(*arguments)
+        except SystemExit as ending:
+            status = ending.code
+    return status, output.detach().getvalue().decode(encoding)
+
+
+@functools.cache
+def shared_processes():
+    """A forked child starts ten times as fast as a new one, so the tests share the servers."""
+    cleanup = contextlib.ExitStack()
+    atexit.register(cleanup.close)
+    processes = Processes(cleanup.enter_context(open_workspace()), lambda: False, fork=True)
+    cleanup.callback(processes.close)
+    return processes
+
+
 class ToyCourse(unittest.TestCase):
     variables = {}  # for the environment of each command
+    shares_processes = True  # False for a test of how processes start and end
 
     def setUp(self):
+        if self.shares_processes:
+            self.enterContext(mock.patch.object(Queue, "_processes", shared_processes()))
         self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
         self.root = self.scratch / "toy 课程"
-        unwanted = shutil.ignore_patterns("tests", "__pycache__")
-        shutil.copytree(ROOT / "exercises/_kata", self.root / "exercises/_kata", ignore=unwanted)
-        for name in ["scheduler.py", "test_scheduler.py", "run_tests.sh", "run_tests.ps1"]:
+        write(self.root / "test_scheduler.py", CORE_TESTS)
+        write(self.root / ORIGINAL_CORE, (ROOT / "scheduler.py").read_bytes())
+        for name in ["scheduler.py", "run_tests.sh", "run_tests.ps1"]:
             shutil.copy(ROOT / name, self.root)
         shutil.copy(ROOT / "exercises/__main__.py", self.root / "exercises")
         for folder in ["", "exercises", "solutions"]:
@@ -126,11 +170,25 @@ class ToyCourse(unittest.TestCase):
     def runs(self):
         return len(list(self.scratch.glob("*.ran")))
 
+    def kata(self, *arguments, root=None):
+        """Run a command in this process. Return its exit status and all that it printed."""
+        with contextlib.chdir(self.scratch), mock.patch.dict(os.environ, self.variables):
+            return printed_by(main, list(map(str, arguments)), root or self.root)
+
+    def install_runner(self):
+        """Give the toy course a runner of its own. `./run_tests.sh` has compiled it already."""
+        if not (self.root / "exercises/_kata/cli.py").exists():
+            ours, theirs = ROOT / "exercises/_kata", self.root / "exercises/_kata"
+            shutil.copytree(
+                ours, theirs, ignore=shutil.ignore_patterns("tests"), dirs_exist_ok=True
+            )
+
     def command(self, *arguments, root=None):
+        self.install_runner()
         return [sys.executable, "-B", str((root or self.root) / "exercises"), *map(str, arguments)]
 
-    def kata(self, *arguments, root=None, encoding="utf-8"):
-        """Run the toy course's runner. Return its exit status and all that it printed."""
+    def started(self, *arguments, root=None, encoding="utf-8"):
+        """Like `kata`, but start the course's own runner in a new process, as a user does."""
         done = subprocess.run(
             self.command(*arguments, root=root),
             cwd=self.scratch,

@@ -21,7 +21,9 @@ class AuthoringPage(ToyCourse):
         self.assertIn("10 of 10 points", self.kata("check", "first_tasks")[1])
 
     def test_verify_runs_its_examples(self):
+        self.install_runner()
         write(self.root / "solutions/authoring.md", PAGE)
-        self.assertEqual(self.kata("verify"), (0, "01_sums: ok\n02_extra: ok\nguides: ok\n"))
+        verify = ["verify", "--seeds", 1]
+        self.assertEqual(self.kata(*verify), (0, "01_sums: ok\n02_extra: ok\nguides: ok\n"))
         write(self.root / "solutions/authoring.md", PAGE.replace("returned: []", "returned: 7"))
-        self.assertIn("solutions/authoring.md: an example is wrong", self.kata("verify")[1])
+        self.assertIn("solutions/authoring.md: an example is wrong", self.kata(*verify)[1])

@@ -4,16 +4,19 @@ import contextlib
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
 import unittest
 import zipfile
 from decimal import Decimal
+from unittest import mock
 
 from exercises._kata.authoring.bundles import autograder
 from exercises._kata.course import Course
-from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, write
+from exercises._kata.grading.assignment import Assignment
+from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, ToyCourse, answer, write
 
 GUIDE = """\
 Read [the core](scheduler.py#top), not [the extra](exercises/02_extra/README.md): `f[0](x)`.
@@ -38,15 +41,15 @@ class Bundles(ToyCourse):
 
     def test_a_handout_works_alone_and_holds_only_what_is_listed(self):
         write(self.sums.folder / "my_answer.py", RIGHT)
-        write(self.root / "exercises/_kata/tests/test_secret.py", "")
+        shutil.copy(ROOT / "test_scheduler.py", self.root)
         copy = self.unpack("handout")
         self.assertNotRegex(" ".join(self.modes), "solutions|my_answer|/tests/|02_extra")
         self.assertEqual(self.modes["run_tests.sh"], 0o100755)
-        self.assertIn("Ran 24 tests", self.kata(root=copy)[1])
+        self.assertIn("Ran 24 tests", self.started(root=copy)[1])
         self.assertIn("Add.", self.kata("hint", root=copy)[1])
         self.assertIn("Total: 0 of 5", self.kata("progress", root=copy)[1])
         write(copy / "exercises/01_sums/sums.py", RIGHT)
-        self.assertEqual(self.kata("check", root=copy)[0], 0)
+        self.assertEqual(self.started("check", root=copy)[0], 0)
 
     def test_a_handout_never_holds_the_seed(self):
         for folder in [self.root, self.root / "exercises", self.sums.folder]:
@@ -56,18 +59,30 @@ class Bundles(ToyCourse):
         for name in self.modes:
             self.assertNotIn(b"918273645", (copy / name).read_bytes(), name)
 
-    def test_a_rooms_page_goes_with_its_code(self):
-        names = {f"exercises/_kata/grading/page.{kind}" for kind in ["html", "css", "js"]}
-        for name in names:
+    def test_every_file_of_the_runner_goes_out_however_deep_it_lies(self):
+        names = {f"exercises/_kata/new/deep/page.{kind}" for kind in ["py", "html", "css", "js"]}
+        for name in [*names, "exercises/_kata/tests/test_secret.py", "exercises/_kata/my.docx"]:
             write(self.root / name, "")
-        self.unpack("handout")
-        self.assertLessEqual(names, set(self.modes))
+        self.started("handout", "out.zip")
+        with zipfile.ZipFile(self.scratch / "out.zip") as archive:
+            self.assertLessEqual(names, set(archive.namelist()))
+            self.assertNotRegex(" ".join(archive.namelist()), "secret|docx|pycache")
+
+    def test_a_write_that_fails_leaves_the_old_zip(self):
+        write(self.sums.folder / "sums.py", RIGHT)
+        write(self.scratch / "zips/out.zip", "last week")
+        with mock.patch("zipfile.ZipFile.writestr", side_effect=OSError("disk full")):
+            for command in [["pack"], ["handout", "--only", "extra", "--force"]]:
+                result = self.kata(*command, "--force", "zips/out.zip")
+                self.assertEqual(result, (2, "error: disk full\n"))
+        left = [path.read_bytes() for path in (self.scratch / "zips").iterdir()]
+        self.assertEqual(left, [b"last week"])
 
     def test_an_autograder_has_the_weights_of_its_own_exercises(self):
         out = self.scratch / "out.zip"
         weights = {"01_sums": Decimal("0.1"), "02_extra": Decimal(2)}
         with contextlib.redirect_stdout(io.StringIO()):
-            autograder(Course(self.root), [self.sums], out, 0, False, weights)
+            autograder(Course(self.root), Assignment([self.sums], weights=weights), out, False)
         with zipfile.ZipFile(out) as archive:
             table = tomllib.loads(archive.read("weights.toml").decode("utf-8"), parse_float=Decimal)
         self.assertEqual(table, {"weights": {"01_sums": Decimal("0.1")}})

@@ -9,7 +9,7 @@ class Verify(ToyCourse):
         self.assertIn(old, text)
         write(path, text.replace(old, new))
 
-    def finds(self, flaw, names=("sums",)):
+    def finds(self, flaw, names=("sums", "--seeds", "1")):
         status, printed = self.kata("verify", *names)
         self.assertEqual(status, 1, printed)
         self.assertIn(flaw, printed)
@@ -27,7 +27,7 @@ class Verify(ToyCourse):
 
     def test_a_solution_that_fails_under_another_seed(self):
         write(self.sums.solution / "sums.py", answer("return 2 * n if n != 3 else 0"))
-        self.finds("the solution fails task 1, seed 1")
+        self.finds("the solution fails task 1, seed 1", names=["sums"])
 
     def test_a_failing_alternative(self):
         write(self.sums.solution / "alternatives/odd/sums.py", RIGHT.replace("//", "%"))
@@ -39,7 +39,7 @@ class Verify(ToyCourse):
 
     def test_a_mistake_that_one_seed_misses(self):
         self.edit(self.sums.solution / "mistakes.toml", "3 * n", "12")
-        self.finds("task 1 does not catch the mistake 'triples', seed 4")
+        self.finds("task 1 does not catch the mistake 'triples', seed 4", names=["sums"])
 
     def test_a_stale_edit(self):
         self.edit(self.sums.solution / "sums.py", "2 * n", "n + n")
@@ -65,6 +65,17 @@ class Verify(ToyCourse):
         self.edit(self.sums.folder / "README.md", "10", "11")
         self.finds("an example is wrong")
 
+    def test_record_saves_a_changed_scheduler_unless_something_is_wrong(self):
+        core, copy = self.root / "scheduler.py", self.root / "exercises/_kata/scheduler.txt"
+        write(core, core.read_bytes() + b"LIMIT = 1\n")
+        self.finds("scheduler.py: FAILED", names=["--seeds", "1"])
+        write(self.extra.folder / "hints.md", "")
+        self.assertEqual(self.kata("verify", "--record", "extra", "--seeds", 1)[0], 1)
+        self.assertNotIn(b"LIMIT", copy.read_bytes())
+        self.assertIn("scheduler.py: recorded", self.kata("verify", "--record", "sums")[1])
+        self.assertEqual(copy.read_bytes(), core.read_bytes())
+
     def test_a_wrong_command_example(self):
+        self.install_runner()
         write(self.root / "README.md", "```console\n$ ./run_tests.sh trace a:0\n...\norder: b\n```")
-        self.finds("really prints", names=())
+        self.finds("really prints", names=["--seeds", "1"])

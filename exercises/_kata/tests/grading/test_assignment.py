@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 from unittest import mock
 
-from exercises._kata.grading.destination import Destination
+from exercises._kata.grading.output.folder import Destination
 from exercises._kata.tests.grading.classroom import Classroom
 from exercises._kata.tests.toy import RIGHT, STARTER, answer, write
 

@@ -6,14 +6,14 @@ import unittest
 from pathlib import Path
 
 from exercises._kata.course import Course
-from exercises._kata.grading.download import open_download
-from exercises._kata.grading.layouts import LAYOUTS
-from exercises._kata.grading.recognise import Recogniser
-from exercises._kata.grading.submissions import collect
+from exercises._kata.grading.download.answers import collect
+from exercises._kata.grading.download.recognise import Recogniser
+from exercises._kata.grading.download.submissions import open_download
+from exercises._kata.grading.platforms import PLATFORMS
 from exercises._kata.tests.grading.classroom import zipped
-from exercises._kata.tests.toy import ROOT, write
+from exercises._kata.tests.toy import IN_FULL, ROOT, write
 
-CLASSES = 600
+CLASSES = 600 if IN_FULL else 42
 COURSE = Course(ROOT)
 NAMES = ["ann", "ann", "bo-wu", "josé", "王芳", "o'neil", "team_1", "lab_2_3", "late", "x y"]
 ODD = ["04_{}.py", "{}.py.txt", "{} 2.py", "{}（1）.py", "{}_mine.py", "homework {}", "{} (1).py"]
@@ -124,21 +124,21 @@ class GeneratedClasses(unittest.TestCase):
         known = Recogniser(COURSE)
         for seed in range(CLASSES):
             rng = random.Random(seed)
-            layout = list(LAYOUTS)[seed % len(LAYOUTS)]
+            layout = list(PLATFORMS)[seed % len(PLATFORMS)]
             exercises = rng.sample(COURSE.exercises[:8], 2)
             files, students, strays = make_class(rng, layout, exercises)
             source = scratch / (str(seed) if seed % 7 == 0 else "class.zip")
             for name, content in files.items() if seed % 7 == 0 else [("", zipped(files))]:
                 write(source / name, content)
             with self.subTest(seed=seed), open_download(source, COURSE) as download:
-                rows = [(student.name, student.student_id) for student in download.students]
-                self.assertEqual((download.layout, sorted(rows)), (layout, sorted(students)))
+                rows = [(each.who.name, each.who.student_id) for each in download.submissions]
+                self.assertEqual((download.platform.name, sorted(rows)), (layout, sorted(students)))
                 self.assertEqual(download.not_placed, sorted(strays))
-                for row, student in zip(rows, download.students, strict=True):
-                    self.judge(collect(student.entries, exercises, known), *students[row])
+                for row, sent in zip(rows, download.submissions, strict=True):
+                    self.judge(collect(sent.files, exercises, known), *students[row])
 
     def judge(self, submission, meant, rivalled):
-        notes = " ".join(submission.notes)
+        notes = " ".join(note.for_teacher for note in submission.notes)
         for name, content in meant.items():
             if name in rivalled:
                 self.assertRegex(notes, f"these differ: [^|]*{name[:-3]}")

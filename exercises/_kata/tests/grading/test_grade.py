@@ -6,7 +6,7 @@ import os
 import unittest
 
 from exercises._kata.tests.grading.classroom import Classroom, zipped
-from exercises._kata.tests.toy import RIGHT, STARTER, answer, write
+from exercises._kata.tests.toy import IN_FULL, RIGHT, STARTER, answer, write
 
 HALF = answer(halve="return 0")
 CLASS = {"ann": RIGHT, "bob": HALF, "cy": STARTER}
@@ -171,8 +171,10 @@ class Grading(Classroom):
         after = [path for path in self.scratch.rglob("*") if not path.is_relative_to(self.out)]
         self.assertEqual(sorted(after), before)
         self.store.unlink()
-        self.variables = {"KATA_NO_FORK": "1"}
-        self.assertEqual(self.grade("--jobs", 1), rows)
+        gradebook = (self.out / "grades.csv").read_bytes()
+        self.variables = {"KATA_NO_FORK": "1"} if IN_FULL else {}
+        status, _ = self.started("grade", self.folder, "--out", self.out, "--force", "--jobs", 1)
+        self.assertEqual((status, (self.out / "grades.csv").read_bytes()), (0, gradebook))
 
     @unittest.skipIf(os.name == "nt", "making links needs special rights")
     def test_links_and_pipes_are_not_read(self):

@@ -6,8 +6,14 @@ from html.parser import HTMLParser
 from xml.etree.ElementTree import TreeBuilder
 
 from exercises._kata.course import Course
-from exercises._kata.grading.markup import tag
-from exercises._kata.grading.written import MOST_CHARACTERS, Gap, Written, prompts, written_answer
+from exercises._kata.grading.download.written import (
+    MOST_CHARACTERS,
+    Gap,
+    Written,
+    prompts,
+    written_answer,
+)
+from exercises._kata.grading.report.markup import tag
 from exercises._kata.tests.grading.classroom import Classroom
 from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, answer, write
 

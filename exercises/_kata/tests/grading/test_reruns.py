@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import unittest
+from unittest import mock
 
 from exercises._kata.tests.grading.classroom import Classroom
 from exercises._kata.tests.toy import RIGHT, answer, wait_until, write
@@ -48,6 +49,8 @@ class Reruns(Classroom):
 
 @unittest.skipIf(os.name == "nt", "sends signals")
 class Interruptions(Classroom):
+    shares_processes = False
+
     def start_and_hold(self):
         """Start grading, and return when ann is stored and bob's answer is running."""
         mark, self.go = self.scratch / "started", self.scratch / "go"
@@ -87,6 +90,7 @@ class Interruptions(Classroom):
         self.assertEqual((self.out / "grades.csv").read_bytes(), b"old")
         self.assertEqual(bool(self.leftovers()), number == signal.SIGKILL)
         self.go.touch()
+        self.enterContext(mock.patch("tempfile.tempdir", str(self.temporary)))
         self.assertEqual((self.marks(), self.runs()), ([("ann", "5"), ("bob", "5")], 1))
         self.assertEqual(self.leftovers(), [])
 
@@ -107,5 +111,6 @@ class Interruptions(Classroom):
         grader.send_signal(signal.SIGSTOP)
         folders = self.leftovers()
         self.go.touch()
+        self.enterContext(mock.patch("tempfile.tempdir", str(self.temporary)))
         self.grade()
         self.assertEqual((self.leftovers(), len(folders)), (folders, 2))

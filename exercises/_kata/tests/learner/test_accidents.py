@@ -78,7 +78,7 @@ class Loading(ToyCourse):
             write(self.root / "scheduler.py", source)
             for command in ["check", "trace"]:
                 with self.subTest(source=source, command=command):
-                    printed = self.kata(command)[1]
+                    printed = self.started(command)[1]
                     self.assertRegex(printed, "(?s)scheduler.py, line 2.*reset scheduler")
                     self.assertNotRegex(printed, "Traceback|sums.py")
 

@@ -4,9 +4,9 @@ import shutil
 import unittest
 
 from exercises._kata.course import Course
-from exercises._kata.learner.advice import advice_on
+from exercises._kata.learner.check import advice_on
+from exercises._kata.results import Answer
 from exercises._kata.running.queue import Queue, solution
-from exercises._kata.running.scoring import Answer
 from exercises._kata.tests.toy import RIGHT, ROOT, ToyCourse, write
 
 # The scan is one call of a built-in function, so no line of Python shows it.

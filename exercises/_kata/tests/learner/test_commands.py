@@ -1,13 +1,17 @@
-"""The learner's commands, as whole processes."""
+"""The learner's commands."""
 
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import unittest
+from unittest import mock
 
-from exercises._kata.tests.toy import RIGHT, ToyCourse, answer, wait_until, write
+from exercises._kata.running.processes import Cancelled
+from exercises._kata.running.queue import Queue
+from exercises._kata.tests.toy import RIGHT, ROOT, ToyCourse, answer, wait_until, write
 
 
 class Check(ToyCourse):
@@ -37,15 +41,16 @@ class Check(ToyCourse):
 
     def test_output_suits_a_cp1252_console_and_cannot_steer_it(self):
         write(self.sums.folder / "sums.py", answer(r"print('任务 é \x1b[2J')"))
-        status, printed = self.kata("check", encoding="cp1252")
+        status, printed = self.started("check", encoding="cp1252")
         self.assertEqual(status, 1)
         self.assertIn(r"\u4efb\u52a1 é \x1b[2J", printed)
 
     def test_nothing_but_the_store_is_written_into_the_checkout(self):
+        self.install_runner()
         before = sorted(self.root.rglob("*"))
         write(self.sums.folder / "sums.py", answer(top="open('litter', 'w')"))
         for command in ["check", "hint", "progress", "trace"]:
-            self.kata(command)
+            self.started(command)
         new = set(self.root.rglob("*")) - set(before)
         self.assertEqual(new, {self.root / ".kata", self.root / ".kata/results.sqlite3"})
 
@@ -112,13 +117,68 @@ class Guidance(ToyCourse):
         self.assertNotIn("Traceback", log.read_text(encoding="utf-8"))
 
 
+class HalfSavedFile(ToyCourse):
+    def test_watch_checks_again_after_a_check_that_it_cancelled(self):
+        write(self.sums.folder / "sums.py", RIGHT)
+        real, outcomes = Queue.result, [Cancelled]
+
+        def cancelled_once(queue, answer):
+            if outcomes:
+                raise outcomes.pop()
+            return real(queue, answer)
+
+        write(self.extra.folder / "extra.py", RIGHT)
+        pauses = [None] * 3 + [KeyboardInterrupt]  # one before each check, and no waiting
+        with (
+            mock.patch.object(Queue, "result", cancelled_once),
+            mock.patch("time.sleep", side_effect=pauses),
+        ):
+            self.assertIn("01_sums: 5 of 5", self.kata("check", "--watch")[1])
+
+
+class Surroundings(ToyCourse):
+    def test_a_scratch_file_with_a_standard_name_does_no_harm(self):
+        for name in ["queue.py", "heapq.py", "exercises/json.py", "pathlib.py"]:
+            write(self.root / name, "raise SystemExit('the scratch file ran')")
+        shutil.copy(ROOT / "test_scheduler.py", self.root)
+        self.assertIn("[x] 1.", self.started("progress")[1])
+        for command in [["trace"], ["run", self.root / "scheduler.py"]]:
+            self.assertIn("execution order", self.started(*command)[1])
+
+    def test_a_learners_command_imports_nothing_of_the_teachers(self):
+        self.variables = {"PYTHONPROFILEIMPORTTIME": "1"}
+        write(self.sums.folder / "sums.py", RIGHT)
+        for command in [["--help"], ["hint"], ["pack", "a.zip"], ["trace"]]:
+            printed = self.started(*command)[1]
+            self.assertIn("_kata.cli", printed)
+            self.assertNotRegex(printed, r"_kata\.(grading|authoring)")
+
+    @unittest.skipIf(os.name == "nt", "a name cannot hold a colon")
+    def test_run_works_in_a_folder_with_a_colon_and_shows_only_the_files_own_lines(self):
+        self.root = self.root.rename(self.scratch / "CS 101: kata")
+        write(self.scratch / "beside.py", "")
+        write(self.scratch / "mine.py", "import scheduler, beside\nprint(__name__, os)")
+        status, printed = self.started("run", "mine.py")
+        self.assertEqual((status, printed.count("File ")), (1, 1))
+        self.assertRegex(printed, r"(?s)mine.py\", line 2.*NameError")
+
+    @unittest.skipIf(os.name == "nt", "sends SIGTERM")
+    def test_run_ends_its_file_when_it_is_ended(self):
+        write(self.scratch / "mine.py", "import time; print(1, flush=True); time.sleep(600)")
+        command = self.command("run", self.scratch / "mine.py")
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as runner:
+            runner.stdout.readline()
+            runner.terminate()
+            self.assertEqual(runner.communicate(timeout=60)[0], b"")  # the file has let go of it
+
+
 class ProjectTests(ToyCourse):
     def test_they_judge_the_course_and_not_the_answers(self):
         write(self.root / "exercises/_kata/tests/__init__.py", "")
         write(self.root / "exercises/_kata/tests/test_toy.py", "from test_scheduler import *")
         write(self.sums.folder / "sums.py", "half written(")
-        status, printed = self.kata()
+        status, printed = self.started()
         self.assertEqual(status, 0, printed)
         self.assertIn("not your answers", printed)
         write(self.sums.solution / "sums.py", answer("return 0"))
-        self.assertEqual(self.kata()[0], 1)
+        self.assertEqual(self.started()[0], 1)

@@ -6,8 +6,7 @@ import io
 import shutil
 import zipfile
 
-from exercises._kata.course import Course, UsageError
-from exercises._kata.grading.submissions import ANSWER_SIZE
+from exercises._kata.course import ANSWER_SIZE, Course, UsageError
 from exercises._kata.learner.pack import pack
 from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, write
 

@@ -4,8 +4,8 @@ import sys
 import unittest
 from dataclasses import replace
 
+from exercises._kata.results import Answer
 from exercises._kata.running.queue import Queue
-from exercises._kata.running.scoring import Answer
 from exercises._kata.tests.toy import ToyCourse, answer
 
 TOP = "import os, resource, signal, sys, tempfile"
@@ -32,6 +32,8 @@ BODIES = [
 
 @unittest.skipUnless(sys.platform == "linux", "only Linux forks")
 class Forking(ToyCourse):
+    shares_processes = False
+
     def results(self, bodies, fork, seed=7):
         answers = [
             Answer(self.sums, {"sums.py": answer(b, top=TOP).encode()}, seed) for b in bodies

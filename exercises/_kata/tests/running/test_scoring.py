@@ -1,23 +1,15 @@
 """Every way in which an answer can misbehave."""
 
-import os
+import ast
 import sys
+import threading
 import unittest
 from dataclasses import replace
-from pathlib import Path
+from unittest import mock
 
-from exercises._kata.results import Status
+from exercises._kata.results import Cause, Status
 from exercises._kata.running.queue import my_answer, run_answers
-from exercises._kata.running.scoring import Answer
-from exercises._kata.testing.errors import Cause
-from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, wait_until, write
-
-
-def running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text(encoding="ascii").split()[2] != "Z"
-    except OSError:
-        return False
+from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, write
 
 
 class Scoring(ToyCourse):
@@ -107,6 +99,17 @@ class Scoring(ToyCourse):
             self.assertEqual(status, expected)
             self.assertIn("Task2Halve has no tests", printed)
 
+    def test_no_worker_thread_parses_source(self):
+        threads, parse = set(), ast.parse
+
+        def watched(*arguments):
+            threads.add(threading.current_thread())
+            return parse(*arguments)
+
+        with mock.patch("ast.parse", watched):
+            self.score(RIGHT)
+        self.assertEqual(threads, {threading.main_thread()})
+
     def test_input_fails_at_once(self):
         self.fails_alone("return input('n? ')", "input()", "sums.py, line 3")
 
@@ -124,15 +127,6 @@ class Scoring(ToyCourse):
     def test_a_thread_left_running_does_not_hold_up_the_run(self):
         top = "import threading; threading.Thread(target=threading.Event().wait).start()"
         self.assertEqual([task.score for task in self.score(answer(top=top))], [2, 3])
-
-    @unittest.skipUnless(sys.platform == "linux", "looks for the processes in /proc")
-    def test_children_are_ended(self):
-        for escapes in [False, True]:
-            with self.subTest(escapes=escapes):
-                start = f"subprocess.Popen(['sleep', '600'], start_new_session={escapes})"
-                failure = self.fails_alone(f"print({start}.pid)", top="import subprocess")
-                pid = int(failure.output)
-                self.assertTrue(wait_until(lambda pid=pid: not running(pid), seconds=10))
 
     def test_a_syntax_error_gives_file_line_and_cause(self):
         for task in self.score(answer("return (2 * n")):
@@ -164,14 +158,3 @@ class Scoring(ToyCourse):
             with self.subTest(name):
                 self.assertEqual([task.score for task in self.score(source)], [2, 3])
         self.assertIn("Save it as UTF-8", self.score(RIGHT.encode("utf-16"))[0].message)
-
-    def test_the_environment_is_cleaned_and_the_seed_fixes_hashes(self):
-        os.environ["KATA_TEST_SECRET"] = "1"
-        self.addCleanup(os.environ.pop, "KATA_TEST_SECRET")
-        source = answer("print(hash('a'), 'KATA_TEST_SECRET' in os.environ)", top="import os")
-        answers = [Answer(self.sums, {"sums.py": source.encode()}, seed) for seed in [0, 0, 7]]
-        first, again, other = (result.tasks[0] for result in run_answers(answers))
-        self.assertIn("False", first.output)
-        self.assertEqual(first.output, again.output)
-        self.assertNotEqual(first.output, other.output)
-        self.assertIn("double(9)", other.message)

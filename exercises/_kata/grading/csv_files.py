@@ -1,0 +1,104 @@
+"""Read a teacher's CSV as a spreadsheet saves it, and write cells that stay text."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from pathlib import Path
+
+from exercises._kata.course import UsageError
+from exercises._kata.grading.records import MB
+from exercises._kata.text import harmless, some
+
+TABLE_SIZE = 20 * MB
+HEADER_WITHIN = 10  # rows with text: a title may stand above the header
+# Canvas may repeat the header of a total. These are read, so a second one would be ambiguous.
+ONLY_ONCE = {"student", "student_id", "id", "group", "grade", "points", "late", "use", "reason"}
+
+
+@dataclass(frozen=True)
+class Line:
+    where: str  # the file and line, for messages
+    cells: dict[str, str]  # by the column's key, exactly as saved
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "").strip()
+
+    def number(self, column: str) -> Decimal:
+        """A point or a comma may be the decimal mark."""
+        text = self[column].replace("\N{MINUS SIGN}", "-")
+        if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text):
+            problem = "may mean thousands or decimals; write it with 2 decimals or none"
+        elif re.fullmatch(r"[+-]?(\d{1,9}([.,]\d{0,20})?|[.,]\d{1,20})(E[+-]0\d)?", text):
+            return Decimal(text.replace(",", "."))
+        elif found := re.fullmatch(r"(\d{1,3})[., \xa0\u202f](\d{3})[.,](\d\d)", text):
+            return Decimal(f"{found[1]}{found[2]}.{found[3]}")
+        else:
+            problem = "is not a number such as 2 or -1.5"
+        raise UsageError(f"{self.where}: {text[:40]!r} under {column!r} {problem}")
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    headers: dict[str, str]  # each column's key, and its header as saved
+    lines: list[Line]
+
+
+def key(header: str) -> str:
+    return " ".join(header.casefold().split())
+
+
+def read_table(path: Path, is_header: Callable[[Collection[str]], bool], wanted: str) -> Table:
+    """`is_header` is given a row's keys. `wanted` tells the teacher what a header must have."""
+    if path.stat().st_size > TABLE_SIZE:
+        raise UsageError(f"{path} is larger than the limit of {TABLE_SIZE // MB} MB")
+    try:
+        text = path.read_bytes().decode("utf-8-sig")
+    except UnicodeError:
+        raise UsageError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from None
+    damage = ""
+    for separator in ",;\t":
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+        rows = ((reader.line_num, row) for row in reader if any(map(str.strip, row)))  # noqa: B023
+        try:
+            for _, (_, row) in zip(range(HEADER_WITHIN), rows, strict=False):
+                if is_header([key(cell) for cell in row]):
+                    return _table(path, row, list(rows))
+        except csv.Error as error:
+            if reader.line_num > 1:
+                damage = f"{path}, line {reader.line_num}: {error}; is a quotation mark missing?"
+    first = some(text.strip().splitlines()[:1])[:80]
+    raise UsageError(damage or f"{path} starts with {first!r}, but {wanted}")
+
+
+def _table(path: Path, header: list[str], rows: list[tuple[int, list[str]]]) -> Table:
+    keys = [key(cell) for cell in header]
+    lines = []
+    for number, row in rows:
+        where = f"{path}, line {number}"
+        for place, cell in enumerate(row):
+            if cell.strip() and not (place < len(keys) and keys[place]):
+                raise UsageError(
+                    f"{where}: {cell[:40]!r} is under no header; "
+                    "put a cell that holds a comma or a semicolon in double quotes"
+                )
+        cells: dict[str, str] = {}
+        for column, cell in zip(keys, row, strict=False):
+            if cells.setdefault(column, cell) != cell and column in ONLY_ONCE:
+                raise UsageError(f"{where}: there are two columns called {column!r}")
+        lines.append(Line(where, cells))
+    return Table(path, {key(cell): cell.strip() for cell in header if key(cell)}, lines)
+
+
+def as_text(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula. In some countries `;` starts a cell."""
+    return re.sub(r"(^|;)(?=[ \"]*[=+\-@])", r"\1'", " ".join(harmless(text).split()))[:2000]
+
+
+def as_number(number: Decimal) -> str:
+    """At most two decimals, and no needless zeros: 8, 8.5, 8.33."""
+    rounded = number.quantize(Decimal("0.01"), ROUND_HALF_UP) + 0  # adding 0 turns -0 into 0
+    return f"{rounded.normalize():f}"

@@ -1,0 +1,208 @@
+"""Decide a download's one layout, and sort its files into submissions."""
+
+import contextlib
+import unicodedata
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from exercises._kata.course import Course, UsageError
+from exercises._kata.grading import notes
+from exercises._kata.grading.download import crowds
+from exercises._kata.grading.download.files import is_litter, list_folder, list_zip
+from exercises._kata.grading.names import alphabetical
+from exercises._kata.grading.platforms import FOLDERS, PLATFORMS
+from exercises._kata.grading.platforms.base import Claim, Platform, Tops
+from exercises._kata.grading.platforms.folders import like_people
+from exercises._kata.grading.records import UNREADABLE, File, Identity, Submission, usual_name
+from exercises._kata.text import some
+
+CLASS_ENTRIES = 200_000
+
+
+@dataclass(frozen=True)
+class Download:
+    platform: Platform
+    submissions: list[Submission]  # sorted by name
+    not_placed: list[str]  # files that are neither a student's nor the platform's
+
+
+@contextlib.contextmanager
+def open_download(path: Path, course: Course, layout: str | None = None) -> Iterator[Download]:
+    """The students' files can be read until the block ends. A given layout is never doubted."""
+    if not path.exists():
+        raise UsageError(f"there is no {str(path)!r}; give a folder or a zip of submissions")
+    given = PLATFORMS[layout] if layout else None
+    with contextlib.ExitStack() as cleanup:
+        if path.is_dir():
+            entries = list_folder(path)
+        else:
+            entries = list_zip(cleanup.enter_context(_class_zip(path)))
+        download = _sort(entries, path.resolve().name.removesuffix(".zip"), course, given)
+        if not download.submissions:
+            why = f" as {download.platform.name}; not placed: {some(download.not_placed)}"
+            raise UsageError(f"{path} holds no submissions{why if download.not_placed else ''}")
+        yield download
+
+
+def _class_zip(path: Path) -> zipfile.ZipFile:
+    try:
+        archive = zipfile.ZipFile(path, metadata_encoding="utf-8")
+    except UnicodeError:
+        raise UsageError(
+            f"the names in {path} are not UTF-8; unzip it, and grade the folder"
+        ) from None
+    except UNREADABLE as error:
+        raise UsageError(f"cannot read {path} as a zip: {error}") from None
+    if len(archive.infolist()) > CLASS_ENTRIES:
+        archive.close()
+        raise UsageError(f"{path} has over {CLASS_ENTRIES:,} files; unzip it, and grade the folder")
+    return archive
+
+
+def _sort(listed: Iterable[File], label: str, course: Course, given: Platform | None) -> Download:
+    entries = [entry for entry in listed if not is_litter(entry.parts[0])]
+    answers = {name for exercise in course.exercises for name in exercise.answer_files}
+    wrappers: list[str] = []
+    not_placed: list[str] = []
+    while not _platforms(entries, given):
+        if _is_one_submission(entries, answers, course, wrapped=bool(wrappers)):
+            name = wrappers.pop() if wrappers else label
+            entries = [replace(entry, parts=(name, *entry.parts)) for entry in entries]
+            break
+        if (wrapper := _wrapper(entries)) is None:
+            break
+        wrappers.append(wrapper)
+        not_placed += [entry.path for entry in entries if entry.parts[0] != wrapper]
+        entries = _inside(wrapper, entries)
+
+    platform = given or _decide(entries)
+    claims = _claims(entries, platform)
+    if wrappers and platform is FOLDERS and len({each.owners for each in claims.values()}) == 1:
+        doubt = notes.WRAPPED(folders="/".join(wrappers))  # which folder is the student?
+        claims = {top: replace(claim, note=doubt) for top, claim in claims.items()}
+    submissions = _submissions(entries, claims)
+    not_placed += [e.path for e in entries if e.parts[0] not in claims and not e.is_folder]
+    if platform.crowd_advice and not given:  # the other platforms' names leave no doubt
+        submissions = crowds.checked(platform, submissions, answers)
+    return Download(platform, submissions, sorted(not_placed))
+
+
+def _tops(entries: list[File]) -> dict[str, File]:
+    tops = {entry.parts[0]: File(entry.parts[:1]) for entry in entries}  # a zip may omit folders
+    return tops | {entry.parts[0]: entry for entry in entries if len(entry.parts) == 1}
+
+
+def _with_work(entries: list[File]) -> set[str]:
+    """The top-level names that are, or hold, something that may be a student's code."""
+    return {entry.parts[0] for entry in entries if entry.may_be_work}
+
+
+def _inside(folder: str, entries: list[File]) -> list[File]:
+    inner = [e for e in entries if e.parts[0] == folder and len(e.parts) > 1]
+    return [replace(e, parts=e.parts[1:]) for e in inner if not is_litter(e.parts[1])]
+
+
+def _wrapper(entries: list[File]) -> str | None:
+    """The one folder that holds the whole class, if there is one."""
+    students = list(FOLDERS.claims(_tops(entries)))
+    if len(students) != 1:
+        return None
+    inner = _inside(students[0], entries)
+    if _platforms(inner, None):
+        return students[0]
+    names = FOLDERS.claims(_tops(inner))
+    return students[0] if like_people(names) else None
+
+
+def _is_one_submission(
+    entries: list[File], answers: set[str], course: Course, wrapped: bool
+) -> bool:
+    """Whether the top level holds answers or exercise folders, and not a class."""
+    own = answers | {"exercises"} | {exercise.name for exercise in course.exercises}
+    tops = {e.parts[0] for e in entries if e.is_zip or usual_name(e.parts[-1]) in answers}
+    others = {name for name in tops if usual_name(name) not in own}
+    if others != tops:
+        return len(others - {"solutions"}) < 2
+    # If all the code is loose files, they are the wrapping folder's own oddly named answers.
+    depths = {len(entry.parts) for entry in entries if entry.may_be_work}
+    return wrapped and depths == {1} and not tops
+
+
+def _platforms(entries: list[File], given: Platform | None) -> dict[str, dict[str, Claim]]:
+    """For each platform that some students' names fit, its name and its claims."""
+    free, with_work = _tops(entries), _with_work(entries)
+    fits = {}
+    for platform in [given] if given else PLATFORMS.values():
+        claims = {} if platform is FOLDERS else platform.claims(free)
+        # A loose pattern can fit a stray file, such as marks_2026_11_12.csv.
+        is_stray = platform.crowd_advice and with_work and not with_work & claims.keys()
+        if any(claim.owners for claim in claims.values()) and not is_stray:
+            fits[platform.name] = claims
+            free = {top: entry for top, entry in free.items() if top not in claims}
+    return fits
+
+
+def _decide(entries: list[File]) -> Platform:
+    fits = _platforms(entries, None)
+    if len(fits) == 1:
+        [claims] = fits.values()
+        added = _added_by_hand(entries, claims)
+        if len(added) >= len({claim.owners for claim in claims.values() if claim.owners}):
+            fits[FOLDERS.name] = added
+    if len(fits) > 1:
+        both = " and ".join(f"{name} ({some(sorted(claims), 3)})" for name, claims in fits.items())
+        raise UsageError(
+            f"the names fit more than one layout: {both}. Grade each download on its own, "
+            f"or choose with --layout {' or --layout '.join(fits)}"
+        )
+    return PLATFORMS[next(iter(fits), FOLDERS.name)]
+
+
+def _added_by_hand(entries: list[File], claims: dict[str, Claim]) -> dict[str, Claim]:
+    """Folders and zips among a platform's files, such as work that came by email."""
+    unclaimed = _with_work(entries) - claims.keys()
+    tops: Tops = {name: entry for name, entry in _tops(entries).items() if name in unclaimed}
+    return FOLDERS.claims(tops)
+
+
+def _claims(entries: list[File], platform: Platform) -> dict[str, Claim]:
+    claims = platform.claims(_tops(entries))
+    if platform is FOLDERS or not any(claim.owners for claim in claims.values()):
+        return claims
+    note = notes.ADDED_BY_HAND(platform=platform.title)
+    added = _added_by_hand(entries, claims)
+    return claims | {name: replace(claim, note=note) for name, claim in added.items()}
+
+
+def _submissions(entries: list[File], claims: dict[str, Claim]) -> list[Submission]:
+    files: dict[str, list[File]] = {top: [] for top in claims}
+    for entry in entries:
+        if entry.parts[0] in claims and not entry.is_folder:
+            files[entry.parts[0]].append(entry)
+    folders = Counter(owner for claim in claims.values() for owner in claim.owners)
+
+    sent: dict[Identity, Submission] = {}
+    for top, claim in claims.items():
+        for owner in claim.owners:
+            # macOS stores an accent as a second character.
+            who = replace(owner, name=unicodedata.normalize("NFC", owner.name))
+            submission = sent.setdefault(who, Submission(who, claim.owners, [], []))
+            submission.files.extend(_as_sent(entry, claim, folders[owner]) for entry in files[top])
+            if claim.note and claim.note not in submission.notes:
+                submission.notes.append(claim.note)
+
+    namesakes = Counter(str(who) for who in sent)
+    for who, submission in sent.items():
+        if namesakes[str(who)] > 1:
+            submission.notes.append(notes.NAMESAKE(key=who.key))
+    return [sent[who] for who in sorted(sent, key=alphabetical)]
+
+
+def _as_sent(entry: File, claim: Claim, uploads: int) -> File:
+    """The entry as its student would name it. Notes show the download's name if it tells more."""
+    parts = entry.parts[1:] or (claim.file or entry.parts[0],)
+    shown = entry.path if uploads > 1 else ""
+    return replace(entry, parts=parts, shown=shown, version=claim.version, late=claim.late)

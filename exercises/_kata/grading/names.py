@@ -1,0 +1,53 @@
+"""Find people by a name or an id, however a platform or a spreadsheet has spelt it."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from exercises._kata.grading.records import Identity
+
+Item = TypeVar("Item")
+
+
+class Index(Generic[Item]):
+    """Finds items by an id or a name: exactly if it can, and otherwise as platforms spell it."""
+
+    def __init__(self, items: Iterable[Item], labels: Callable[[Item], Iterable[str]]) -> None:
+        self._exact: dict[str, dict[Item, None]] = defaultdict(dict)
+        self._loose: dict[str, dict[Item, None]] = defaultdict(dict)
+        for item in items:
+            for label in filter(None, labels(item)):
+                self._exact[_exactly(label)][item] = None
+                for spelling in _spellings(label):
+                    self._loose[spelling][item] = None
+
+    def find(self, label: str) -> list[Item]:
+        return list(self._exact.get(_exactly(label)) or self._loose.get(_spellings(label)[0]) or [])
+
+
+def can_be_spelt(name: str, spelling: str) -> bool:
+    """Whether a download's `spelling` can be this name, perhaps with a prefix such as a group's."""
+    return any(_spellings(spelling)[0].endswith(each) for each in _spellings(name) if each)
+
+
+def alphabetical(who: Identity) -> tuple[str, ...]:
+    # Decomposed, an accented letter sorts beside its plain one.
+    return unicodedata.normalize("NFD", who.name).casefold(), who.name, who.student_id, who.key
+
+
+def _exactly(label: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", label).casefold().split())
+
+
+def _spellings(label: str) -> list[str]:
+    """Letters only, starting at each word: Canvas writes both Ann Lee and "Lee, Ann" as leeann."""
+    if label.strip().isdigit():
+        return [label.strip().lstrip("0")]  # a spreadsheet drops an id's leading zeros
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", label).casefold())
+    words = re.findall(r"[^\W_]+", plain[:200])
+    # Digits keep their order, and stay apart: Team 1 2 is not Team 12, nor Team 2 1.
+    if any(word.isdigit() for word in words):
+        return [re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))]
+    return ["".join(words[start:] + words[:start]) for start in range(len(words))] or [label]

@@ -1,0 +1,1 @@
+"""Write the files in `--out`, from finished rows."""

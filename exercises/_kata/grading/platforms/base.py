@@ -1,0 +1,93 @@
+"""What the other stages may ask of a platform, and the records that it answers with."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+
+from exercises._kata.grading.csv_files import Line, Table
+from exercises._kata.grading.notes import Note
+from exercises._kata.grading.records import File, Identity, Submission
+
+Tops = Mapping[str, File]  # a download's top-level files and folders, by name
+OTHER_IDS = ["sis user id", "sis login id", "integration id", "id number", "username"]
+OTHER_IDS += ["email address", "email"]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a top-level name says about its file or folder."""
+
+    owners: tuple[Identity, ...] = ()  # none, for a file of the platform's own
+    file: str = ""  # what the student called the file, if the platform renamed it
+    version: int = 0
+    late: bool = False
+    note: Note | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Person:
+    """One line of a roster."""
+
+    who: Identity
+    line: Line
+    maximum: Decimal | None = None  # what the platform marks this assignment out of
+    is_excused: bool = False
+    alias: str = ""  # how an anonymous download names this person
+
+    @property
+    def other_ids(self) -> list[str]:
+        return [self.line[column] for column in OTHER_IDS if self.line[column]]
+
+    @property
+    def group(self) -> str:
+        return self.line["group"]
+
+
+@dataclass(frozen=True)
+class Roster:
+    platform: "Platform"
+    people: list[Person]
+    title: str = ""  # the header of the column that holds this assignment's marks
+    headers: Mapping[str, str] | None = None
+
+
+class Platform:
+    """Only `claims` is required. The other defaults suit a platform that takes nothing back."""
+
+    name: str  # as --layout takes it
+    title: str
+    gives_school_ids = False  # a download has the school's own ids, and not the platform's
+    crowd_advice = ""  # only if a name can fit by chance: what to do if it stands for many people
+    takes_marks = False
+    takes_feedback = False
+
+    def claims(self, tops: Tops) -> dict[str, Claim]:
+        """Say whose each top-level name is. Leave out the names that are not this platform's."""
+        raise NotImplementedError
+
+    def people_among(self, copies: list[File]) -> list[str]:
+        """Given one submission's copies of an answer, list the places that may be two people's."""
+        return []
+
+    def shares_ids_with(self, other: "Platform", has_groups: bool) -> bool:
+        """Whether one id means one person, in a download of the one and a roster of the other."""
+        return True
+
+    def is_roster(self, columns: Collection[str]) -> bool:
+        return False
+
+    def roster(self, table: Table, column: str | None) -> Roster:
+        """Read a table that `is_roster` accepts. `column` is the title that the teacher gave."""
+        raise NotImplementedError
+
+    def fit_mark(self, person: Person, mark: Decimal) -> tuple[Decimal, list[Note]]:
+        """The mark to import, which is already scaled, and notes on what the platform will do."""
+        return mark, []
+
+    def import_lines(self, roster: Roster, marks: Mapping[Person, Decimal]) -> list[list[str]]:
+        """The lines of import.csv, with a line only for those who have a mark."""
+        raise NotImplementedError
+
+    def feedback_name(self, submission: Submission, graded: list[int]) -> str | None:
+        """The feedback's name in the zip, if it can arrive. `graded` has those files' versions."""
+        return None

@@ -1,0 +1,158 @@
+"""Canvas: `leeann_LATE_101_9001_fifo.py`, and its gradebook export."""
+
+import re
+import statistics
+from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
+from typing import NamedTuple
+
+from exercises._kata.course import UsageError
+from exercises._kata.grading.csv_files import Table, as_number, as_text, key
+from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Tops
+from exercises._kata.grading.platforms.folders import like_people
+from exercises._kata.grading.records import File, Identity, Submission
+from exercises._kata.text import some
+
+ANONYMOUS = re.compile(
+    r"(LATE_)?anon_([A-Za-z0-9]+)_(?:([0-9]{1,20})_|(?=(?:text|link)\.html$))(.+)"
+)
+TYPED_IN = ("text.html", "link.html")  # a text or a link, which has no file id
+
+
+class Canvas(Platform):
+    name, title = "canvas", "Canvas"
+    crowd_advice = (
+        "If each zip is one student's, give --layout folders. If not, give --layout canvas"
+    )
+    takes_marks = takes_feedback = True
+
+    def claims(self, tops: Tops) -> dict[str, Claim]:
+        uploads = _read_names(tops)
+        # A folder counts only beside its owner's files: then it is an upload that was unpacked.
+        users = {upload.owner for name, upload in uploads.items() if not tops[name].is_folder}
+        return {
+            name: Claim((each.owner,), each.file, int(each.file_id or 0), each.late)
+            for name, each in uploads.items()
+            if each.owner in users
+        }
+
+    def people_among(self, copies: list[File]) -> list[str]:
+        """The uploads that each hold a copy, apart from numbered repeats."""
+        firsts = [file for file in copies if not re.search(r"-[1-7]\.\w+$", file.parts[0])]
+        named = [file for file in firsts if like_people(file.parts[:1])]
+        return sorted({file.path.partition("/")[0] for file in named})
+
+    def is_roster(self, columns: Collection[str]) -> bool:
+        return {"id", "section"} <= set(columns) and ("student" in columns or "lastname" in columns)
+
+    def roster(self, table: Table, column: str | None) -> Roster:
+        column = _assignment_column(table, column)
+        title, listed, maximum = table.headers[column], [], None
+        for line in table.lines:
+            name = line["student"] or ", ".join(filter(None, [line["lastname"], line["firstname"]]))
+            if line["id"]:
+                listed.append((Identity(name, line["id"]), line))
+            elif key(name) == "points possible":
+                maximum = line.number(column)
+            elif name:
+                raise UsageError(f"{line.where}: {name!r} has no ID")
+        if not maximum or maximum < 0:
+            problem = f"{table.path} has no Points Possible for {title!r}"
+            raise UsageError(f"{problem}; set them, and export again")
+        people = [Person(who, line, maximum, line[column].upper() == "EX") for who, line in listed]
+        return Roster(self, people, title)
+
+    def import_lines(self, roster: Roster, marks: Mapping[Person, Decimal]) -> list[list[str]]:
+        """No other column: Canvas would change that assignment too, or offer to make it."""
+        lines = [["Student", "ID", "Section", roster.title]]
+        lines.append(["    Points Possible", "", "", str(roster.people[0].maximum)])
+        for person, mark in marks.items():
+            cells = [person.who.name, person.who.student_id, person.line["section"]]
+            lines.append([*map(as_text, cells), as_number(mark)])
+        return lines
+
+    def feedback_name(self, submission: Submission, graded: list[int]) -> str | None:
+        """Canvas wants the id of a file that the student uploaded. A text or a link has none."""
+        name, user_id = submission.who.name.replace("\\", ""), submission.who.student_id
+        file_id = next(filter(None, graded + [file.version for file in submission.files]), None)
+        who = name if name == f"anon_{user_id}" else f"{name}_{user_id}"
+        return f"{who}_{file_id}_feedback.txt" if file_id else None
+
+
+def _assignment_column(table: Table, wanted: str | None) -> str:
+    """Canvas heads an assignment's column with its title and its id: `Homework 2 (77)`."""
+    matches = [re.fullmatch(r"(.*?) ?\((\d+)\)", column) for column in table.headers]
+    assignments = [found for found in matches if found]
+    chosen = [found for found in assignments if not wanted or key(wanted) in found.group(0, 1)]
+    if len(chosen) == 1:
+        return chosen[0][0]
+    if not assignments:
+        raise UsageError(f"{table.path} has no assignment; make it in Canvas, then export again")
+    titles = some([repr(table.headers[found[0]]) for found in chosen or assignments], 20)
+    problem = "has several assignments" if chosen else f"has no assignment {wanted!r}"
+    raise UsageError(f"{table.path} {problem}; set `column` (or --column) to one of {titles}")
+
+
+class Upload(NamedTuple):
+    name: str
+    user_id: str
+    file_id: str
+    file: str
+    late: bool
+
+    @property
+    def owner(self) -> Identity:
+        return Identity(self.name, self.user_id)
+
+
+def _read_names(names: Iterable[str]) -> dict[str, Upload]:
+    """What each name says, for those that can be Canvas's.
+
+    A group's name may end in a number and a file's name may start with one, so one name can often
+    be read in two ways. The other names settle it, since ids of one kind are about equally long.
+    """
+    readings = {name: _readings(name) for name in names}
+    certain = [found[0] for found in readings.values() if len(found) == 1 and found[0].file_id]
+    users = {upload.owner for upload in certain}
+    user_length = statistics.median([len(upload.user_id) for upload in certain] or [0])
+    file_length = statistics.median([len(upload.file_id) for upload in certain] or [0])
+
+    def oddness(upload: Upload) -> float:
+        if upload.owner in users:
+            return -1
+        if not certain:
+            return len(upload.user_id) < 3  # so short a number is more likely a group's
+        odd = abs(len(upload.user_id) - user_length)
+        return odd + (abs(len(upload.file_id) - file_length) if upload.file_id else 0)
+
+    return {name: min(found, key=oddness) for name, found in readings.items() if found}
+
+
+def _readings(name: str) -> list[Upload]:
+    if found := ANONYMOUS.fullmatch(name):
+        mark, code, file_id, file = found.groups("")
+        return [Upload(f"anon_{code}", code, file_id, file, bool(mark))]
+    words = name.split("_")
+    readings: list[Upload] = []
+    for place in range(1, len(words) - 1):
+        user_id, following = words[place], words[place + 1 :]
+        if not _is_number(user_id):
+            if readings and user_id != "LATE":
+                break  # numbers after this belong to the file's own name
+            continue
+        late = place > 1 and words[place - 1] in ("LATE", "late")
+        who = "_".join(words[: place - 1 if late else place])
+        if len(following) > 1 and _is_number(following[0]):
+            readings.append(Upload(who, user_id, following[0], "_".join(following[1:]), late))
+        elif len(following) == 1 and following[0] in TYPED_IN:
+            readings.append(Upload(who, user_id, "", following[0], late))
+        if late and readings:
+            return readings[-1:]  # the ids come right after LATE
+    readings = [each for each in readings if each.name and each.file]
+    # An id never starts with 0, as the 04 of 04_fifo.py does.
+    likely = [each for each in readings if "0" not in (each.user_id[:1], each.file_id[:1])]
+    return likely or readings[:1]
+
+
+def _is_number(word: str) -> bool:
+    return re.fullmatch("[0-9]{1,20}", word) is not None

@@ -1,0 +1,143 @@
+"""Load one test file, run its tasks, and report on each.
+
+The reports are lines of JSON in a file that the plan names: first `{"loaded": true}`, then a
+verdict for each task. The answer's own output never gets there.
+"""
+
+import builtins
+import faulthandler
+import importlib
+import json
+import os
+import site
+import sys
+import unittest
+from pathlib import Path
+from typing import Any, NoReturn
+
+from exercises._kata.running.child import fork_server, imports, limits
+from exercises._kata.testing import calls, streams
+from exercises._kata.testing.errors import OUT_OF_MEMORY, Cause, Failure, as_failure, shorten
+
+MESSAGE_LIMIT = 6000
+# Nearly every run needs these. Imported before a fork, they are imported only once.
+COMMON = ["copy", "dataclasses", "graphlib", "heapq", "string"]
+COMMON += [f"exercises._kata.testing.{name}" for name in ["faults", "growth", "rules"]]
+
+
+class FirstProblem(unittest.TestResult):
+    """Counts passes, and keeps the failure of the first test that did anything else."""
+
+    passes = 0
+    failure: Failure | None = None
+
+    def addSuccess(self, test: unittest.TestCase) -> None:
+        self.passes += 1
+
+    def addFailure(self, test: unittest.TestCase, err: Any) -> None:
+        self.failure = self.failure or as_failure(err[1])
+
+    addError = addFailure
+
+    def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
+        if err:
+            self.addFailure(test, err)
+
+
+class Session:
+    def __init__(self, plan: dict[str, Any]) -> None:
+        self.channel = os.open(plan["reports"], os.O_WRONLY | os.O_CREAT)
+        self.log = os.open(plan["log"], os.O_WRONLY | os.O_CREAT)
+        self.printed = streams.capture()
+        self.call = ""
+        builtins.input = self.refuse_input
+        imports.forbid_course_imports(lambda message: self.stop(message, Cause.WRONG))
+        calls.listeners.append(self.begin)
+        faulthandler.enable(self.log)
+
+    def begin(self, call: str = "") -> None:
+        """Forget earlier output: a failure shows only what the failing call printed."""
+        self.call = call
+        self.printed.take()
+
+    def send(self, **record: object) -> None:
+        os.write(self.channel, json.dumps(record).encode("ascii") + b"\n")
+
+    def verdict(self, status: str, failure: Failure) -> None:
+        texts = {"message": str(failure), "rule": failure.rule, "example": failure.example}
+        short = {name: shorten(text, MESSAGE_LIMIT) for name, text in texts.items()}
+        self.send(status=status, cause=failure.cause, output=self.printed.take(), **short)
+
+    def stop(self, message: str, cause: Cause, rule: str = "") -> NoReturn:
+        """End the process in the middle of a task. The log shows the line it was on."""
+        faulthandler.dump_traceback(self.log)
+        failure = Failure(message, cause=cause, rule=rule or message, example=self.call)
+        self.verdict("stopped", failure)
+        os._exit(1)
+
+    def refuse_input(self, prompt: object = "", /) -> NoReturn:
+        message = "your code called input(), but nobody types while the tests run"
+        self.stop(message, Cause.ASKED_FOR_INPUT)
+
+    def run_task(self, case: type[unittest.TestCase]) -> None:
+        # In the order written, so that worked examples come before generated input.
+        names = dict.fromkeys(name for base in reversed(case.__mro__) for name in vars(base))
+        tests = [
+            name for name in names if name.startswith("test") and callable(getattr(case, name))
+        ]
+        if not tests:
+            self.stop(f"{case.__name__} has no tests, so any answer would pass", Cause.NO_TESTS)
+        for name in tests:
+            self.begin()
+            if failure := first_problem(case(name)):
+                if failure.cause is Cause.OUT_OF_MEMORY:  # the other tasks get a new process
+                    self.stop(str(failure), failure.cause, OUT_OF_MEMORY)
+                started = failure.cause is not Cause.NOT_STARTED
+                self.verdict("failed" if started else "not started", failure)
+                return
+        self.send(status="passed")
+
+
+def first_problem(test: unittest.TestCase) -> Failure | None:
+    outcome = FirstProblem()
+    try:
+        unittest.TestSuite([test]).run(outcome)
+    except KeyboardInterrupt as error:  # the only exception that unittest lets through
+        return as_failure(error)
+    if outcome.failure is None and (outcome.passes != 1 or outcome.skipped):
+        return Failure("a test was skipped, and skips do not pass")
+    return outcome.failure
+
+
+def move_into(folder: Path) -> None:
+    """Make the answer's own copy of the course this process's whole world."""
+    root = str(folder.parents[1])
+    os.chdir(folder)
+    sys.path[:0] = [str(folder), root]
+    os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], root))
+    os.environ["PYTHONPATH"] = root + os.pathsep + os.environ["PYTHONPATH"]
+
+
+def main() -> None:
+    for name in COMMON:
+        importlib.import_module(name)
+    argument = sys.argv.pop()
+    plan = fork_server.serve() if argument == "serve" else json.loads(argument)
+    move_into(Path(plan["folder"]))
+    if "advice" in plan:
+        os.environ["KATA_ADVICE"] = plan["advice"]
+    limits.confine()
+    session = Session(plan)
+    site.setquit()  # -S left out exit() and quit()
+    watchdog = limits.Watchdog(plan["tasks"][0]["seconds"], session.stop, session.log)
+    try:
+        module = importlib.import_module(plan["module"])
+    except BaseException as error:
+        message = imports.why_not_loaded(error, plan["answer_files"], Path(plan["folder"]))
+        session.verdict("stopped", Failure(message, cause=Cause.NOT_LOADED))
+    else:
+        session.send(loaded=True)
+        for task in plan["tasks"]:
+            watchdog.restart(task["seconds"])
+            session.run_task(getattr(module, task["class_name"]))
+    os._exit(0)  # without waiting for threads that the answer left running

@@ -1,0 +1,58 @@
+"""What a child process inherits, and that nothing of it is left running."""
+
+import os
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from exercises._kata.results import Answer
+from exercises._kata.running.queue import run_answers, usable_cores
+from exercises._kata.running.workspace import open_workspace
+from exercises._kata.tests.toy import ToyCourse, answer, wait_until
+
+
+def running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text(encoding="ascii").split()[2] != "Z"
+    except OSError:
+        return False
+
+
+class Processes(ToyCourse):
+    shares_processes = False
+
+    @unittest.skipUnless(sys.platform == "linux", "looks for the processes in /proc")
+    def test_children_are_ended(self):
+        for escapes in [False, True]:
+            with self.subTest(escapes=escapes):
+                start = f"subprocess.Popen(['sleep', '600'], start_new_session={escapes})"
+                failure, other = self.score(answer(f"print({start}.pid)", top="import subprocess"))
+                self.assertEqual((failure.score, other.score), (0, 3))
+                pid = int(failure.output)
+                self.assertTrue(wait_until(lambda pid=pid: not running(pid), seconds=10))
+
+    @unittest.skipUnless(sys.platform == "linux", "only Linux looks for escaped processes")
+    def test_someone_elses_process_in_the_scratch_folder_is_left_running(self):
+        with open_workspace() as workspace:
+            shell = subprocess.Popen(["cat"], cwd=workspace.home, stdin=subprocess.PIPE)
+        shell.communicate()
+        self.assertEqual(shell.returncode, 0)
+
+    @unittest.skipUnless(sys.platform == "linux", "only Linux limits a process to some cores")
+    def test_only_the_cores_that_we_may_use_are_counted(self):
+        cores = os.sched_getaffinity(0)
+        self.addCleanup(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, [min(cores)])
+        self.assertEqual(usable_cores(), 1)
+
+    def test_the_environment_is_cleaned_and_the_seed_fixes_hashes(self):
+        os.environ["KATA_TEST_SECRET"] = "1"
+        self.addCleanup(os.environ.pop, "KATA_TEST_SECRET")
+        source = answer("print(hash('a'), 'KATA_TEST_SECRET' in os.environ)", top="import os")
+        answers = [Answer(self.sums, {"sums.py": source.encode()}, seed) for seed in [0, 0, 7]]
+        first, again, other = (result.tasks[0] for result in run_answers(answers))
+        self.assertIn("False", first.output)
+        self.assertEqual(first.output, again.output)
+        self.assertNotEqual(first.output, other.output)
+        self.assertIn("double(9)", other.message)
