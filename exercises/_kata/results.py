@@ -25,6 +25,7 @@ class Cause(StrEnum):
     UNDEFINED_NAME = "undefined name"
     NOT_STARTED = "not started"
     OUT_OF_MEMORY = "out of memory"
+    MACHINE = "machine"  # it had no thread, file or disk space to give
     WAITED = "waited"  # the clock ran out, which a busy machine can cause too
     # Only the runner finds the rest.
     OUT_OF_TIME = "out of time"

@@ -1,6 +1,7 @@
 """Put a failure into words, and keep its cause and its broken rule as fields."""
 
 import ast
+import errno
 import linecache
 import re
 import textwrap
@@ -14,6 +15,8 @@ from exercises._kata.results import Cause as Cause  # exercises import it from h
 NOT_STARTED = "not started"
 OUT_OF_MEMORY = "your code ran out of memory"
 MUST_RETURN = "This input is valid, so the call must return a result."
+SHORTAGES = (errno.ENOMEM, errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC)
+NO_ROOM = "can't start new thread|failed to map segment"
 PRINTERS = {"print", "pprint", "pprint.pprint", "pprint.pp", "sys.stdout.write", "sys.stderr.write"}
 
 
@@ -78,6 +81,11 @@ def cause_of(error: BaseException | None) -> Cause:
         return Cause.NOT_STARTED
     if isinstance(error, MemoryError):
         return Cause.OUT_OF_MEMORY
+    if isinstance(error, OSError) and error.errno in SHORTAGES:
+        return Cause.MACHINE
+    # Python has no errors of its own for these two, so their words are all there is.
+    if type(error) in (RuntimeError, ImportError) and re.search(NO_ROOM, str(error)):
+        return Cause.MACHINE
     return Cause.UNDEFINED_NAME if type(error) is NameError else Cause.WRONG
 
 

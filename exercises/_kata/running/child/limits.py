@@ -12,6 +12,7 @@ from exercises._kata.running.child import SLOWDOWN
 
 MEMORY = 512 * 2**20
 FILE_SIZE = 64 * 2**20
+THREAD_STACK = 8 * 2**20  # it counts as memory, and would otherwise follow the user's `ulimit -s`
 BUSY = 1.5  # stretched by more than this, a run that had its time is given another chance
 
 
@@ -81,6 +82,7 @@ else:
 
     def confine() -> None:
         """Cap memory and files. RLIMIT_AS would also count what thread pools merely reserve."""
+        threading.stack_size(THREAD_STACK)
         for limit, size in [
             (resource.RLIMIT_DATA, MEMORY),
             (resource.RLIMIT_FSIZE, FILE_SIZE),

@@ -17,9 +17,17 @@ from typing import Any, NoReturn
 
 from exercises._kata.running.child import fork_server, imports, limits
 from exercises._kata.testing import calls, streams
-from exercises._kata.testing.errors import OUT_OF_MEMORY, Cause, Failure, as_failure, shorten
+from exercises._kata.testing.errors import (
+    OUT_OF_MEMORY,
+    Cause,
+    Failure,
+    as_failure,
+    cause_of,
+    shorten,
+)
 
 MESSAGE_LIMIT = 6000
+SHORTAGE = "the computer had no more threads, files or memory to give your code"
 # Nearly every run needs these. Imported before a fork, they are imported only once.
 COMMON = ["copy", "dataclasses", "graphlib", "heapq", "string"]
 COMMON += [f"exercises._kata.testing.{name}" for name in ["faults", "growth", "rules"]]
@@ -92,6 +100,8 @@ class Session:
             if failure := first_problem(case(name)):
                 if failure.cause is Cause.OUT_OF_MEMORY:  # the other tasks get a new process
                     self.stop(str(failure), failure.cause, OUT_OF_MEMORY)
+                if failure.cause is Cause.MACHINE:
+                    self.stop(str(failure), failure.cause, SHORTAGE)
                 started = failure.cause is not Cause.NOT_STARTED
                 self.verdict("failed" if started else "not started", failure)
                 return
@@ -134,7 +144,10 @@ def main() -> None:
         module = importlib.import_module(plan["module"])
     except BaseException as error:
         message = imports.why_not_loaded(error, plan["answer_files"], Path(plan["folder"]))
-        session.verdict("stopped", Failure(message, cause=Cause.NOT_LOADED))
+        cause = cause_of(error)
+        if cause not in (Cause.OUT_OF_MEMORY, Cause.MACHINE):  # these may pass, so are not cached
+            cause = Cause.NOT_LOADED
+        session.verdict("stopped", Failure(message, cause=cause, rule=message.split("\n")[0]))
     else:
         session.send(loaded=True)
         for task in plan["tasks"]:

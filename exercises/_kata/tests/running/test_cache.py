@@ -65,7 +65,13 @@ class Cache(ToyCourse):
             self.assertEqual(self.runs(), 3)
 
     def test_a_result_that_load_can_cause_is_not_kept(self):
-        for double in ["import time; time.sleep(600)", "import os; os._exit(9)"]:
+        for double in [
+            "import time; time.sleep(600)",
+            "import os; os._exit(9)",
+            'raise RuntimeError("can\'t start new thread")',
+            "raise OSError(__import__('errno').ENOSPC, 'No space left on device')",
+            "return 2 * n\nraise MemoryError",  # while it is imported
+        ]:
             with self.subTest(double):
                 write(self.file, self.counted(double))
                 self.kata("check")

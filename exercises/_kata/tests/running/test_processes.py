@@ -9,7 +9,7 @@ from pathlib import Path
 from exercises._kata.results import Answer
 from exercises._kata.running.queue import run_answers, usable_cores
 from exercises._kata.running.workspace import open_workspace
-from exercises._kata.tests.toy import ToyCourse, answer, wait_until
+from exercises._kata.tests.toy import ToyCourse, answer, wait_until, write
 
 
 def running(pid):
@@ -56,3 +56,10 @@ class Processes(ToyCourse):
         self.assertEqual(first.output, again.output)
         self.assertNotEqual(first.output, other.output)
         self.assertIn("double(9)", other.message)
+
+    @unittest.skipUnless(sys.platform == "linux", "other systems may not enforce the limit")
+    def test_a_large_stack_limit_leaves_room_for_threads(self):
+        start = "[threading.Timer(9, int).start() for _ in range(16)]; return 2 * n"
+        write(self.sums.folder / "sums.py", answer(start, top="import threading"))
+        script = ["sh", "-c", 'ulimit -s 65536; exec "$@"', "sh", *self.command("check", "sums")]
+        self.assertIn(b"5 of 5", subprocess.run(script, capture_output=True).stdout)
