@@ -20,7 +20,7 @@ MAY_USE = {
     "course": ["source"],
     "results": ["course"],
     "text": ["results"],
-    "zips": ["course"],
+    "zips": ["course", "source"],
     "graphs": ["testing"],
     "testing": ["graphs", "results"],
     "demos": PLAIN,
@@ -31,8 +31,8 @@ MAY_USE = {
     "authoring": [*PLAIN, "running", "grading"],
 }
 # Each stage of grading may import only those before it.
-STAGES = ["notes", "records", "names", "csv_files", "platforms", "assignment", "download", "roster"]
-STAGES += ["marks", "review", "output", "report", "grade", "autograder"]
+STAGES = ["notes", "records", "names", "csv_files", "platforms", "assignment", "last_run"]
+STAGES += ["download", "roster", "marks", "review", "output", "report", "grade", "autograder"]
 
 
 def imported(path: Path) -> Iterator[str]:

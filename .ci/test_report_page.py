@@ -24,7 +24,7 @@ def answer(number):
         text = f"{WRITTEN}\n\x1b[2J\u202e\n{'W' * 50_000}"
         return f"{solution}\nEXPLANATIONS = {text!r}\n{PRINTS}"
     if number <= 2:
-        return f"{solution}\n{COMMENT}\n"
+        return f"{solution.replace('return', 'return ')}\n{COMMENT}\n"
     if number <= 20:
         return (ROOT / "exercises/08_checklist/checklist.py").read_text(encoding="utf-8")
     return f"{solution}\nEXPLANATIONS = '1. The heap holds the ready tasks.'\n"
@@ -33,6 +33,7 @@ def answer(number):
 def grade_a_class(folder):
     """The roster has 200 students, and the last five handed nothing in."""
     people = [(f"Student {number}" if number else NAME, 1000 + number) for number in range(200)]
+    people[77] = ("Oak, Kai", 1077)
     with (folder / "roster.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("student", "student_id"), *people])
     for number, (_, student_id) in enumerate(people[:195]):
@@ -40,7 +41,8 @@ def grade_a_class(folder):
         path.parent.mkdir(parents=True)
         path.write_text(answer(number), encoding="utf-8")
     command = [sys.executable, "-B", ROOT / "exercises", "grade", "class", "--out", "out"]
-    command += ["--only", "checklist", "--roster", "roster.csv"]
+    (folder / "week.toml").write_text("written_points = 10\n", encoding="utf-8")
+    command += ["--only", "checklist", "--roster", "roster.csv", "--assignment", "week.toml"]
     subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
     return folder / "out/report.html"
 
@@ -53,14 +55,15 @@ class ReportPage(BrowserTest):
 
     def test_the_sections_come_in_order_and_each_has_a_link(self):
         self.open(self.report)
-        names = ["decisions", "marks", "tasks", "teach", "written", "identical"]
+        names = ["decisions", "students", "marks", "tasks", "teach", "written", "identical"]
         self.assertEqual([each.get_attribute("id") for each in self.find("section")], names)
         links = [each.get_dom_attribute("href") for each in self.find("nav a")]
         self.assertEqual(links, [f"#{name}" for name in names])
 
     def test_the_whole_class_is_counted(self):
         self.open(self.report)
-        self.assertEqual(len(self.find(".decisions tbody tr")), 18 + 5)
+        self.assertEqual(len(self.find(".decisions tbody tr")), 1 + 174 + 5)
+        self.assertEqual(len(self.find(".students tbody tr")), 200)
         self.assertEqual(sum(map(int, self.texts(".spread td:nth-child(2)"))), 195)
         self.assertEqual(self.texts(".tasks tr:nth-child(2) td")[1:5], ["176", "1", "18", "0"])
         self.assertEqual(len(self.find("article")), 1 + 174)
@@ -74,7 +77,7 @@ class ReportPage(BrowserTest):
         self.assertIn(COMMENT, self.texts("#identical code"))
 
     def test_the_rubric_stays_beside_the_answers(self):
-        self.open(self.report)
+        self.open(self.report, width=640)  # half of a laptop's screen
         script = """
             const answer = document.querySelectorAll("article")[100];
             answer.scrollIntoView();
@@ -84,6 +87,26 @@ class ReportPage(BrowserTest):
         self.assertLess(rubric["right"], written["left"])
         self.assertTrue(0 <= rubric["top"] < 100, rubric)
         self.assertIn("Only ready tasks compete", self.texts("aside")[0])
+
+    def test_the_browsers_search_finds_a_student_in_three_ways(self):
+        self.open(self.report)
+        script = """
+            getSelection().collapse(document.querySelector("#students"));
+            return find(arguments[0]) && getSelection().anchorNode.parentElement.closest("tr").id;
+        """
+        found = [
+            self.browser.execute_script(script, text) for text in ["Kai Oak", "Oak, Kai", "1077"]
+        ]
+        self.assertTrue(found[0])
+        self.assertEqual(found, [found[0]] * 3)
+
+    def test_no_printed_text_is_under_9_points(self):
+        self.open(self.report, 680, "print")
+        script = """
+            const all = [...document.querySelectorAll("body *")];
+            return Math.min(...all.map(each => parseFloat(getComputedStyle(each).fontSize)));
+        """
+        self.assertGreaterEqual(self.browser.execute_script(script), 12)  # pixels
 
     def test_it_fits_a_desk_a_phone_and_paper(self):
         for width, media in [(1200, "screen"), (380, "screen"), (680, "print")]:

@@ -79,6 +79,14 @@ def damaged(graph, order, node):
             yield good | change, 3, f"The count of {name!r} should be {remaining[name]}."
 
 
+BROKEN = {
+    1: "`remaining` or `dependents` mentions an id that `by_id` lacks",
+    2: "a task in `ready` has a count that is not 0",
+    3: "a count is not the number of dependencies still to be selected",
+    4: "a task has entered `ready` or `order` twice",
+}
+
+
 def check_states(graph, nodes):
     whole = schedule(records(graph))
     for order in [[], whole[: len(whole) // 2], whole]:
@@ -87,8 +95,10 @@ def check_states(graph, nodes):
         for node in nodes:
             for state, number, what in damaged(graph, order, node):
                 call = Call(checklist.broken_invariant, **copy_of(state))
-                rule = f"Invariant {number} is the first to break."
-                call.expect(number, Broken(f"{what} {rule}", rule))
+                rule = f"broken_invariant must return {number} if {BROKEN[number]}."
+                call.expect(
+                    number, Broken(f"{what} Invariant {number} is the first to break.", rule)
+                )
 
 
 class Task1Invariants(ExerciseTask):

@@ -28,7 +28,7 @@ for learners:
 for teachers and authors:
   handout OUT.zip              the students' copy, with no solutions
   autograder OUT.zip           an autograder for Gradescope
-  grade SUBMISSIONS --out DIR  a gradebook and feedback, from a folder or a zip
+  grade SUBMISSIONS --out DIR  a gradebook and feedback, from folders or zips
   verify [NAME...]             check starters, solutions, mistakes, hints and examples
 
 NAME is 04, 4, fifo, 04_fifo or the folder's path. For options: COMMAND --help
@@ -92,7 +92,8 @@ def make_parser(arguments: list[str]) -> Parser:
     gradescope.add_argument("home", type=Path)
     for command in [handout, autograder]:
         command.add_argument("out", type=Path, metavar="OUT.zip")
-    grade.add_argument("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip")
+    downloads = "a folder or a zip; later ones replace the answers of earlier ones"
+    grade.add_argument("submissions", nargs="+", type=Path, metavar="SUBMISSIONS", help=downloads)
     if arguments[:1] == ["grade"]:  # no learner's command waits for this import
         from exercises._kata.grading.platforms import PLATFORMS
 
@@ -101,6 +102,8 @@ def make_parser(arguments: list[str]) -> Parser:
     grade.add_argument("--out", type=Path, metavar="DIR", help="for the results")
     grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
     grade.add_argument("--roster", type=Path, metavar="FILE", help="the class list, as CSV")
+    grade.add_argument("--adjustments", type=Path, metavar="FILE", help="your decisions, as CSV")
+    grade.set_defaults(typed=arguments)
     grade.add_argument("--column", metavar="TITLE", help="the assignment in a Canvas roster")
     gradescope.add_argument("--seed", type=int, default=0)
     for command in [autograder, grade]:
@@ -190,7 +193,7 @@ def run_teachers_command(course: Course, args: argparse.Namespace) -> int:
         return dry_run(course, assignment, args.submissions)
     if args.out is None:
         raise UsageError("give --out DIR for the results, or --dry-run")
-    return grade(course, assignment, args.submissions, args.out, args.jobs, args.force)
+    return grade(course, assignment, args.submissions, args.out, args.jobs, args.force, args.typed)
 
 
 def main(arguments: list[str], root: Path) -> int:

@@ -16,7 +16,7 @@ def runner_files(parts: tuple[str, ...] = ("",)) -> dict[str, bytes]:
     files = {}
     for path in sorted(FOLDER.rglob("*")):
         name = path.relative_to(FOLDER).as_posix()
-        is_source = path.suffix in (".py", ".html", ".css", ".js")
+        is_source = path.suffix in (".py", ".html", ".css", ".js", ".toml")
         if is_source and name.startswith(parts) and not name.startswith("tests/"):
             files[f"{PLACE}/{name}"] = path.read_bytes()
     return files

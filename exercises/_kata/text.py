@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import shlex
 import sys
 from collections.abc import Sequence
 
@@ -45,6 +46,18 @@ def harmless(text: str) -> str:
 def some(names: Sequence[str], limit: int = 5) -> str:
     more = f" and {len(names) - limit} more" if len(names) > limit else ""
     return ", ".join(names[:limit]) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted_for_shell(word: str) -> str:
+    """One word of a command to paste, into sh or into PowerShell."""
+    if os.name != "nt":
+        return shlex.quote(word)
+    is_plain = re.fullmatch(r"[\w./\\:=+-]+", word)
+    return word if is_plain else "'" + re.sub("(['\u2018\u2019])", r"\1\1", word) + "'"
 
 
 def scores(result: Result, colour: bool = False) -> str:

@@ -1,11 +1,13 @@
 """Write a zip: a student's answers, a handout or an autograder."""
 
+import re
 import tempfile
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from exercises._kata.course import UsageError
+from exercises._kata.source import fingerprint
 
 
 def check_destination(out: Path, force: bool) -> None:
@@ -17,7 +19,7 @@ def check_destination(out: Path, force: bool) -> None:
         raise UsageError(f"{out} exists; choose another name, or give --force to replace it")
 
 
-def write_zip(out: Path, files: Mapping[str, bytes], force: bool) -> None:
+def write_zip(out: Path, files: Mapping[str, bytes], force: bool, comment: str = "") -> None:
     """`files` has the content for each path in the zip. A shell script is made ready to run.
 
     If writing fails, an earlier zip of that name is left as it was.
@@ -25,12 +27,13 @@ def write_zip(out: Path, files: Mapping[str, bytes], force: bool) -> None:
     check_destination(out, force)
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=".unfinished-") as folder:
-        _write(Path(folder, out.name), files)
+        _write(Path(folder, out.name), files, comment)
         Path(folder, out.name).replace(out)
 
 
-def _write(path: Path, files: Mapping[str, bytes]) -> None:
+def _write(path: Path, files: Mapping[str, bytes], comment: str) -> None:
     with zipfile.ZipFile(path, "w") as archive:
+        archive.comment = comment.encode("utf-8")
         for name, content in sorted(files.items()):
             is_script = content.startswith(b"#!/bin/sh") and not name.endswith(".py")
             info = zipfile.ZipInfo(name)
@@ -38,3 +41,15 @@ def _write(path: Path, files: Mapping[str, bytes]) -> None:
             info.external_attr = (0o100755 if is_script else 0o100644) << 16
             content = content.replace(b"\r\n", b"\n") if is_script else content
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+
+
+def score_line(exercise: str, files: Mapping[str, bytes], score: int | str) -> str:
+    """A line for the comment of `pack`'s zip. The digest ties the score to these very files."""
+    digest = fingerprint(b"\0".join(files[name] for name in sorted(files)))
+    return f"{exercise} {digest[:16]} {score}"
+
+
+def packed_score(comment: str, exercise: str, files: Mapping[str, bytes]) -> int:
+    """The score that `pack` showed for these files, or 0 if the comment records none."""
+    found = re.search(re.escape(score_line(exercise, files, "")) + r"(\d{1,6})\b", comment)
+    return int(found[1]) if found else 0

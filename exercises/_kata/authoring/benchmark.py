@@ -54,7 +54,7 @@ def time_grade(folder: Path, out: str) -> float:
     """In this process, so that its peak memory is that of the parent."""
     start = time.perf_counter()
     with contextlib.redirect_stdout(io.StringIO()):
-        grade(COURSE, Assignment(PART_ONE), folder, folder.with_name(out), jobs=None, force=True)
+        grade(COURSE, Assignment(PART_ONE), [folder], folder.with_name(out), jobs=None, force=True)
     return time.perf_counter() - start
 
 
@@ -99,7 +99,7 @@ def sorting(scratch: Path, students: int) -> None:
     for size in 3 * list(times):
         start = time.perf_counter()
         with contextlib.redirect_stdout(io.StringIO()):
-            dry_run(COURSE, Assignment(PART_ONE), scratch / str(size))
+            dry_run(COURSE, Assignment(PART_ONE), [scratch / str(size)])
         times[size].append(time.perf_counter() - start)
     few, many = map(statistics.median, times.values())
     say(f"--dry-run on {10 * students}: {many:.1f} s, {many / few:.1f} times as long as {students}")

@@ -9,6 +9,8 @@ from pathlib import Path
 from exercises._kata.authoring.verify import wrong_points
 from exercises._kata.course import HANDOUT_RECORD, ORIGINAL_CORE, Course, Exercise, UsageError
 from exercises._kata.grading.assignment import Assignment
+from exercises._kata.grading.notes import Note, note, texts
+from exercises._kata.grading.review.gradebook import on_the_core
 from exercises._kata.package import runner_files
 from exercises._kata.text import harmless, launcher, say
 from exercises._kata.zips import write_zip
@@ -18,6 +20,7 @@ FOR_LEARNERS = ["README.md", "exercises/README.md", "test_scheduler.py", "run_te
 FOR_LEARNERS += [".gitattributes", ".gitignore", ".pytest.ini", "exercises/*.png"]
 FOR_LEARNERS += [".vscode/settings.json", ".vscode/launch.json"]
 DEMO_FILES = ["demo.py", "demo.md", "sample.json"]  # not every exercise has them
+NOT_IN_AUTOGRADER = ["late_penalty", "written_points", "adjustments"]
 TEACHER_ONLY, END = "<!-- not in the handout -->", "<!-- end -->"
 
 SETUP = """\
@@ -68,7 +71,7 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
     for name in [name for name in files if name.endswith(".md")]:
         text = _without_marked_passages(files[name].decode("utf-8-sig"), name)
         files[name] = _unlinked(text, name, course, files).encode("utf-8")
-    return _send(out, files, exercises, force)
+    return _send(out, files, exercises, force, on_the_core(course))
 
 
 def autograder(course: Course, assignment: Assignment, out: Path, force: bool) -> int:
@@ -81,7 +84,9 @@ def autograder(course: Course, assignment: Assignment, out: Path, force: bool) -
         names = {each: json.dumps(each.name, ensure_ascii=False) for each in exercises}
         lines = [f"{name} = {assignment.weight(each):f}\n" for each, name in names.items()]
         files["weights.toml"] = "".join(["[weights]\n", *lines]).encode("utf-8")
-    return _send(out, files, exercises, force)
+    unused = [key for key in NOT_IN_AUTOGRADER if getattr(assignment, key)]
+    warnings = on_the_core(course) + [note("not_in_autograder", key=key) for key in unused]
+    return _send(out, files, exercises, force, warnings)
 
 
 def _course_files(course: Course, exercises: list[Exercise], more: list[str]) -> dict[str, bytes]:
@@ -124,7 +129,11 @@ def _unlinked(text: str, file: str, course: Course, sent: Collection[str]) -> st
     return kept
 
 
-def _send(out: Path, files: dict[str, bytes], exercises: list[Exercise], force: bool) -> int:
+def _send(
+    out: Path, files: dict[str, bytes], exercises: list[Exercise], force: bool, warnings: list[Note]
+) -> int:
     write_zip(out, files, force)
+    for text in texts(warnings, "teacher"):
+        say(f"Warning: {text}")
     say(harmless(f"Wrote {out}: {', '.join(exercise.name for exercise in exercises)}"))
     return 0

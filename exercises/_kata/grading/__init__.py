@@ -1,13 +1,16 @@
 """From a download to a gradebook. Each stage uses only those before it, and writes nothing back.
 
-notes, records, names, csv_files   plain data that every stage shares
+notes, records, names, csv_files
+              plain data that every stage shares. notes.toml has the words of each note.
 platforms/    all that is particular to Canvas, Moodle and the others: one module for each
 assignment    the teacher's settings
+last_run      what the last run in --out left for this one
 download/     whose each file is, and which file is each answer
 roster/       the class list, who on it sent each submission, and the teacher's adjustments
-marks         one row of the gradebook, and its arithmetic
-review        the notes that need the marks. After this stage, nothing changes a row.
+marks         the gradebook, its rows, and their arithmetic
+review/       the notes that need the marks. After this stage, nothing changes a row.
 output/       the files in --out
 report/       report.html, and the summary in the terminal
-grade, autograder   the two commands, which call the stages in this order
+grade, autograder
+              the two commands, which call the stages in this order
 """

@@ -21,10 +21,16 @@ class Assignment:
     adjustments: Path | None = None
     late_penalty: Decimal = Decimal(0)  # in percent
     weights: dict[str, Decimal] = field(default_factory=dict)  # by the exercise's full name
+    written_points: Decimal = Decimal(0)  # the most that the written answers can earn
     file: Path | None = None
 
     def weight(self, exercise: Exercise) -> Decimal:
         return self.weights.get(exercise.name, Decimal(1))
+
+    @property
+    def has_final_mark(self) -> bool:
+        """False if the tests' points are all there is."""
+        return bool(self.file or self.adjustments)
 
 
 def assignment_of(course: Course, flags: dict[str, Any]) -> Assignment:
@@ -39,7 +45,7 @@ def assignment_of(course: Course, flags: dict[str, Any]) -> Assignment:
         exercises = assignment.exercises or [each for each in course.exercises if each.part == 1]
     if not exercises:
         raise UsageError("this copy has nothing from Part 1; give --only or --all")
-    names = ["seed", "layout", "roster", "column"]
+    names = ["seed", "layout", "roster", "column", "adjustments"]
     given = {name: flags[name] for name in names if flags.get(name) is not None}
     return replace(assignment, exercises=exercises, **given)
 
@@ -80,12 +86,14 @@ def _checked(name: str, value: object, file: Path, course: Course) -> object:
             wanted = "text in quotes; in a path, write / and not \\"
         case "late_penalty":
             return _number(value, most=100)
+        case "written_points":
+            return _number(value, most=MOST_WEIGHT)
         case "weights":
             if isinstance(value, dict):
                 return _weights(value, course)
             wanted = "a table: a line [weights], then lines such as fifo = 2"
         case _:
-            known = "exercises, seed, layout, roster, column, adjustments, late_penalty, weights"
+            known = ", ".join(key for key in Assignment.__dataclass_fields__ if key != "file")
             raise UsageError(f"no such key; the keys are {known}")
     raise UsageError(f"{value!r} must be {wanted}")
 

@@ -9,6 +9,9 @@ from exercises._kata.grading.assignment import Assignment, read_assignment
 from exercises._kata.grading.download.answers import collect
 from exercises._kata.grading.download.files import list_folder
 from exercises._kata.grading.download.recognise import Recogniser
+from exercises._kata.grading.notes import texts
+from exercises._kata.grading.platforms import FOLDERS
+from exercises._kata.grading.records import Identity, Submission
 from exercises._kata.results import Answer, Status, TaskResult
 from exercises._kata.running.processes import Cancelled
 from exercises._kata.running.queue import Queue
@@ -19,7 +22,10 @@ SECONDS = 9 * 60  # after ten minutes, Gradescope would discard every result
 
 def run_autograder(course: Course, home: Path, seed: int) -> int:
     deadline = time.monotonic() + SECONDS
-    submission = collect(list_folder(home / "submission"), course.exercises, Recogniser(course))
+    sent = Submission(
+        Identity(""), (), list(list_folder(home / "submission")), [], [], FOLDERS.name
+    )
+    submission = collect([sent], course.exercises, Recogniser(course))
     weights = course.root / "weights.toml"  # `autograder` writes it, if there are any
     assignment = read_assignment(weights, course) if weights.is_file() else Assignment([])
     with Queue(cancelled=lambda: time.monotonic() > deadline) as queue:
@@ -27,12 +33,12 @@ def run_autograder(course: Course, home: Path, seed: int) -> int:
         results = {answer.exercise: _tasks(answer, queue) for answer in answers}
     tests = []
     for exercise, tasks in results.items():
-        weight = float(assignment.weight(exercise)) if assignment.weights else 1
+        weight = assignment.weight(exercise)  # a Decimal, so that 3 * 0.7 is 2.1
         tests += [
             {
                 "name": f"{exercise.name} task {each.task.number}: {each.task.title}",
-                "score": each.score * weight,
-                "max_score": each.task.points * weight,
+                "score": float(each.score * weight),
+                "max_score": float(each.task.points * weight),
                 "status": "passed" if each.passed else "failed",
                 "output": explanation(each),
                 "output_format": "text",  # so that a student's text is never shown as HTML
@@ -40,7 +46,7 @@ def run_autograder(course: Course, home: Path, seed: int) -> int:
             }
             for each in tasks
         ]
-    notes = harmless("\n".join(note.for_student for note in submission.notes))
+    notes = harmless("\n".join(texts(submission.notes, "student")))
     report = {"output": notes, "output_format": "text", "tests": tests}
     (home / "results").mkdir(exist_ok=True)
     (home / "results/results.json").write_text(json.dumps(report, indent=2), encoding="utf-8")

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
@@ -15,7 +15,10 @@ from exercises._kata.text import harmless, some
 TABLE_SIZE = 20 * MB
 HEADER_WITHIN = 10  # rows with text: a title may stand above the header
 # Canvas may repeat the header of a total. These are read, so a second one would be ambiguous.
-ONLY_ONCE = {"student", "student_id", "id", "group", "grade", "points", "late", "use", "reason"}
+ONLY_ONCE = {"student", "student id", "id", "group", "grade", "points", "late", "use", "reason"}
+ONLY_ONCE |= {"written", "seen"}
+# A spreadsheet runs a cell that starts like a formula. In some countries `;` starts a cell.
+FORMULA = r"(?=[\s\"]*[=+\-@])"
 
 
 @dataclass(frozen=True)
@@ -26,10 +29,10 @@ class Line:
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "").strip()
 
-    def number(self, column: str) -> Decimal:
-        """A point or a comma may be the decimal mark."""
+    def number(self, column: str, has_decimals: bool = False) -> Decimal:
+        """A point or a comma may be the decimal mark. With `has_decimals`, 1.000 is surely 1."""
         text = self[column].replace("\N{MINUS SIGN}", "-")
-        if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text):
+        if re.fullmatch(r"[+-]?[1-9][.,]\d{3}", text) and not has_decimals:
             problem = "may mean thousands or decimals; write it with 2 decimals or none"
         elif re.fullmatch(r"[+-]?(\d{1,9}([.,]\d{0,20})?|[.,]\d{1,20})(E[+-]0\d)?", text):
             return Decimal(text.replace(",", "."))
@@ -48,7 +51,7 @@ class Table:
 
 
 def key(header: str) -> str:
-    return " ".join(header.casefold().split())
+    return " ".join(header.casefold().replace("_", " ").split())
 
 
 def read_table(path: Path, is_header: Callable[[Collection[str]], bool], wanted: str) -> Table:
@@ -59,6 +62,7 @@ def read_table(path: Path, is_header: Callable[[Collection[str]], bool], wanted:
         text = path.read_bytes().decode("utf-8-sig")
     except UnicodeError:
         raise UsageError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from None
+    csv.field_size_limit(TABLE_SIZE)  # a worksheet may hold a whole essay in one cell
     damage = ""
     for separator in ",;\t":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
@@ -93,12 +97,27 @@ def _table(path: Path, header: list[str], rows: list[tuple[int, list[str]]]) -> 
     return Table(path, {key(cell): cell.strip() for cell in header if key(cell)}, lines)
 
 
+def guarded(text: str) -> str:
+    """The text with a ' wherever a spreadsheet would start to run it as a formula."""
+    return re.sub(rf"(^|;){FORMULA}", r"\1'", text)
+
+
+def unguarded(text: str) -> str:
+    return re.sub(rf"(^|;)'{FORMULA}", r"\1", text)
+
+
 def as_text(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula. In some countries `;` starts a cell."""
-    return re.sub(r"(^|;)(?=[ \"]*[=+\-@])", r"\1'", " ".join(harmless(text).split()))[:2000]
+    """A cell of one line, which is safe in a spreadsheet."""
+    return guarded(" ".join(harmless(text).split()))[:2000]
 
 
 def as_number(number: Decimal) -> str:
     """At most two decimals, and no needless zeros: 8, 8.5, 8.33."""
     rounded = number.quantize(Decimal("0.01"), ROUND_HALF_UP) + 0  # adding 0 turns -0 into 0
     return f"{rounded.normalize():f}"
+
+
+def write_csv(path: Path, lines: Iterable[Iterable[str]], for_excel: bool = False) -> None:
+    """Excel reads UTF-8 only after a byte order mark, which a platform's import may not expect."""
+    with path.open("w", encoding="utf-8-sig" if for_excel else "utf-8", newline="") as file:
+        csv.writer(file).writerows(lines)

@@ -1,96 +1,152 @@
-"""`grade`: from a download to everything in `--out`."""
+"""`grade`: from the downloads to everything in `--out`."""
 
-from collections.abc import Iterator
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from exercises._kata.course import Course, UsageError
+from exercises._kata.course import Course
 from exercises._kata.grading.assignment import Assignment
-from exercises._kata.grading.download.answers import Answers, collect
+from exercises._kata.grading.download.answers import collect
 from exercises._kata.grading.download.recognise import Recogniser
-from exercises._kata.grading.download.submissions import Download, open_download
-from exercises._kata.grading.marks import Row
-from exercises._kata.grading.output.folder import CACHE, Destination
+from exercises._kata.grading.download.submissions import open_download
+from exercises._kata.grading.last_run import LastRun, read_last_run
+from exercises._kata.grading.marks import Gradebook, Row
+from exercises._kata.grading.notes import texts
+from exercises._kata.grading.output.decisions import check_unread, write_decisions
+from exercises._kata.grading.output.folder import CACHE, DECISIONS, OUTPUTS, Destination
 from exercises._kata.grading.output.gradebook import write_gradebook
-from exercises._kata.grading.output.uploads import write_feedback_zip, write_import
-from exercises._kata.grading.platforms.base import Roster
+from exercises._kata.grading.output.uploads import write_uploads
+from exercises._kata.grading.report import summary
 from exercises._kata.grading.report.html import page
-from exercises._kata.grading.report.summary import Tally, summary
-from exercises._kata.grading.review import reviewed, with_early_notes
-from exercises._kata.grading.roster.adjustments import adjusted
-from exercises._kata.grading.roster.matching import Student, match
+from exercises._kata.grading.report.tally import Tally
+from exercises._kata.grading.review.gradebook import finished, on_the_core, on_the_settings
+from exercises._kata.grading.review.rows import early_notes
+from exercises._kata.grading.roster.adjustments import read_adjustments
+from exercises._kata.grading.roster.matching import match
 from exercises._kata.grading.roster.people import read_roster
 from exercises._kata.results import Answer
 from exercises._kata.running.queue import Queue
-from exercises._kata.text import harmless, say
+from exercises._kata.text import counted, harmless, launcher, quoted_for_shell, say, some
 
 
 def grade(
-    course: Course, assignment: Assignment, source: Path, out: Path, jobs: int | None, force: bool
+    course: Course,
+    assignment: Assignment,
+    sources: list[Path],
+    out: Path,
+    jobs: int | None,
+    force: bool,
+    typed: Sequence[str] = (),
 ) -> int:
-    """Run the answers, finish every row, and only then write the outputs."""
-    inputs = [source, assignment.file, assignment.roster, assignment.adjustments]
+    """Run the answers, finish every row, and only then write. `typed` is the command's words."""
+    adjustments = assignment.adjustments
+    in_place = adjustments is not None and adjustments.resolve() == (out / DECISIONS).resolve()
+    inputs = [assignment.file, assignment.roster, None if in_place else adjustments]
     destination = Destination(out, force)
-    destination.check(source, [path for path in inputs if path])
-    download, roster, rows = read_class(course, assignment, source)
+    destination.check(sources, [path for path in inputs if path])
+    if not in_place and not destination.is_as_written(DECISIONS):
+        check_unread(out / DECISIONS, adjustments)
+    last = read_last_run(out)
+    book = read_class(course, assignment, sources, last)
     with destination.draft() as draft:
-        say(f"Grading {len(rows)} students with seed {assignment.seed}.")
+        say(f"Grading {counted(len(book.rows), 'student')} with seed {assignment.seed}.")
         with Queue(out / CACHE, fork=True, jobs=jobs) as queue:
-            rows = [reviewed(row, download.platform, roster) for row in _scored(rows, queue)]
-        tally = Tally(assignment.exercises, rows)
-        write_gradebook(draft, rows, assignment, download)
-        if roster and roster.platform.takes_marks:
-            write_import(draft / "import.csv", rows, roster)
-        if download.platform.takes_feedback:
-            write_feedback_zip(draft / "feedback.zip", rows)
-        (draft / "report.html").write_text(page(course, rows, tally, download), encoding="utf-8")
-        first, *middle, last = destination.publish(draft)
-    say(harmless(f"\nWrote {out / first}, {', '.join(middle)} and {last}.\n{summary(rows, tally)}"))
+            book = finished(replace(book, rows=list(_scored(book, queue))), last)
+        tally = Tally(book)
+        write_gradebook(draft, book)
+        write_uploads(draft, book)
+        write_decisions(draft / DECISIONS, book)
+        more = [] if adjustments else ["--adjustments", str(out / DECISIONS)]
+        command = _command(course, [*typed, *more, *([] if force else ["--force"])])
+        report = page(book, tally, adjustments or out / DECISIONS, command)
+        (draft / "report.html").write_text(report, encoding="utf-8")
+        written = [name for name in OUTPUTS if (draft / name).exists()]
+        kept = destination.publish(draft, [DECISIONS] if in_place else [])
+    lines = [f"\nWrote {out / written[0]}, {', '.join(written[1:-1])} and {written[-1]}."]
+    lines += _on_kept(out, kept) + summary.changes(book) + summary.most_failed(tally)
+    lines += summary.status(book)
+    if book.decisions:
+        lines.append(f"Before you publish any mark, open {out / 'report.html'}.")
+    say(harmless("\n".join(lines)))
     return 0
 
 
-def dry_run(course: Course, assignment: Assignment, source: Path) -> int:
+def dry_run(course: Course, assignment: Assignment, sources: list[Path]) -> int:
     """Show what `grade` would grade. Nothing is run or written."""
-    _, _, rows = read_class(course, assignment, source)
-    for row in map(with_early_notes, rows):
+    for row in read_class(course, assignment, sources, LastRun()).rows:
         lines = [f"\n{row.student.who}" + (" (late)" if row.late else "")]
         lines += [f"  {name}: {found.path}" for name, found in row.answers.files.items()]
-        lines += [f"  Note: {note.for_teacher}" for note in row.notes]
+        lines += [f"  Note: {text}" for text in texts(early_notes(row), "teacher")]
         say(harmless("\n".join(lines)))
     return 0
 
 
 def read_class(
-    course: Course, assignment: Assignment, source: Path
-) -> tuple[Download, Roster | None, list[Row]]:
+    course: Course, assignment: Assignment, sources: list[Path], last: LastRun
+) -> Gradebook:
     """The rows have no results yet. Every mistake in the teacher's own files is found here."""
     known = Recogniser(course)
     roster = read_roster(assignment.roster, assignment.column) if assignment.roster else None
-    with open_download(source, course, assignment.layout) as download:
-        students = match(download, roster)
-        if assignment.adjustments:
-            students = adjusted(students, assignment.adjustments)
-        rows = [Row(assignment, each, _answers(each, assignment, known), []) for each in students]
-    count = len(download.submissions)
-    say(f"Read as {download.platform.title}: {count} student{'' if count == 1 else 's'}")
-    for path in download.not_placed:
-        say(harmless(f"Not placed, and so not graded: {path}"))
-    return download, roster, rows
+    adjustments = []
+    if path := assignment.adjustments:
+        adjustments = read_adjustments(path, assignment.written_points, last.answered)
+    with contextlib.ExitStack() as opened:
+        downloads = [
+            opened.enter_context(open_download(source, course, assignment.layout, number))
+            for number, source in enumerate(sources)
+        ]
+        rows = [
+            Row(
+                assignment,
+                each,
+                collect(each.submissions, assignment.exercises, known, each.use),
+                [],
+            )
+            for each in match(downloads, roster, adjustments)
+        ]
+    warnings = on_the_core(course) + on_the_settings(assignment, downloads, roster)
+    book = Gradebook(assignment, downloads, roster, adjustments, rows, warnings)
+    lines = []
+    for each in downloads:
+        name = f" {each.name}" if downloads[1:] else ""
+        lines.append(
+            f"Read{name} as {each.platform.title}: {counted(len(each.submissions), 'student')}"
+        )
+    lines += [f"Not placed, and so not graded: {path}" for path in book.not_placed]
+    lines += [summary.on_adjustments(book), *(f"Warning: {t}" for t in texts(warnings, "teacher"))]
+    say(harmless("\n".join(lines)))
+    return book
 
 
-def _answers(student: Student, assignment: Assignment, known: Recogniser) -> Answers:
-    use = student.adjustment.use
-    if student.submission:
-        return collect(student.submission.files, assignment.exercises, known, use)
-    if use:
-        raise UsageError(f"{next(iter(use.values()))}: {student.who.name} handed in no file to use")
-    return Answers()
-
-
-def _scored(rows: list[Row], queue: Queue) -> Iterator[Row]:
-    exercises, seed = rows[0].assignment.exercises, rows[0].assignment.seed
+def _scored(book: Gradebook, queue: Queue) -> Iterator[Row]:
+    exercises, seed, rows = book.assignment.exercises, book.assignment.seed, book.rows
     results = queue.results(Answer(e, row.answers.to(e), seed) for row in rows for e in exercises)
     for number, row in enumerate(rows, start=1):
         yield replace(row, results=[next(results) for _ in exercises])
         if number % 10 == 0 or number == len(rows):
             say(f"  {number} of {len(rows)}")
+
+
+def _command(course: Course, words: list[str]) -> str:
+    """A command that works from the present folder."""
+    script = course.root / ("run_tests.ps1" if os.name == "nt" else "run_tests.sh")
+    if Path.cwd() == course.root:
+        return " ".join([launcher(), *map(quoted_for_shell, words)])
+    return " ".join(
+        ["&" if os.name == "nt" else "sh", *map(quoted_for_shell, [str(script), *words])]
+    )
+
+
+def _on_kept(out: Path, kept: list[Path]) -> list[str]:
+    if not kept:
+        return []
+    folder = out.joinpath(*kept[0].relative_to(out).parts[:2])
+    names = [path.relative_to(folder).as_posix() for path in kept]
+    lines = [f"Moved to {folder}, since you may have written in them: {some(names)}."]
+    if any(name.startswith("graded/") for name in names):
+        lines.append(
+            "A file in graded/ is only a copy. To grade a repair, add it as a later download."
+        )
+    return lines

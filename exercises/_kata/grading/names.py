@@ -1,5 +1,6 @@
 """Find people by a name or an id, however a platform or a spreadsheet has spelt it."""
 
+import html
 import re
 import unicodedata
 from collections import defaultdict
@@ -17,19 +18,25 @@ class Index(Generic[Item]):
     def __init__(self, items: Iterable[Item], labels: Callable[[Item], Iterable[str]]) -> None:
         self._exact: dict[str, dict[Item, None]] = defaultdict(dict)
         self._loose: dict[str, dict[Item, None]] = defaultdict(dict)
+        self._stripped: dict[str, dict[Item, None]] = defaultdict(dict)
         for item in items:
             for label in filter(None, labels(item)):
                 self._exact[_exactly(label)][item] = None
                 for spelling in _spellings(label):
                     self._loose[spelling][item] = None
+                for spelling in _stripped(label):
+                    self._stripped[spelling][item] = None
 
     def find(self, label: str) -> list[Item]:
-        return list(self._exact.get(_exactly(label)) or self._loose.get(_spellings(label)[0]) or [])
+        spelling = _spellings(label)[0]
+        found = self._exact.get(_exactly(label)) or self._loose.get(spelling)
+        return list(found or self._stripped.get(spelling) or [])
 
 
 def can_be_spelt(name: str, spelling: str) -> bool:
     """Whether a download's `spelling` can be this name, perhaps with a prefix such as a group's."""
-    return any(_spellings(spelling)[0].endswith(each) for each in _spellings(name) if each)
+    possible = _spellings(name) + _stripped(name)
+    return any(_spellings(spelling)[0].endswith(each) for each in possible if each)
 
 
 def alphabetical(who: Identity) -> tuple[str, ...]:
@@ -51,3 +58,12 @@ def _spellings(label: str) -> list[str]:
     if any(word.isdigit() for word in words):
         return [re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))]
     return ["".join(words[start:] + words[:start]) for start in range(len(words))] or [label]
+
+
+def _stripped(label: str) -> list[str]:
+    """What is left once a platform has dropped the characters that it keeps out of file names."""
+    escaped = html.escape(label).replace("&#x27;", "&#039;")  # Ann & Bob becomes Ann amp; Bob
+    in_ascii = unicodedata.normalize("NFC", label).encode("ascii", "ignore").decode("ascii")
+    joined = re.sub(r"[\W_]", "", label)  # Lab 2.1 becomes lab21
+    forms = [form for form in [escaped, in_ascii, joined] if any(map(str.isalpha, form))]
+    return [spelling for form in forms for spelling in _spellings(form)]

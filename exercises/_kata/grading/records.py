@@ -37,6 +37,7 @@ class File:
     version: int = 0  # of two uploads, the later has the higher version
     late: bool = False
     shown: str = ""  # the path in the download, where `parts` alone would not tell files apart
+    packed: str = ""  # the comment of the zip that it lies in, where `pack` records its scores
 
     @property
     def path(self) -> str:
@@ -81,6 +82,10 @@ class Submission:
     owners: tuple[Identity, ...]  # `who` alone, unless the platform lists a group's members
     files: list[File]
     notes: list[Note]
+    places: list[str]  # its names in the download. The last one is no other submission's.
+    platform: str
+    download: int = 0  # 0 for the first one that the teacher named
+    group: str = ""  # the roster's group, if the submission is a whole group's
 
 
 def usual_name(name: str) -> str:

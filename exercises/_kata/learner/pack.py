@@ -7,7 +7,7 @@ from exercises._kata.learner.warnings import changed_core, misnamed_answers
 from exercises._kata.results import Answer, Result
 from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.text import harmless, launcher, say, scores
-from exercises._kata.zips import check_destination, write_zip
+from exercises._kata.zips import check_destination, score_line, write_zip
 
 
 def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
@@ -30,7 +30,9 @@ def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
 
     with Queue(course.cache, rerun=True, fork=True) as queue:
         results = list(queue.results(answers))
-    write_zip(out, files, force)
+    scored = zip(answers, results, strict=True)
+    lines = [score_line(each.exercise.name, each.files, result.score) for each, result in scored]
+    write_zip(out, files, force, "\n".join(lines))  # so that `grade` can tell if it gives less
 
     _show_scores(results)
     if untouched:

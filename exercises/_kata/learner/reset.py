@@ -1,9 +1,9 @@
 """`reset`: bring back a starter or scheduler.py, and keep the files that it replaces."""
 
-import itertools
 from pathlib import Path
 
 from exercises._kata.course import ORIGINAL_CORE, Course, UsageError
+from exercises._kata.running.scratch import numbered_folder
 from exercises._kata.source import fingerprint
 from exercises._kata.text import say
 
@@ -30,18 +30,11 @@ def _restore(course: Course, name: str, originals: dict[Path, bytes]) -> None:
     mine = {path: path.read_bytes() for path in originals if path.is_file()}
     # Every backup is written before any file is replaced.
     if any(fingerprint(mine[path]) != fingerprint(originals[path]) for path in mine):
-        backup = _new_folder(course.root / ".backups" / name)
+        backup = numbered_folder(course.root / ".backups" / name)
+        backup.mkdir(parents=True)
         for path, content in mine.items():
             (backup / path.name).write_bytes(content)
         say(f"Your version is kept in {backup.relative_to(course.root)}. It is never graded.")
     for path, original in originals.items():
         path.write_bytes(original)
         say(f"{path.relative_to(course.root)} is as you got it again.")
-
-
-def _new_folder(parent: Path) -> Path:
-    """The first free one of 1, 2, 3..., so that no backup replaces another."""
-    folders = (parent / str(number) for number in itertools.count(1))
-    folder = next(folder for folder in folders if not folder.exists())
-    folder.mkdir(parents=True)
-    return folder

@@ -1,6 +1,7 @@
 """Temporary folders that a later command removes, if this one is killed before it can."""
 
 import contextlib
+import itertools
 import shutil
 import signal
 import sys
@@ -34,6 +35,12 @@ def scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
                 (folder / "new").rename(folder / LOCK)  # so that it is never seen unlocked
         with lock:
             yield folder
+
+
+def numbered_folder(parent: Path) -> Path:
+    """The first free one of 1, 2, 3..., so that no backup replaces another. It is not made."""
+    folders = (parent / str(number) for number in itertools.count(1))
+    return next(folder for folder in folders if not folder.exists())
 
 
 def _is_free(lock_file: Path) -> bool:

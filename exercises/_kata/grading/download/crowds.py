@@ -4,9 +4,10 @@ from collections import defaultdict
 from dataclasses import replace
 
 from exercises._kata.course import UsageError
-from exercises._kata.grading import notes
 from exercises._kata.grading.download.files import with_zips_opened
 from exercises._kata.grading.download.recognise import is_the_courses
+from exercises._kata.grading.notes import note
+from exercises._kata.grading.platforms import FOLDERS, PLATFORMS
 from exercises._kata.grading.platforms.base import Platform
 from exercises._kata.grading.records import File, Submission, usual_name
 from exercises._kata.text import some
@@ -17,7 +18,9 @@ def checked(platform: Platform, sent: list[Submission], answers: set[str]) -> li
     crowds = {}
     some_are_plain = False  # whether any answer lies where a single student's would
     for submission in sent:
-        copies = _copies_of_each_answer(submission, answers)
+        opened, _ = with_zips_opened(submission.files)
+        _refuse_a_download(submission, opened)
+        copies = _copies_of_each_answer(opened, answers)
         some_are_plain |= any(_is_plain(file) for files in copies for file in files)
         places = max(map(platform.people_among, copies), key=len, default=[])
         if len(places) > 1:
@@ -36,14 +39,30 @@ def checked(platform: Platform, sent: list[Submission], answers: set[str]) -> li
             problem = f"{submission.who.name!r} looks like several people: {some(places)}"
             raise UsageError(f"{problem}. {platform.crowd_advice}")
         if in_doubt or not some_are_plain:
-            doubt = notes.SEVERAL_PEOPLE(places=places)
+            doubt = note("several_people", places=places)
             noted[submission] = replace(submission, notes=[*submission.notes, doubt])
     return [noted.get(submission, submission) for submission in sent]
 
 
-def _copies_of_each_answer(submission: Submission, answers: set[str]) -> list[list[File]]:
+def _refuse_a_download(submission: Submission, files: list[File]) -> None:
+    """Two downloads in one folder would otherwise be graded as two students."""
+    work = [file for file in files if file.may_be_work]
+    names = {part: File((part,)) for file in work for part in file.parts[:-1]}
+    names |= {file.parts[-1]: file for file in work}
+    for platform in [] if submission.who.student_id else PLATFORMS.values():
+        claims = {} if platform is FOLDERS else platform.claims(names)
+        people = sorted({owner.name for claim in claims.values() for owner in claim.owners})
+        if len(people) > 1:
+            raise UsageError(
+                f"{submission.places[0]} looks like a {platform.title} download, with the work of "
+                f"{some(people, 3)}. Name each download after `grade`, the earliest first. If it "
+                "really is one student, give --layout"
+            )
+
+
+def _copies_of_each_answer(files: list[File], answers: set[str]) -> list[list[File]]:
     copies = defaultdict(list)
-    for file in with_zips_opened(submission.files)[0]:
+    for file in files:
         if (name := usual_name(file.parts[-1])) in answers and not is_the_courses(file):
             copies[name].append(file)
     return list(copies.values())

@@ -10,8 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from exercises._kata.grading import notes
-from exercises._kata.grading.notes import Note
+from exercises._kata.grading.notes import Note, note
 from exercises._kata.grading.records import MB, UNREADABLE, File
 
 ZIP_SIZE, ZIP_EXPANDED, ZIP_ENTRIES = 50 * MB, 200 * MB, 20_000  # for one student's zip
@@ -62,6 +61,7 @@ def list_zip(archive: zipfile.ZipFile, of_one_student: bool = False) -> Iterator
     # part of that name, as in the login NORTH\ann.
     names = [info.orig_filename for info in archive.infolist()]
     keep_backslashes = not of_one_student and any("/" in name.rstrip("/") for name in names)
+    comment = archive.comment.decode("utf-8", "replace")
     for info in archive.infolist():
         folders, slash, last = info.orig_filename.rpartition("/")
         if not keep_backslashes:
@@ -79,7 +79,7 @@ def list_zip(archive: zipfile.ZipFile, of_one_student: bool = False) -> Iterator
         elif name.endswith("/"):
             yield File(parts)
         elif info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            yield File(parts, partial(archive.open, info))
+            yield File(parts, partial(archive.open, info), packed=comment)
         else:  # zipfile expands the other kinds with no limit on memory
             yield File(parts, problem="is compressed in an unusual way; zip it with Deflate")
 
@@ -99,6 +99,7 @@ def list_inner_zip(entry: File) -> list[File]:
             parts=entry.parts + inner.parts,
             open=inner.open,
             problem=inner.problem,
+            packed=inner.packed,
             shown=f"{entry.path}/{inner.path}",
         )
         for inner in list_zip(archive, of_one_student=True)
@@ -110,17 +111,17 @@ def with_zips_opened(sent: Iterable[File]) -> tuple[list[File], list[Note]]:
     entries = _tidy(sent)
     zips = [entry for entry in entries if entry.is_zip]
     if len(zips) > MOST_ZIPS:
-        return entries, [notes.TOO_MANY_ZIPS(limit=MOST_ZIPS)]
+        return entries, [note("too_many_zips", limit=MOST_ZIPS)]
     found = []
     opened = [entry for entry in entries if not entry.is_zip]
     for entry in zips:
         try:
             inner = _tidy(list_inner_zip(entry))
         except UNREADABLE as error:
-            found.append(notes.UNREADABLE_FILE(path=entry.path, why=str(error)))
+            found.append(note("unreadable", path=entry.path, why=str(error)))
             inner = [entry]
         else:
-            found += [notes.NESTED_ZIP(path=each.path) for each in inner if each.is_zip][:1]
+            found += [note("nested_zip", path=each.path) for each in inner if each.is_zip][:1]
         opened += inner or [entry]
     return opened, found
 

@@ -4,15 +4,15 @@ import contextlib
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from exercises._kata.course import Course, UsageError
-from exercises._kata.grading import notes
 from exercises._kata.grading.download import crowds
 from exercises._kata.grading.download.files import is_litter, list_folder, list_zip
 from exercises._kata.grading.names import alphabetical
+from exercises._kata.grading.notes import note
 from exercises._kata.grading.platforms import FOLDERS, PLATFORMS
 from exercises._kata.grading.platforms.base import Claim, Platform, Tops
 from exercises._kata.grading.platforms.folders import like_people
@@ -24,27 +24,51 @@ CLASS_ENTRIES = 200_000
 
 @dataclass(frozen=True)
 class Download:
+    name: str
     platform: Platform
     submissions: list[Submission]  # sorted by name
     not_placed: list[str]  # files that are neither a student's nor the platform's
 
 
 @contextlib.contextmanager
-def open_download(path: Path, course: Course, layout: str | None = None) -> Iterator[Download]:
-    """The students' files can be read until the block ends. A given layout is never doubted."""
+def open_download(
+    path: Path, course: Course, layout: str | None = None, number: int = 0
+) -> Iterator[Download]:
+    """The students' files can be read until the block ends. `number` is 0 for the first download.
+
+    A given layout is never doubted, except in a later download in which it finds nobody.
+    """
     if not path.exists():
         raise UsageError(f"there is no {str(path)!r}; give a folder or a zip of submissions")
-    given = PLATFORMS[layout] if layout else None
+    name = path.resolve().name
     with contextlib.ExitStack() as cleanup:
         if path.is_dir():
-            entries = list_folder(path)
+            entries = list(list_folder(path))
         else:
-            entries = list_zip(cleanup.enter_context(_class_zip(path)))
-        download = _sort(entries, path.resolve().name.removesuffix(".zip"), course, given)
+            entries = list(list_zip(cleanup.enter_context(_class_zip(path))))
+        download = _sort(entries, name, course, PLATFORMS.get(layout or ""), number)
+        if number and not download.submissions:
+            download = _sort(entries, name, course, None, number)
         if not download.submissions:
             why = f" as {download.platform.name}; not placed: {some(download.not_placed)}"
             raise UsageError(f"{path} holds no submissions{why if download.not_placed else ''}")
-        yield download
+        yield _as_later(download, number) if number else download
+
+
+def _as_later(download: Download, number: int) -> Download:
+    """Put the download's name before every path, to tell its files from the earlier ones."""
+    top = download.name
+    submissions = [
+        replace(
+            each,
+            files=[replace(file, shown=f"{top}/{file.path}") for file in each.files],
+            places=[f"{top}/{place}" for place in each.places],
+            download=number,
+        )
+        for each in download.submissions
+    ]
+    not_placed = [f"{top}/{path}" for path in download.not_placed]
+    return replace(download, submissions=submissions, not_placed=not_placed)
 
 
 def _class_zip(path: Path) -> zipfile.ZipFile:
@@ -62,14 +86,16 @@ def _class_zip(path: Path) -> zipfile.ZipFile:
     return archive
 
 
-def _sort(listed: Iterable[File], label: str, course: Course, given: Platform | None) -> Download:
+def _sort(
+    listed: list[File], label: str, course: Course, given: Platform | None, number: int
+) -> Download:
     entries = [entry for entry in listed if not is_litter(entry.parts[0])]
     answers = {name for exercise in course.exercises for name in exercise.answer_files}
     wrappers: list[str] = []
     not_placed: list[str] = []
     while not _platforms(entries, given):
         if _is_one_submission(entries, answers, course, wrapped=bool(wrappers)):
-            name = wrappers.pop() if wrappers else label
+            name = wrappers.pop() if wrappers else label.removesuffix(".zip")
             entries = [replace(entry, parts=(name, *entry.parts)) for entry in entries]
             break
         if (wrapper := _wrapper(entries)) is None:
@@ -81,13 +107,13 @@ def _sort(listed: Iterable[File], label: str, course: Course, given: Platform | 
     platform = given or _decide(entries)
     claims = _claims(entries, platform)
     if wrappers and platform is FOLDERS and len({each.owners for each in claims.values()}) == 1:
-        doubt = notes.WRAPPED(folders="/".join(wrappers))  # which folder is the student?
+        doubt = note("wrapped", folders="/".join(wrappers))  # which folder is the student?
         claims = {top: replace(claim, note=doubt) for top, claim in claims.items()}
-    submissions = _submissions(entries, claims)
+    submissions = _submissions(entries, claims, platform, show_tops=number > 0)
     not_placed += [e.path for e in entries if e.parts[0] not in claims and not e.is_folder]
     if platform.crowd_advice and not given:  # the other platforms' names leave no doubt
         submissions = crowds.checked(platform, submissions, answers)
-    return Download(platform, submissions, sorted(not_placed))
+    return Download(label, platform, submissions, sorted(not_placed))
 
 
 def _tops(entries: list[File]) -> dict[str, File]:
@@ -155,7 +181,7 @@ def _decide(entries: list[File]) -> Platform:
     if len(fits) > 1:
         both = " and ".join(f"{name} ({some(sorted(claims), 3)})" for name, claims in fits.items())
         raise UsageError(
-            f"the names fit more than one layout: {both}. Grade each download on its own, "
+            f"the names fit more than one layout: {both}. Name each download after `grade`, "
             f"or choose with --layout {' or --layout '.join(fits)}"
         )
     return PLATFORMS[next(iter(fits), FOLDERS.name)]
@@ -172,12 +198,14 @@ def _claims(entries: list[File], platform: Platform) -> dict[str, Claim]:
     claims = platform.claims(_tops(entries))
     if platform is FOLDERS or not any(claim.owners for claim in claims.values()):
         return claims
-    note = notes.ADDED_BY_HAND(platform=platform.title)
+    doubt = note("added_by_hand", platform=platform.title)
     added = _added_by_hand(entries, claims)
-    return claims | {name: replace(claim, note=note) for name, claim in added.items()}
+    return claims | {name: replace(claim, note=doubt) for name, claim in added.items()}
 
 
-def _submissions(entries: list[File], claims: dict[str, Claim]) -> list[Submission]:
+def _submissions(
+    entries: list[File], claims: dict[str, Claim], platform: Platform, show_tops: bool
+) -> list[Submission]:
     files: dict[str, list[File]] = {top: [] for top in claims}
     for entry in entries:
         if entry.parts[0] in claims and not entry.is_folder:
@@ -185,24 +213,30 @@ def _submissions(entries: list[File], claims: dict[str, Claim]) -> list[Submissi
     folders = Counter(owner for claim in claims.values() for owner in claim.owners)
 
     sent: dict[Identity, Submission] = {}
-    for top, claim in claims.items():
+    tops = _tops(entries)
+    for top, claim in sorted(claims.items()):
+        place = top if top in tops and not tops[top].is_folder else f"{top}/"
         for owner in claim.owners:
             # macOS stores an accent as a second character.
             who = replace(owner, name=unicodedata.normalize("NFC", owner.name))
-            submission = sent.setdefault(who, Submission(who, claim.owners, [], []))
-            submission.files.extend(_as_sent(entry, claim, folders[owner]) for entry in files[top])
+            submission = sent.setdefault(
+                who, Submission(who, claim.owners, [], [], [], platform.name)
+            )
+            is_shown = show_tops or folders[owner] > 1
+            submission.files.extend(_as_sent(entry, claim, is_shown) for entry in files[top])
+            submission.places.extend([place, place + who.name] if claim.owners[1:] else [place])
             if claim.note and claim.note not in submission.notes:
                 submission.notes.append(claim.note)
 
     namesakes = Counter(str(who) for who in sent)
     for who, submission in sent.items():
         if namesakes[str(who)] > 1:
-            submission.notes.append(notes.NAMESAKE(key=who.key))
+            submission.notes.append(note("namesake", key=who.key))
     return [sent[who] for who in sorted(sent, key=alphabetical)]
 
 
-def _as_sent(entry: File, claim: Claim, uploads: int) -> File:
+def _as_sent(entry: File, claim: Claim, is_shown: bool) -> File:
     """The entry as its student would name it. Notes show the download's name if it tells more."""
     parts = entry.parts[1:] or (claim.file or entry.parts[0],)
-    shown = entry.path if uploads > 1 else ""
+    shown = entry.path if is_shown else ""
     return replace(entry, parts=parts, shown=shown, version=claim.version, late=claim.late)

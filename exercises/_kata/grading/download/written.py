@@ -1,8 +1,11 @@
 """Read exercise 08's written answers, its prompts and its rubric. No file is ever run."""
 
 import ast
+import contextlib
+import io
 import re
 import textwrap
+import tokenize
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -12,23 +15,19 @@ from exercises._kata.source import parsed
 
 FILE = "checklist.py"
 VARIABLE = "EXPLANATIONS"
-MOST_CHARACTERS = 8000  # several times what the prompts ask for
+MOST_CHARACTERS = 20_000  # of a sum of strings; a few lines of `text += text` would fill the memory
+MOST_PARTS = 100  # statements that are read in a file with a syntax error
+UNTOKENIZABLE = (SyntaxError, ValueError, LookupError, tokenize.TokenError)
 
 
 class Gap(Enum):
     """Why there is no text to show."""
 
-    NOT_TEXT = f"{VARIABLE} is not one plain string, so read it in the file"
-    UNPARSEABLE = f"{FILE} is not valid Python, so read the answers in the file"
+    NOT_TEXT = f"{VARIABLE} is built by code, so read it in the file"
+    UNPARSEABLE = f"{VARIABLE} is not valid Python, so read the answers in the file"
     NO_VARIABLE = f"{FILE} has no {VARIABLE}; the answers may be elsewhere in the file"
     NO_FILE = f"No {FILE} was graded"
     UNTOUCHED = f"{VARIABLE} is empty, or still holds the starter's text"
-
-
-@dataclass(frozen=True)
-class Written:
-    text: str
-    left_out: int  # the number of characters past the limit
 
 
 @dataclass(frozen=True)
@@ -38,34 +37,63 @@ class Prompt:
     marks: list[str]  # what earns each mark
 
 
-def written_answer(source: bytes | None, starter: bytes | None) -> Written | Gap:
-    text = Gap.NO_FILE if source is None else _explanations(source)
-    if isinstance(text, Gap):
-        return text
-    if not text or text == _explanations(starter or b""):
-        return Gap.UNTOUCHED
-    return Written(text[:MOST_CHARACTERS], max(0, len(text) - MOST_CHARACTERS))
+def written_answer(source: bytes | None, starter: bytes | None) -> str | Gap:
+    try:
+        text = Gap.NO_FILE if source is None else _explanations(source)
+    except RecursionError:  # a thousand strings, joined with +
+        return Gap.NOT_TEXT
+    is_untouched = isinstance(text, str) and text in ("", _explanations(starter or b""))
+    return Gap.UNTOUCHED if is_untouched else text
 
 
 def _explanations(source: bytes) -> str | Gap:
-    tree = parsed(source)
-    if tree is None:
+    statements = _statements(source)
+    if statements is None:
         return Gap.UNPARSEABLE
-    found: str | Gap = Gap.NO_VARIABLE
-    for statement in tree.body:  # as in Python, the last assignment wins
+    texts: dict[str, str | None] = {}  # each top-level variable, or None if it is not plain text
+    for statement in statements:
         match statement:
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
-                if name == VARIABLE:
-                    found = _plain_text(value)
-            case ast.AugAssign(ast.Name(name)) if name == VARIABLE:
-                found = Gap.NOT_TEXT
-    return found
+                texts[name] = _text(value, texts)
+            case ast.AugAssign(ast.Name(name) as target, operator, value):
+                texts[name] = _text(ast.BinOp(target, operator, value), texts)
+    if VARIABLE not in texts:
+        return Gap.NO_VARIABLE
+    text = texts[VARIABLE]
+    return Gap.NOT_TEXT if text is None else textwrap.dedent(text).strip()
 
 
-def _plain_text(value: ast.expr | None) -> str | Gap:
-    if isinstance(value, ast.Constant) and isinstance(value.value, str):
-        return textwrap.dedent(value.value).strip()
-    return Gap.NOT_TEXT
+def _statements(source: bytes) -> list[ast.stmt] | None:
+    """The file's statements. If it has a syntax error, only those that set the variable."""
+    if tree := parsed(source):
+        return tree.body
+    statements = []
+    for found in list(re.finditer(rb"(?m)^%s\b" % VARIABLE.encode("ascii"), source))[:MOST_PARTS]:
+        lines = io.BytesIO(source[found.start() :].replace(b"\0", b""))
+        with contextlib.suppress(*UNTOKENIZABLE):
+            any(token.type == tokenize.NEWLINE for token in tokenize.tokenize(lines.readline))
+        if (tree := parsed(lines.getvalue()[: lines.tell()])) is None:
+            return None
+        statements += tree.body
+    return statements if statements or b"\0" not in source else None  # UTF-16 hides the name
+
+
+def _text(value: ast.expr | None, texts: dict[str, str | None]) -> str | None:
+    """The value of strings that are only added, stripped or dedented. Otherwise None."""
+    match value:
+        case ast.Constant(str(text)) | ast.JoinedStr([ast.Constant(str(text))]):
+            return text
+        case ast.Name(name):
+            return texts.get(name)
+        case ast.BinOp(left, ast.Add(), right):
+            first, second = _text(left, texts), _text(right, texts)
+            return None if first is None or second is None else (first + second)[:MOST_CHARACTERS]
+        case ast.Call(ast.Attribute(inner, "strip" | "lstrip" | "rstrip" as method)):
+            whole = _text(inner, texts)
+            return whole and str(getattr(whole, method)())
+        case ast.Call(ast.Attribute(_, "dedent") | ast.Name("dedent"), [inner]):
+            return _text(inner, texts)
+    return None
 
 
 def prompts(exercise: Exercise) -> list[Prompt]:

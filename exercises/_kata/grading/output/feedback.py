@@ -4,18 +4,22 @@ import hashlib
 
 from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Row
+from exercises._kata.grading.notes import texts
+from exercises._kata.grading.platforms.base import Roster
 from exercises._kata.text import explanation, harmless, scores
 
 
-def feedback_text(row: Row, with_final: bool = True) -> str:
+def feedback_text(row: Row, roster: Roster | None, group: str = "", with_mark: bool = True) -> str:
+    """With `group`, the text is headed with that name, because all its members will read it."""
     total, most = row.totals
-    lines = [f"{row.student.who}: {total} of {most} points"]
-    if row.assignment.file and with_final:
-        lines += _final(row)
-    if row.student.submission is None:
-        lines.append("Note: no submission was found")
-    lines += [f"Note: {note.for_student}" for note in row.notes if note.for_student]
-    for result in row.results:
+    lines = [f"{group or row.student.who}: {total} of {most} points from the tests"]
+    if with_mark:
+        lines += mark_lines(row, roster)
+    else:
+        lines.append("Your own mark is in the course's gradebook.")
+    notes = row.notes if with_mark else row.answers.notes  # the others may be one member's
+    lines += [f"Note: {text}" for text in texts(notes, "student")]
+    for result in row.results if row.student.submissions else []:
         exercise = result.exercise
         lines += ["", scores(result)]
         for name, content in row.answers.to(exercise).items():
@@ -30,13 +34,32 @@ def feedback_text(row: Row, with_final: bool = True) -> str:
     return harmless("\n".join(lines)) + "\n"
 
 
-def _final(row: Row) -> list[str]:
-    """The final mark, and each step that leads to it from the tests' points."""
-    assignment = row.assignment
-    lines = [f"Final mark: {as_number(row.final)} of {as_number(row.final_max)}"]
+def mark_lines(row: Row, roster: Roster | None) -> list[str]:
+    """The mark as the platform will show it, and each step that leads to it from the tests."""
+    assignment, person, lines = row.assignment, row.student.person, []
+    if roster and person and person.maximum and row.imported is not None:
+        mark = f"{as_number(row.imported)} of {as_number(person.maximum)}"
+        lines.append(f"Your mark in {roster.platform.title}: {mark}")
+        if row.late and roster.platform.has_late_policy:
+            lines[-1] += ", before any late penalty that it takes itself"
+    if not assignment.has_final_mark or not row.has_mark:
+        return lines
+    title = "Mark so far" if row.written is None else "Final mark"
+    lines.append(f"{title}: {as_number(row.final)} of {as_number(row.final_max)}")
     for exercise in assignment.exercises:
         if assignment.weight(exercise) != 1:
             lines.append(f"  {exercise.name} has the weight {assignment.weight(exercise)}.")
+    if assignment.written_points and row.written is not None:
+        most = as_number(assignment.written_points)
+        lines.append(f"  Written answers: {as_number(row.written)} of {most}.")
     if row.penalty:
         lines.append(f"  Late: -{as_number(row.penalty)} points ({assignment.late_penalty}%).")
-    return lines + [f"  From your teacher: {reason}" for reason in row.student.adjustment.reasons]
+    for each in row.student.adjustments:
+        points = (
+            f"{'+' if each.points > 0 else ''}{as_number(each.points)} points. "
+            if each.points
+            else ""
+        )
+        if points or each.reason:
+            lines.append(f"  From your teacher: {points}{each.reason}".rstrip())
+    return lines

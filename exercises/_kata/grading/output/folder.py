@@ -1,24 +1,23 @@
-"""The `--out` folder. Outputs appear together or not at all, and replace only earlier outputs."""
+"""The `--out` folder. Outputs appear together or not at all, and nobody's writing is lost."""
 
 import contextlib
+import hashlib
 import json
 import os
-import re
 import shutil
 import signal
 from collections.abc import Iterator
 from pathlib import Path
 
 from exercises._kata.course import UsageError
-from exercises._kata.running.scratch import LOCK, STOP_SIGNALS, scratch_folder
+from exercises._kata.running.scratch import LOCK, STOP_SIGNALS, numbered_folder, scratch_folder
 
+DECISIONS = "decisions.csv"
 OUTPUTS = ["grades.csv", "results.json", "feedback", "graded", "report.html"]
-OUTPUTS += ["import.csv", "feedback.zip"]
+OUTPUTS += ["import.csv", "feedback.zip", DECISIONS]
 CACHE = ".results.sqlite3"
 DRAFT = ".unfinished-"
-RECORD = ".written.json"  # the files that the last run wrote
-# A gradebook that is older than that record is known by its names.
-FIRST_FORMAT = re.compile(r"grades\.csv|results\.json|feedback/\d{3,}_\w*\.txt")
+RECORD = ".written.json"  # each file that the last run wrote, and its SHA-256
 
 
 class Destination:
@@ -26,23 +25,27 @@ class Destination:
         self._out = out
         self._force = force
 
-    def check(self, submissions: Path, inputs: list[Path]) -> None:
+    def check(self, downloads: list[Path], inputs: list[Path]) -> None:
         """Refuse now what would fail at the end."""
         out = self._out.resolve()
-        if out.is_relative_to(submissions.resolve()):
+        if any(out.is_relative_to(path.resolve()) for path in downloads):
             raise UsageError("--out must lie outside the submissions, which are never changed")
-        for path in inputs:
+        for path in downloads + inputs:
             if any(path.resolve().is_relative_to(out / name) for name in [*OUTPUTS, CACHE]):
-                raise UsageError(f"{path} is where an output goes; choose another --out")
+                raise UsageError(
+                    f"{path} is where an output goes; move it, or choose another --out"
+                )
         for path in [self._out / name for name in OUTPUTS]:
             if path.exists() and not self._force:
-                raise UsageError(
-                    f"{path} exists; choose another --out, or give --force to replace it"
-                )
-        ours = self._ours()
-        self._refuse_others(["grades.csv", "results.json", "report.html"], ours)
-        for name in ours & set(OUTPUTS):
-            (self._out / name).open("ab").close()  # Excel may have it locked
+                raise UsageError(f"{path} exists; choose another --out, or give --force")
+            if path.is_file():
+                try:
+                    path.open("ab").close()
+                except PermissionError:
+                    raise UsageError(f"cannot write {path}; is it open in a spreadsheet?") from None
+
+    def is_as_written(self, name: str) -> bool:
+        return self._recorded().get(name) == _digest(self._out / name)
 
     @contextlib.contextmanager
     def draft(self) -> Iterator[Path]:
@@ -53,45 +56,46 @@ class Destination:
         with scratch_folder(self._out, DRAFT) as folder:
             yield folder
 
-    def publish(self, draft: Path) -> list[str]:
-        """Move the draft's files into place, and return the names of the outputs."""
-        written = [name for name in OUTPUTS if (draft / name).exists()]
-        old, new = self._ours(), _files(draft)
-        self._refuse_others(sorted(new), old)
-        moves = [(self._out / name, draft / "replaced" / name) for name in sorted(old)]
+    def publish(self, draft: Path, teachers: list[str]) -> list[Path]:
+        """Move the draft's files into place. Return the old files that were kept.
+
+        An old file is kept, in a new folder under kept/, unless it is byte for byte what `grade`
+        wrote. `teachers` names new files that hold the teacher's own lines, and so count as edited.
+        """
+        recorded, new = self._recorded(), {name: _digest(draft / name) for name in _files(draft)}
+        old = sorted(_files(self._out) & recorded.keys())
+        old += [name for name in new if name not in old and os.path.lexists(self._out / name)]
+        kept = numbered_folder(self._out / "kept")
+        moves = []
+        for name in old:
+            is_ours = _digest(self._out / name) in (recorded.get(name), new.get(name))
+            moves.append((self._out / name, (draft / "replaced" if is_ours else kept) / name))
         moves += [(draft / name, self._out / name) for name in sorted(new)]
+        record = json.dumps(dict(sorted(new.items())) | dict.fromkeys(teachers, ""))
+        (draft / RECORD).write_text(record, encoding="utf-8")
         handlers = {number: signal.signal(number, signal.SIG_IGN) for number in STOP_SIGNALS}
         try:
-            self._record(old | new, draft)  # still true, if the power fails in the middle
             _move_all(moves)
-            self._record(new, draft)
+            (draft / RECORD).replace(self._out / RECORD)
         finally:
             for number, handler in handlers.items():
                 signal.signal(number, handler)
         for folder in {(self._out / name).parent for name in old} - {self._out}:
             with contextlib.suppress(OSError):  # only an empty one goes
                 folder.rmdir()
-        return written
+        return [target for _, target in moves if target.is_relative_to(kept)]
 
-    def _ours(self) -> set[str]:
-        """The files in the folder that this run may replace or remove."""
-        present = _files(self._out) if self._force else set()
+    def _recorded(self) -> dict[str, str]:
+        """The first format is a list of names, which cannot show that a file is unchanged."""
         try:
-            return present & set(json.loads((self._out / RECORD).read_bytes()))
+            record = json.loads((self._out / RECORD).read_bytes())
+            return record if isinstance(record, dict) else dict.fromkeys(record, "")
         except (OSError, ValueError, TypeError):
-            return set(filter(FIRST_FORMAT.fullmatch, present))
+            return {}
 
-    def _refuse_others(self, names: list[str], ours: set[str]) -> None:
-        for name in names:
-            if name not in ours and os.path.lexists(self._out / name):
-                raise UsageError(
-                    f"{self._out / name} was not written by `grade`, so it is never replaced; "
-                    "move it, or choose another --out"
-                )
 
-    def _record(self, names: set[str], draft: Path) -> None:
-        (draft / RECORD).write_text(json.dumps(sorted(names)), encoding="utf-8")
-        (draft / RECORD).replace(self._out / RECORD)
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else "not a file"
 
 
 def _files(folder: Path) -> set[str]:

@@ -1,72 +1,87 @@
 """Write grades.csv, results.json, feedback/ and graded/."""
 
-import csv
 import json
 import re
+import sys
+from decimal import Decimal
 from pathlib import Path
 
-from exercises._kata.grading.assignment import Assignment
-from exercises._kata.grading.csv_files import as_number, as_text
-from exercises._kata.grading.download.submissions import Download
-from exercises._kata.grading.marks import Row
+from exercises._kata.grading.csv_files import as_number, as_text, write_csv
+from exercises._kata.grading.marks import Gradebook, Row
+from exercises._kata.grading.notes import texts
 from exercises._kata.grading.output.feedback import feedback_text
 
 
-def write_gradebook(
-    folder: Path, rows: list[Row], assignment: Assignment, download: Download
-) -> None:
+def write_gradebook(folder: Path, book: Gradebook) -> None:
     (folder / "feedback").mkdir()
     (folder / "graded").mkdir()
-    with (
-        # Excel reads UTF-8 only after a byte order mark.
-        (folder / "grades.csv").open("w", encoding="utf-8-sig", newline="") as sheet,
-        (folder / "results.json").open("w", encoding="utf-8") as details,
-        (folder / "graded/info.csv").open("w", encoding="utf-8", newline="") as info,
-    ):
-        table, for_dolos = csv.writer(sheet), csv.writer(info)
-        names = [exercise.name for exercise in assignment.exercises]
-        header = ["student", "student_id", "late", *names, "total", "max", "notes"]
-        table.writerow(header + (["adjustment", "final", "final_max"] if assignment.file else []))
-        for_dolos.writerow(["filename", "full_name", "label"])
-        details.write(f'{{"format": 1, "seed": {assignment.seed}, "students": [')
-        compared = set()
-        for number, row in enumerate(rows, start=1):
-            label = _label(number, row)
-            feedback = f"feedback/{label}.txt"
-            (folder / feedback).write_text(feedback_text(row), encoding="utf-8")
-            table.writerow(_cells(row))
-            details.write(("," if number > 1 else "") + "\n" + json.dumps(_record(row, feedback)))
-            sent = row.student.submission
-            if sent and sent.owners not in compared:  # a group's files would match themselves
-                compared.add(sent.owners)
-                for_dolos.writerows(_copy_graded(folder / "graded" / label, row))
-        rest = {"layout": download.platform.name, "not_placed": download.not_placed}
-        details.write(f"\n], {json.dumps(rest).removeprefix('{')}\n")
+    feedback, graded = feedback_paths(book), graded_paths(book)
+    for row in book.rows:
+        (folder / feedback[row]).write_text(feedback_text(row, book.roster), encoding="utf-8")
+    for_dolos = [["filename", "full_name", "label"]]
+    for first, *_ in book.by_work:  # a group's files would match themselves
+        for name, path in graded[first].items():
+            (folder / path).parent.mkdir(exist_ok=True)
+            (folder / path).write_bytes(first.answers.files[name].content)
+            for_dolos.append([path.removeprefix("graded/"), as_text(first.student.who.name), name])
+    write_csv(folder / "graded/info.csv", for_dolos)
+
+    names = [exercise.name for exercise in book.assignment.exercises]
+    header = ["student", "student_id", "late", *names, "total", "max", "notes"]
+    lines = [header + list(_finals(book.rows[0])), *map(_cells, book.rows)]
+    write_csv(folder / "grades.csv", lines, for_excel=True)
+    results = {
+        "format": 1,
+        "seed": book.assignment.seed,
+        "students": [_record(row, feedback[row]) for row in book.rows],
+        "layout": book.downloads[0].platform.name,
+        "not_placed": book.not_placed,
+        "warnings": texts(book.warnings, "teacher"),
+        "answered": _answered(book),
+    }
+    with (folder / "results.json").open("w", encoding="utf-8") as file:
+        json.dump(results, file, indent=1)
 
 
-def _label(number: int, row: Row) -> str:
+def feedback_paths(book: Gradebook) -> dict[Row, str]:
+    return {row: f"feedback/{label}.txt" for row, label in _labels(book).items()}
+
+
+def graded_paths(book: Gradebook) -> dict[Row, dict[str, str]]:
+    """Where each row's files are copied. Starters are left out: they would all look like copies."""
+    labels = _labels(book)
+    paths: dict[Row, dict[str, str]] = {}
+    for members in book.by_work:
+        answers, folder = members[0].answers, f"graded/{labels[members[0]]}"
+        files = {name: f"{folder}/{name}" for name in answers.files if name not in answers.starters}
+        paths |= dict.fromkeys(members, files)
+    return paths
+
+
+def _labels(book: Gradebook) -> dict[Row, str]:
     """The number keeps two names apart, and keeps a name such as CON legal on Windows."""
-    who = re.sub(r"\W+", "_", f"{row.student.who.name[:50]} {row.student.who.student_id[:20]}")
-    return f"{number:03}_{who.strip('_')}"
-
-
-def _notes(row: Row) -> list[str]:
-    return [note.for_teacher for note in row.notes]
+    labels, encoding = {}, sys.getfilesystemencoding()  # an old locale's has only ASCII
+    for number, row in enumerate(book.rows, start=1):
+        who = re.sub(r"\W+", "_", f"{row.student.who.name[:50]} {row.student.who.student_id[:20]}")
+        who = who.encode(encoding, "ignore").decode(encoding)
+        labels[row] = f"{number:03}_{who.strip('_')}"
+    return labels
 
 
 def _finals(row: Row) -> dict[str, str]:
-    marks = {"adjustment": row.adjustment, "final": row.final, "final_max": row.final_max}
-    return {name: as_number(mark) for name, mark in marks.items()} if row.assignment.file else {}
+    marks: dict[str, Decimal | None] = {}
+    if row.assignment.has_final_mark:
+        marks = {"adjustment": row.adjustment, "final": row.final, "final_max": row.final_max}
+    if row.assignment.written_points:
+        marks["written"] = row.written
+    return {name: "" if mark is None else as_number(mark) for name, mark in marks.items()}
 
 
-def _cells(row: Row) -> list[str | int]:
-    who = [
-        as_text(row.student.who.name),
-        as_text(row.student.who.student_id),
-        "yes" if row.late else "",
-    ]
-    scores = [result.score for result in row.results]
-    return [*who, *scores, *row.totals, as_text(" | ".join(_notes(row))), *_finals(row).values()]
+def _cells(row: Row) -> list[str]:
+    who, notes = row.student.who, " | ".join(texts(row.notes, "teacher"))
+    cells = [as_text(who.name), as_text(who.student_id), "yes" if row.late else ""]
+    cells += map(str, [*(result.score for result in row.results), *row.totals])
+    return [*cells, as_text(notes), *_finals(row).values()]
 
 
 def _record(row: Row, feedback: str) -> dict[str, object]:
@@ -77,19 +92,17 @@ def _record(row: Row, feedback: str) -> dict[str, object]:
         "late": row.late,
         "total": total,
         "max": most,
-        "notes": _notes(row),
+        "notes": texts(row.notes, "teacher"),
         "feedback": feedback,
         "exercises": [result.as_json() for result in row.results],
-        **{name: float(mark) for name, mark in _finals(row).items()},
+        **{name: float(mark) if mark else None for name, mark in _finals(row).items()},
     }
 
 
-def _copy_graded(folder: Path, row: Row) -> list[list[str]]:
-    """Return the lines for Dolos. They leave out untouched starters, which are all alike."""
-    lines = []
-    for name, found in row.answers.files.items():
-        folder.mkdir(exist_ok=True)
-        (folder / name).write_bytes(found.content)
-        if name not in row.answers.starters:
-            lines.append([f"{folder.name}/{name}", as_text(row.student.who.name), name])
-    return lines
+def _answered(book: Gradebook) -> dict[str, list[str]]:
+    """The decisions that each line is about, so that it cannot settle a later one unseen."""
+    answered = {line.key: list(line.codes or []) for line in book.adjustments}
+    for row in book.rows:
+        for line in [line for line in row.student.adjustments if line.codes is None]:
+            answered[line.key] += [each.code for each in row.notes if line.settles(each)]
+    return answered

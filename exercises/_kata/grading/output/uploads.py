@@ -1,43 +1,45 @@
 """What goes back to the platform: the marks, and the feedback."""
 
-import csv
+import io
 import zipfile
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
-from exercises._kata.grading.marks import Row
-from exercises._kata.grading.output.feedback import feedback_text
+from exercises._kata.grading.csv_files import write_csv
+from exercises._kata.grading.marks import Gradebook, Row
+from exercises._kata.grading.output.feedback import feedback_text, mark_lines
 from exercises._kata.grading.platforms.base import Roster
 
 
-def write_import(path: Path, rows: list[Row], roster: Roster) -> None:
-    """Only students with a new mark get a line, since a blank cell would clear an old one."""
-    marks = {
-        row.student.person: row.imported
-        for row in rows
-        if row.student.person and row.imported is not None
-    }
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(roster.platform.import_lines(roster, marks))
+def write_uploads(folder: Path, book: Gradebook) -> None:
+    if book.roster and book.roster.platform.takes_marks:
+        # Only students with a new mark get a line, since a blank cell would clear an old one.
+        marks = {
+            row.student.person: row.imported
+            for row in book.rows
+            if row.student.person and row.imported is not None
+        }
+        write_csv(folder / "import.csv", book.roster.platform.import_lines(book.roster, marks))
+    if any(download.platform.takes_feedback for download in book.downloads):
+        readers = defaultdict(list)
+        for row in book.rows:
+            if row.feedback_name:
+                readers[row.feedback_name].append(row)
+        files = {name: _attachment(name, rows, book.roster) for name, rows in readers.items()}
+        (folder / "feedback.zip").write_bytes(_zipped(files))
 
 
-def write_feedback_zip(path: Path, rows: list[Row]) -> None:
-    """One file for each submission, under the name by which the platform finds its student."""
-    readers = defaultdict(list)
-    for row in rows:
-        if row.feedback_name:
-            readers[row.feedback_name].append(row)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, members in readers.items():
-            archive.writestr(name, _shared_text(members))
-
-
-def _shared_text(members: list[Row]) -> str:
-    """A whole group reads one file, so it shows nothing that is one member's own."""
+def _attachment(name: str, members: list[Row], roster: Roster | None) -> bytes:
+    """A whole group reads one file. It gives the mark only if that is the same for them all."""
     first = members[0]
-    if not first.student.is_group_work:
-        return feedback_text(first)
-    alike = all(row.student.adjustment == first.student.adjustment for row in members)
-    group = replace(first.student, person=None, is_group_work=False)
-    return feedback_text(replace(first, student=group), with_final=alike)
+    alike = all(mark_lines(row, roster) == mark_lines(first, roster) for row in members)
+    text = feedback_text(first, roster, first.student.group, with_mark=alike).encode("utf-8")
+    return _zipped({"feedback.txt": text}) if name.endswith(".zip") else text
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

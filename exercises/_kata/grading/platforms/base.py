@@ -31,7 +31,10 @@ class Person:
     who: Identity
     line: Line
     maximum: Decimal | None = None  # what the platform marks this assignment out of
+    mark: str = ""  # the platform's present mark, as the roster has it
     is_excused: bool = False
+    is_late: bool = False
+    note: Note | None = None
     alias: str = ""  # how an anonymous download names this person
 
     @property
@@ -48,7 +51,8 @@ class Roster:
     platform: "Platform"
     people: list[Person]
     title: str = ""  # the header of the column that holds this assignment's marks
-    headers: Mapping[str, str] | None = None
+    tells_lateness: bool = False
+    warnings: tuple[Note, ...] = ()
 
 
 class Platform:
@@ -58,6 +62,9 @@ class Platform:
     title: str
     gives_school_ids = False  # a download has the school's own ids, and not the platform's
     crowd_advice = ""  # only if a name can fit by chance: what to do if it stands for many people
+    tells_lateness = False  # the names in a download do
+    has_late_policy = False  # it takes its own late penalty from an imported mark
+    marks_groups_as_one = False  # one member's imported mark goes to the whole group
     takes_marks = False
     takes_feedback = False
 
@@ -89,5 +96,8 @@ class Platform:
         raise NotImplementedError
 
     def feedback_name(self, submission: Submission, graded: list[int]) -> str | None:
-        """The feedback's name in the zip, if it can arrive. `graded` has those files' versions."""
+        """The feedback's name in the zip, if it can arrive. `graded` has those files' versions.
+
+        A name that ends in .zip asks for the text to be zipped.
+        """
         return None

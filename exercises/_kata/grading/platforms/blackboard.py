@@ -4,12 +4,11 @@ import contextlib
 import re
 from os.path import commonprefix
 
-from exercises._kata.grading.notes import Kind
+from exercises._kata.grading.notes import note
 from exercises._kata.grading.platforms.base import Claim, Platform, Tops
 from exercises._kata.grading.records import MB, UNREADABLE, File, Identity
 
 NAME = re.compile(r"(?P<who>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
-NO_RECEIPT = Kind("no Blackboard receipt; check the username")
 
 
 class Blackboard(Platform):
@@ -31,10 +30,10 @@ class Blackboard(Platform):
         for found in matches:
             username = found["who"].removeprefix(assignment)
             owner = owners.get(found["who"], Identity(username, username))
-            note = None if found["who"] in owners else NO_RECEIPT()
+            doubt = None if found["who"] in owners else note("no_receipt")
             file = found["file"] or "receipt.txt"
             version = int(found["time"].replace("-", ""))
-            claims[found[0]] = Claim((owner,), file, version, note=note)
+            claims[found[0]] = Claim((owner,), file, version, note=doubt)
         return claims
 
 

@@ -4,10 +4,12 @@ import re
 import statistics
 from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from exercises._kata.course import UsageError
 from exercises._kata.grading.csv_files import Table, as_number, as_text, key
+from exercises._kata.grading.notes import Note, note
 from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Tops
 from exercises._kata.grading.platforms.folders import like_people
 from exercises._kata.grading.records import File, Identity, Submission
@@ -17,6 +19,9 @@ ANONYMOUS = re.compile(
     r"(LATE_)?anon_([A-Za-z0-9]+)_(?:([0-9]{1,20})_|(?=(?:text|link)\.html$))(.+)"
 )
 TYPED_IN = ("text.html", "link.html")  # a text or a link, which has no file id
+TEXT_FILES = (".py", ".txt", ".md", "")
+TOTAL = re.compile(r"(final|current).*(score|points|grade)", re.I)  # the import skips such a title
+NOBODY = "Student, Test"  # the teacher, in Student View
 
 
 class Canvas(Platform):
@@ -24,7 +29,7 @@ class Canvas(Platform):
     crowd_advice = (
         "If each zip is one student's, give --layout folders. If not, give --layout canvas"
     )
-    takes_marks = takes_feedback = True
+    tells_lateness = has_late_policy = marks_groups_as_one = takes_marks = takes_feedback = True
 
     def claims(self, tops: Tops) -> dict[str, Claim]:
         uploads = _read_names(tops)
@@ -51,7 +56,7 @@ class Canvas(Platform):
         for line in table.lines:
             name = line["student"] or ", ".join(filter(None, [line["lastname"], line["firstname"]]))
             if line["id"]:
-                listed.append((Identity(name, line["id"]), line))
+                listed += [(Identity(name, line["id"]), line)] if name != NOBODY else []
             elif key(name) == "points possible":
                 maximum = line.number(column)
             elif name:
@@ -59,8 +64,17 @@ class Canvas(Platform):
         if not maximum or maximum < 0:
             problem = f"{table.path} has no Points Possible for {title!r}"
             raise UsageError(f"{problem}; set them, and export again")
-        people = [Person(who, line, maximum, line[column].upper() == "EX") for who, line in listed]
-        return Roster(self, people, title)
+        people = [
+            Person(who, line, maximum, line[column], is_excused=line[column].upper() == "EX")
+            for who, line in listed
+        ]
+        warnings = (note("skipped_title", title=title),) if TOTAL.search(title) else ()
+        return Roster(self, people, title, warnings=warnings)
+
+    def fit_mark(self, person: Person, mark: Decimal) -> tuple[Decimal, list[Note]]:
+        if person.maximum is None or mark <= person.maximum:
+            return mark, []
+        return mark, [note("extra_credit", mark=as_number(mark), maximum=as_number(person.maximum))]
 
     def import_lines(self, roster: Roster, marks: Mapping[Person, Decimal]) -> list[list[str]]:
         """No other column: Canvas would change that assignment too, or offer to make it."""
@@ -72,11 +86,17 @@ class Canvas(Platform):
         return lines
 
     def feedback_name(self, submission: Submission, graded: list[int]) -> str | None:
-        """Canvas wants the id of a file that the student uploaded. A text or a link has none."""
+        """Canvas attaches feedback to an uploaded file, and shows it under that file's name.
+
+        So the feedback must be of the same type: text beside a .py file, or a zip beside a zip.
+        """
         name, user_id = submission.who.name.replace("\\", ""), submission.who.student_id
-        file_id = next(filter(None, graded + [file.version for file in submission.files]), None)
         who = name if name == f"anon_{user_id}" else f"{name}_{user_id}"
-        return f"{who}_{file_id}_feedback.txt" if file_id else None
+        uploads = [file for file in submission.files if file.version and len(file.parts) == 1]
+        for file in sorted(uploads, key=lambda file: file.version not in graded):
+            if file.is_zip or PurePosixPath(file.parts[0].lower()).suffix in TEXT_FILES:
+                return f"{who}_{file.version}_feedback.{'zip' if file.is_zip else 'txt'}"
+        return None
 
 
 def _assignment_column(table: Table, wanted: str | None) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import PurePosixPath
 
 from exercises._kata.grading.csv_files import Table
-from exercises._kata.grading.notes import Kind
+from exercises._kata.grading.notes import note
 from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Tops
 from exercises._kata.grading.records import File, Identity
 
@@ -18,13 +18,12 @@ OWN_WORDS = (
     "work"
 )
 OWN_FOLDER = re.compile(rf"(?:(?:{OWN_WORDS})[ _-]?(?:\d{{1,2}}(?!\d)[ _-]?)?){{1,4}}")
-LOOSE_FILE = Kind("a loose file: not a folder or a zip")
 
 
 class Folders(Platform):
     name = title = "folders"
     crowd_advice = (
-        "Move each student's folder to the top, or grade one section at a time. "
+        "Move each student's folder to the top, or name each section or download after `grade`. "
         "If it really is one student, give --layout folders"
     )
 
@@ -35,7 +34,7 @@ class Folders(Platform):
             if entry.is_zip or (entry.is_other_archive and stem in tops):
                 claims[name] = Claim((Identity(stem),))
             elif entry.is_other_archive:
-                claims[name] = Claim((Identity(name),), note=LOOSE_FILE())
+                claims[name] = Claim((Identity(name),), note=note("loose_file"))
             elif entry.open is None:  # a folder, or a link that may be one
                 claims[name] = Claim((Identity(name),))
         return claims
@@ -53,10 +52,10 @@ class Folders(Platform):
         return ["/".join([*shared, name]) for name in like_people(names)]
 
     def is_roster(self, columns: Collection[str]) -> bool:
-        return {"student", "student_id"} <= set(columns)
+        return {"student", "student id"} <= set(columns)
 
     def roster(self, table: Table, column: str | None) -> Roster:
-        people = [Person(Identity(row["student"], row["student_id"]), row) for row in table.lines]
+        people = [Person(Identity(row["student"], row["student id"]), row) for row in table.lines]
         return Roster(self, people)
 
 

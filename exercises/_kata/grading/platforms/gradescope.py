@@ -6,13 +6,11 @@ import json
 import re
 
 from exercises._kata.course import UsageError
-from exercises._kata.grading.notes import Kind
+from exercises._kata.grading.notes import note
 from exercises._kata.grading.platforms.base import Claim, Platform, Tops
 from exercises._kata.grading.records import MB, UNREADABLE, File, Identity
 
 METADATA = "submission_metadata.yml"
-SHARED = Kind("one submission for {names:99}")
-NOT_LISTED = Kind(METADATA + " does not say whose this is")
 
 
 class Gradescope(Platform):
@@ -30,10 +28,10 @@ class Gradescope(Platform):
                     Identity(p.get("name", name), p.get("sid", ""), p.get("email", name))
                     for p in people
                 ]
-                group = SHARED(names=[owner.name for owner in owners])
+                group = note("shared_submission", names=[owner.name for owner in owners])
                 claims[name] = Claim(tuple(owners), note=group if len(owners) > 1 else None)
             elif re.fullmatch(r"submission_\d+", name):
-                claims[name] = Claim((Identity(name),), note=NOT_LISTED())
+                claims[name] = Claim((Identity(name),), note=note("not_in_metadata", file=METADATA))
         return claims
 
 

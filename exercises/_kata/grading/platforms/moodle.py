@@ -6,20 +6,13 @@ from decimal import Decimal
 
 from exercises._kata.course import UsageError
 from exercises._kata.grading.csv_files import Line, Table, as_number, as_text
-from exercises._kata.grading.notes import Kind, Note
+from exercises._kata.grading.notes import Note, note
 from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Tops
 from exercises._kata.grading.records import Identity, Submission
 
 NAME = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
-# Moodle compares headers exactly, and a spreadsheet's user may have changed their letter case.
-HEADERS = ["Identifier", "Grade", "Last modified (grade)", "Feedback comments"]
-DEFAULT_GROUP = Kind("Moodle's group for students who are in no group")
-CAPPED = Kind(
-    "Moodle takes no mark above its maximum, so import.csv has the maximum", is_private=True
-)
-LOCKED = Kind(
-    "this grade is locked in Moodle, which will skip it; unlock it first", is_private=True
-)
+HEADERS = ["Identifier", "Grade", "Last modified (grade)"]
+STATUSES = ("submitted", "draft", "no submission", "reopened")  # each may go on: "- 2 days late"
 
 
 class Moodle(Platform):
@@ -31,8 +24,8 @@ class Moodle(Platform):
         for name in tops:
             if found := NAME.fullmatch(name):
                 owner = Identity(found["name"], found["id"] or "")
-                note = None if found["id"] else DEFAULT_GROUP()
-                claims[name] = Claim((owner,), found["file"], note=note)
+                doubt = None if found["id"] else note("default_group")
+                claims[name] = Claim((owner,), found["file"], note=doubt)
         return claims
 
     def shares_ids_with(self, other: Platform, has_groups: bool) -> bool:
@@ -40,31 +33,31 @@ class Moodle(Platform):
         return other is self and not has_groups
 
     def is_roster(self, columns: Collection[str]) -> bool:
-        return {"identifier", "grade", "last modified (grade)"} <= set(columns)
+        return all(header.casefold() in columns for header in HEADERS)
 
     def roster(self, table: Table, column: str | None) -> Roster:
-        return Roster(self, [_participant(line) for line in table.lines], headers=table.headers)
+        statuses = [line["status"] for line in table.lines if line["status"]]
+        foreign = [status for status in statuses if not status.casefold().startswith(STATUSES)]
+        warnings = (note("translated_status", status=foreign[0][:80]),) if foreign else ()
+        people = [_participant(line) for line in table.lines]
+        return Roster(self, people, tells_lateness=bool(statuses), warnings=warnings)
 
     def fit_mark(self, person: Person, mark: Decimal) -> tuple[Decimal, list[Note]]:
         notes = []
         if person.maximum is not None and mark > person.maximum:
             mark = person.maximum
-            notes.append(CAPPED())
+            notes.append(note("capped"))
         if person.line["grade can be changed"].casefold() == "no":
-            notes.append(LOCKED())
+            notes.append(note("locked"))
         return mark, notes
 
     def import_lines(self, roster: Roster, marks: Mapping[Person, Decimal]) -> list[list[str]]:
-        """The worksheet's own lines. Each keeps its comment, since a blank one would erase it."""
-        columns = dict(roster.headers or {})
-        headers = columns | {header.casefold(): header for header in HEADERS}
-        lines = [[headers[column] for column in columns]]
+        """No other column: a comment would come back without its formatting, and replace it."""
+        lines = [HEADERS]
         for person, mark in marks.items():
-            cells = {column: person.line[column] for column in columns}
-            cells = {name: text if text == "-" else as_text(text) for name, text in cells.items()}
-            if "feedback comments" in cells:
-                cells["feedback comments"] = person.line.cells.get("feedback comments", "")
-            lines.append(list((cells | {"grade": as_number(mark)}).values()))
+            date = person.line["last modified (grade)"]
+            date = date if date == "-" else as_text(date)
+            lines.append([as_text(person.line["identifier"]), as_number(mark), date])
         return lines
 
     def feedback_name(self, submission: Submission, graded: list[int]) -> str | None:
@@ -82,5 +75,13 @@ def _participant(line: Line) -> Person:
         raise UsageError(f"{line.where}: {line['identifier']!r} is not like 'Participant 501'")
     if not line["maximum grade"]:
         raise UsageError(f"{line.where}: no Maximum grade; set the grade's type to Point in Moodle")
-    who = Identity(line["full name"], found[0])
-    return Person(who, line, line.number("maximum grade"), alias=line["identifier"])
+    status = line["status"].casefold()
+    return Person(
+        Identity(line["full name"], found[0]),
+        line,
+        maximum=line.number("maximum grade", has_decimals=True),
+        mark=line["grade"],
+        is_late=re.search(r"\d \w+ late\b", status) is not None,
+        note=note("draft") if status.startswith("draft") else None,
+        alias=line["identifier"],
+    )

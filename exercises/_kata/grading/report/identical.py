@@ -1,78 +1,110 @@
 """Find files that are identical to each other, or to a published solution. There is no score."""
 
 import ast
+import codecs
 import contextlib
+import functools
 import io
 import re
 import tokenize
 import warnings
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import AnyStr
 
 from exercises._kata.course import Exercise
 from exercises._kata.grading.download import written
-from exercises._kata.grading.marks import Row
+from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.source import fingerprint, parsed
 from exercises._kata.testing.errors import shorten
 
 # Comments that an editor adds, or that are written for a tool, are the same for everyone.
 FOR_A_TOOL = re.compile(r"#!|#.*coding[:=]|#\s*(noqa|(type|pylint|pyright|mypy|ruff|fmt):)")
+MOST_ADDED = 3  # lines, apart from comments, that a copy of a solution may add
 
 
-@dataclass
-class SameFile:
-    """One content of one answer file, and everyone who handed it in."""
+@dataclass(frozen=True)
+class Same:
+    """One file or text, and everyone who handed it in."""
 
     name: str
-    solution: str  # the path of the published solution with this content, if there is one
-    comment: str = ""  # the longest that is not the course's; looked for in the second copy
-    owners: dict[Hashable, list[Row]] = field(default_factory=dict)  # each one's members
+    owners: list[list[Row]]  # each is one student, or the members of a group
+    evidence: str
 
 
-class Copies:
-    def __init__(self, exercises: list[Exercise], submissions: list[list[Row]]) -> None:
-        self._home = {name: exercise for exercise in exercises for name in exercise.answer_files}
-        self._given = {exercise: _given_text(exercise) for exercise in exercises}
-        self._files: dict[tuple[str, str], SameFile] = {}
-        self._solutions: dict[tuple[str, str], str] = {}
-        for name, exercise in self._home.items():
-            for path in sorted(exercise.solution.rglob(name)):
-                shown = path.relative_to(exercise.root).as_posix()
-                self._solutions[name, fingerprint(path.read_bytes())] = shown
-        for members in submissions:
-            self._add(members)
-
-    def _add(self, members: list[Row]) -> None:
-        student, answers = members[0].student, members[0].answers
-        # One person's two submissions are not copies of each other.
-        owner = student.person if student.is_contested and not student.is_group_work else student
-        for name, found in answers.files.items():
-            if name in answers.starters:
-                continue
-            key = name, fingerprint(found.content)
-            same = self._files.setdefault(key, SameFile(name, self._solutions.get(key, "")))
-            if owner not in same.owners:
-                same.owners[owner] = members
-                if len(same.owners) == 2:
-                    same.comment = _own_comment(found.content, self._given[self._home[name]])
-
-    def of_each_other(self) -> list[SameFile]:
-        """Right answers to a short task often match by chance, but their comments do not."""
-        return [same for same in self._in_order() if same.comment and not same.solution]
-
-    def of_a_solution(self) -> list[SameFile]:
-        return [same for same in self._in_order() if same.solution]
-
-    def without_solution(self) -> list[str]:
-        """The answer files whose solution this copy of the course does not have."""
-        known = {name for name, _ in self._solutions}
-        return [name for name in self._home if name not in known]
-
-    def _in_order(self) -> list[SameFile]:
-        names = list(self._home)
-        return sorted(self._files.values(), key=lambda same: names.index(same.name))
+def of_each_other(book: Gradebook) -> Iterator[Same]:
+    """Right answers to a short task often match by chance, but their comments do not."""
+    for exercise, name, source, owners in _files(book):
+        is_shared = owners[1:] and not _solution_in(source, name, exercise)
+        if is_shared and (comment := _own_comment(source, _given_text(exercise))):
+            yield Same(name, owners, comment)
 
 
+def of_a_solution(book: Gradebook) -> list[Same]:
+    found: dict[tuple[str, str], list[list[Row]]] = defaultdict(list)
+    for exercise, name, source, owners in _files(book):
+        if solution := _solution_in(source, name, exercise):
+            found[name, solution] += owners
+    return [Same(name, owners, solution) for (name, solution), owners in found.items()]
+
+
+def same_essays(book: Gradebook) -> Iterator[Same]:
+    essays = [(members[0].essay, members) for members in book.by_work]
+    texts = [(text, members) for text, members in essays if isinstance(text, str)]
+    for text, owners in _grouped(texts, _words):
+        if owners[1:]:
+            yield Same(written.FILE, owners, shorten(text, 200))
+
+
+def _files(book: Gradebook) -> Iterator[tuple[Exercise, str, bytes, list[list[Row]]]]:
+    """Each different content of each answer file, with those who handed it in."""
+    for exercise in book.assignment.exercises:
+        for name in exercise.answer_files:
+            sources = [
+                (members[0].answers.files[name].content, members)
+                for members in book.by_work
+                if name in members[0].answers.files and name not in members[0].answers.starters
+            ]
+            for source, owners in _grouped(sources, fingerprint):
+                yield exercise, name, source, owners
+
+
+def _grouped(
+    items: list[tuple[AnyStr, list[Row]]], key: Callable[[AnyStr], str]
+) -> list[tuple[AnyStr, list[list[Row]]]]:
+    """Group equal contents. Two submissions of one student, or of one group, are no copies."""
+    groups: dict[str, tuple[AnyStr, dict[object, list[Row]]]] = {}
+    for content, members in items:
+        student = members[0].student
+        owner = student.group or student.rival_of or student.submissions[0].owners
+        groups.setdefault(key(content), (content, {}))[1].setdefault(owner, members)
+    return [(content, list(owners.values())) for content, owners in groups.values()]
+
+
+def _solution_in(source: bytes, name: str, exercise: Exercise) -> str:
+    """The path of the published solution that this file is a copy of, or ""."""
+    lines = _lines(source)
+    for path, wanted in _solutions(name, exercise).items():
+        added = [line for line in lines - wanted if not line.startswith(b"#")]
+        if wanted <= lines and len(added) <= MOST_ADDED:
+            return path
+    return ""
+
+
+@functools.cache
+def _solutions(name: str, exercise: Exercise) -> dict[str, set[bytes]]:
+    paths = sorted(exercise.solution.rglob(name))
+    return {path.relative_to(exercise.root).as_posix(): _lines(path.read_bytes()) for path in paths}
+
+
+def _lines(source: bytes) -> set[bytes]:
+    """Without a docstring's quotes, which move to another line if a name is put inside it."""
+    lines = source.removeprefix(codecs.BOM_UTF8).replace(b'"""', b"").splitlines()
+    return {line.strip() for line in lines} - {b""}
+
+
+@functools.cache
 def _given_text(exercise: Exercise) -> str:
     """All that the course itself wrote: the core, the starter, the lessons and the solutions."""
     files = list(exercise.sources.values())
@@ -92,8 +124,7 @@ def _comments(source: bytes) -> list[str]:
     lines = io.BytesIO(source.replace(b"\0", b""))  # a null byte crashes Python 3.12's tokenizer
     comments = []
     # A file with a syntax error still gives the comments that come before the error.
-    unreadable = (SyntaxError, ValueError, LookupError, tokenize.TokenError)
-    with contextlib.suppress(*unreadable), warnings.catch_warnings(action="ignore"):
+    with contextlib.suppress(*written.UNTOKENIZABLE), warnings.catch_warnings(action="ignore"):
         for token in tokenize.tokenize(lines.readline):
             if token.type == tokenize.COMMENT and not FOR_A_TOOL.match(token.string):
                 comments.append(token.string)

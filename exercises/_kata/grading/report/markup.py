@@ -4,10 +4,13 @@ import html
 import re
 from collections.abc import Iterable
 
+from exercises._kata.grading.marks import Row
+from exercises._kata.testing.errors import shorten
 from exercises._kata.text import harmless
 
 # These reverse the text that follows them, so that a page would show what a file does not say.
 DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+LONGEST = 1500  # characters of one note, rule or failure
 
 
 class Html(str):
@@ -30,7 +33,10 @@ def row(*cells: str) -> Html:
     return tag("tr", *(tag("td", cell) for cell in cells))
 
 
-def table(headers: list[str], rows: Iterable[Html], kind: str) -> Html:
+def table(headers: list[str], rows: list[Html], kind: str) -> Html:
+    """With no rows, there is no table."""
+    if not rows:
+        return Html()
     head = tag("tr", *(tag("th", header, scope="col") for header in headers))
     return tag("table", tag("thead", head), tag("tbody", *rows), kind=kind)
 
@@ -43,3 +49,17 @@ def with_code(text: str) -> Html:
 
 def _escaped(text: str) -> str:
     return html.escape(DIRECTION_CONTROLS.sub(lambda found: ascii(found[0])[1:-1], harmless(text)))
+
+
+def remark(text: str) -> Html:
+    return tag("p", text, kind="remark")
+
+
+def names(rows: list[Row]) -> Html:
+    parts: list[str] = []
+    for each in rows:
+        who = each.student.who
+        # `bdi` keeps a right-to-left name from moving the text around it.
+        parts += [", ", tag("bdi", shorten(who.name, 100))]
+        parts += [" ", tag("small", shorten(who.student_id, 100))] if who.student_id else []
+    return join(parts[1:])

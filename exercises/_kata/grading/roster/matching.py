@@ -1,116 +1,178 @@
-"""Match a download's submissions with the roster's people. Each student gets a gradebook row."""
+"""Match each download's submissions with the roster's people, and with earlier downloads'."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
-from decimal import Decimal
+from collections import Counter
+from dataclasses import replace
 
-from exercises._kata.grading import notes
+from exercises._kata.course import UsageError
 from exercises._kata.grading.download.submissions import Download
 from exercises._kata.grading.names import Index, alphabetical, can_be_spelt
-from exercises._kata.grading.notes import Note
-from exercises._kata.grading.platforms.base import Person, Roster
+from exercises._kata.grading.notes import Note, note
+from exercises._kata.grading.platforms.base import Platform, Roster
 from exercises._kata.grading.records import Identity, Submission
+from exercises._kata.grading.roster.adjustments import Adjustment
+from exercises._kata.grading.roster.students import Student, give
+from exercises._kata.text import some
+
+Match = tuple[list[Student], str, list[Note]]  # who sent it, their group's name, and any doubt
 
 
-@dataclass(frozen=True)
-class Adjustment:
-    points: Decimal | None = None
-    late: bool | None = None
-    use: dict[str, str] = field(default_factory=dict)  # each file, and the line that names it
-    reasons: list[str] = field(default_factory=list)
+def match(
+    downloads: list[Download], roster: Roster | None, adjustments: list[Adjustment]
+) -> list[Student]:
+    """Everyone on the roster, and every sender who is not, in alphabetical order."""
+    students = [Student(person) for person in roster.people] if roster else []
+    platforms = [roster.platform] if roster else []
+    choices = [each for each in adjustments if each.use]
+    spent: set[Adjustment] = set()
+    for download in downloads:
+        known = Known(students, platforms, download.platform, has_roster=roster is not None)
+        for sent, found in known.senders(download.submissions).items():
+            for line in choices:
+                if line.student in sent.places and (told := known.as_told(line, sent, found)):
+                    found = told
+                    spent.add(line)
+            senders, group, doubts = found
+            if not senders:
+                senders = [Student()]
+                students += senders
+            for student in senders:
+                student.submissions.append(replace(sent, group=group, notes=sent.notes + doubts))
+        platforms.append(download.platform)
+    rows = [row for student in students for row in _rows_of(student, choices, spent)]
+    give(adjustments, rows, spent)
+    return sorted(rows, key=lambda row: (alphabetical(row.who), not row.submissions))
 
 
-@dataclass(frozen=True, eq=False)
-class Student:
-    submission: Submission | None  # None for someone on the roster who handed nothing in
-    person: Person | None = None
-    notes: list[Note] = field(default_factory=list)
-    is_group_work: bool = False
-    is_contested: bool = False  # the person has another submission too
-    adjustment: Adjustment = field(default_factory=Adjustment)
+class Known:
+    """The students who are known before one download is read."""
 
-    @property
-    def names(self) -> list[str]:
-        """The roster's name first, then the download's."""
-        return [each.who.name for each in [self.person, self.submission] if each and each.who.name]
+    def __init__(
+        self, students: list[Student], sources: list[Platform], platform: Platform, has_roster: bool
+    ) -> None:
+        self._has_roster, self._sources, self._platform = has_roster, sources, platform
+        by_id = Index(students, lambda each: each.ids[:1])
+        by_other_id = Index(students, lambda each: each.ids[1:] + [who.key for who in each.own])
+        self._by_ids = [by_other_id, by_id] if platform.gives_school_ids else [by_id, by_other_id]
+        self._by_name = Index(students, lambda each: each.names)
+        self._by_group = Index(students, lambda each: [_group_of(each)])
+        has_groups = any(map(_group_of, students))
+        self._trusts_ids = all(
+            platform.shares_ids_with(other, has_groups)
+            and other.shares_ids_with(platform, has_groups)
+            for other in sources
+        )
 
-    @property
-    def ids(self) -> list[str]:
-        ids = [self.person.who.student_id, *self.person.other_ids] if self.person else []
-        if self.submission and not self.is_group_work:
-            ids.append(self.submission.who.student_id)
-        return [each for each in ids if each]
+    def senders(self, submissions: list[Submission]) -> dict[Submission, Match]:
+        """First by id or group. Then by name, where the name is unique on both sides."""
+        found = {sent: self._by_id_or_group(sent) for sent in submissions}
+        taken = {student for senders, _, _ in found.values() for student in senders}
+        rest = [sent for sent in submissions if not found[sent][0]]
+        namesakes = Index(rest, lambda sent: [sent.who.name])
+        for sent in rest:
+            place, sender = sent.places[-1], sent.who
+            people = self._by_name.find(sender.name) or self._by_name.find(sender.student_id)
+            has_other_id = bool(sender.student_id) and self._platform in self._sources
+            people = [each for each in people if each.person or not has_other_id]
+            is_unique = len(people) == len(namesakes.find(sender.name)) == 1
+            if is_unique and people[0] not in taken:
+                doubt = note("matched_by_name", place=place, student_id=sender.student_id)
+                doubts = [doubt] if has_other_id else _on_one_member(sent, people[0])
+                found[sent] = people, "", doubts
+            elif fitting := people or self._by_group.find(sender.name):
+                names = [str(each.who) for each in fitting]
+                found[sent] = [], "", [note("name_not_unique", place=place, people=names)]
+            elif self._has_roster:
+                found[sent] = [], "", [note("not_on_roster", place=place)]
+            elif self._sources and not (sender.student_id or sender.key):
+                found[sent] = [], "", [note("not_in_earlier_download", place=place)]
+        return found
 
-    @property
-    def who(self) -> Identity:
-        return Identity(next(iter(self.names), ""), next(iter(self.ids), ""))
-
-
-def match(download: Download, roster: Roster | None) -> list[Student]:
-    """A student for each submission and each absent person, in alphabetical order."""
-    if roster is None:
-        return [Student(submission) for submission in download.submissions]
-    platform = download.platform
-    by_id = Index(roster.people, lambda person: [person.who.student_id])
-    by_other_id = Index(roster.people, lambda person: person.other_ids)
-    by_name = Index(roster.people, lambda person: [person.who.name])
-    by_group = Index(roster.people, lambda person: [person.group])
-    has_groups = any(person.group for person in roster.people)
-    pairs = [(platform, roster.platform), (roster.platform, platform)]
-    trusts_ids = all(one.shares_ids_with(other, has_groups) for one, other in pairs)
-    first, second = (by_other_id, by_id) if platform.gives_school_ids else (by_id, by_other_id)
-
-    students, unmatched = [], []
-    for sent in download.submissions:
-        label = sent.who.student_id or sent.who.name  # a folder may be named by an id
-        same_id = first.find(label) or second.find(label)
-        if sent.who.student_id and not trusts_ids:
-            same_id = [person for person in same_id if _is_named(person, sent.who)]
-        if members := by_group.find(sent.who.name):
-            students += [Student(sent, person, is_group_work=True) for person in members]
-        elif len(same_id) == 1:
-            students.append(Student(sent, same_id[0], _doubts(sent.who, same_id[0])))
+    def as_told(self, line: Adjustment, sent: Submission, found: Match) -> Match | None:
+        """Whose the teacher says that a submission is. None if the line chooses a file instead."""
+        if line.use.casefold() == "group":
+            own = next(map(_group_of, found[0]), "")
+            people, members = [], self._by_group.find(sent.who.name) or self._by_group.find(own)
         else:
-            unmatched.append(sent)
+            people = self._with_id(line.use) or self._by_name.find(line.use)
+            members = self._by_group.find(line.use)
+        groups = sorted({_group_of(each) for each in members})
+        if not people and not members and set(line.use) & set("./\\"):
+            return None
+        if len(people) + len(groups) != 1:
+            fitting = some([*(str(each.who) for each in people), *groups]) or "nobody"
+            problem = f"use must name one student or group, but {line.use!r} fits {fitting}"
+            raise UsageError(f"{line.line.where}: {problem}")
+        owner = groups[0] if groups else str(people[0].who)
+        told = note("assigned", place=sent.places[-1], owner=owner)
+        return people or members, "".join(groups), [told]
 
-    taken = {student.person for student in students}
-    namesakes = Index(unmatched, lambda sent: [sent.who.name])
-    for sent in unmatched:
-        people = by_name.find(sent.who.name)
-        if len(people) == 1 and people[0] not in taken and len(namesakes.find(sent.who.name)) == 1:
-            has_id = sent.who.student_id and roster.platform is platform
-            doubts = [notes.MATCHED_BY_NAME(student_id=sent.who.student_id)] if has_id else []
-            students.append(Student(sent, people[0], doubts))
-        else:
-            kind = notes.NAME_NOT_UNIQUE if people else notes.NOT_ON_ROSTER
-            students.append(Student(sent, notes=[kind()]))
+    def _with_id(self, label: str) -> list[Student]:
+        return self._by_ids[0].find(label) or self._by_ids[1].find(label)
 
-    present = {student.person for student in students}
-    absent = [
-        Student(None, each, [notes.ABSENT()]) for each in roster.people if each not in present
-    ]
-    return sorted(_with_contests(students) + absent, key=lambda each: alphabetical(each.who))
+    def _by_id_or_group(self, sent: Submission) -> Match:
+        sender, place = sent.who, sent.places[-1]
+        # A folder may be named by an id.
+        same_id = self._with_id(sender.student_id or sender.name) or self._with_id(sender.key)
+        if sender.student_id and not self._trusts_ids:
+            same_id = [each for each in same_id if _is_named(each, sender)]
+        members = self._by_group.find(sender.name)
+        if sender.student_id and len(same_id) == 1:
+            group = _group_of(same_id[0])
+            if Index([group], lambda name: [name]).find(sender.name):  # sent by one of its members
+                return self._by_group.find(group), group, []
+        groups = sorted({_group_of(each) for each in members})
+        people = same_id or self._by_name.find(sender.name)
+        if members and len(people) == 1 and people != members:
+            doubt = note("person_or_group", place=place, person=str(people[0].who), group=groups)
+            return people, "", [doubt]
+        if len(groups) == 1 and len(people) < 2:
+            return members, groups[0], []
+        if len(same_id) != 1:
+            return [], "", []
+        has_names = sender.student_id and sender.name != sender.student_id and same_id[0].names
+        if has_names and not _is_named(same_id[0], sender):
+            return same_id, "", [note("other_name", place=place, name=sender.name)]
+        return same_id, "", _on_one_member(sent, same_id[0])
 
 
-def _is_named(person: Person, sender: Identity) -> bool:
-    """Whether the download's name can be this person's."""
-    return person.alias.startswith(sender.name) or can_be_spelt(person.who.name, sender.name)
+def _group_of(student: Student) -> str:
+    return student.person.group if student.person else ""
 
 
-def _doubts(sender: Identity, person: Person) -> list[Note]:
-    has_names = sender.student_id and sender.name != sender.student_id and person.who.name
-    is_other = has_names and not _is_named(person, sender)
-    return [notes.OTHER_NAME(name=sender.name)] if is_other else []
+def _is_named(student: Student, sender: Identity) -> bool:
+    """Whether the download's name can be this student's."""
+    is_anonymous = student.person is not None and student.person.alias.startswith(sender.name)
+    return is_anonymous or any(can_be_spelt(name, sender.name) for name in student.names)
 
 
-def _with_contests(students: list[Student]) -> list[Student]:
-    senders = defaultdict(list)
-    for student in students:
-        if student.person and student.submission:
-            senders[student.person].append(student.submission.who.name)
-    return [
-        replace(each, is_contested=True, notes=[*each.notes, notes.CONTESTED(names=names)])
-        if each.person and len(names := senders[each.person]) > 1
-        else each
-        for each in students
-    ]
+def _on_one_member(sent: Submission, student: Student) -> list[Note]:
+    """A repair of a group's file may be filed under the id of the member who sent it."""
+    doubt = note("one_member", place=sent.places[-1], person=str(student.who), group=student.group)
+    return [doubt] if student.group else []
+
+
+def _rows_of(student: Student, choices: list[Adjustment], spent: set[Adjustment]) -> list[Student]:
+    """One row, unless one download has several submissions of the student's, and none is chosen."""
+    counts = Counter(each.download for each in student.submissions)
+    rivals = [each for each in student.submissions if counts[each.download] > 1]
+    if not rivals:
+        return [student]
+    places = [each.places[-1] for each in rivals]
+    doubt = note("contested", places=places, evidence=places)
+    is_this_student = Index([student], lambda each: each.ids + each.names).find
+    chosen = rivals
+    for line in choices:
+        named = [each for each in rivals if line.use.rstrip("/") in _labels(each)]
+        if len(named) == 1 and is_this_student(line.student):
+            chosen = named
+            doubt = note("chosen_submission", place=line.use, places=places, evidence=places)
+            spent.add(line)
+    rows = []
+    for rival in chosen:
+        own = [each for each in student.submissions if each is rival or each not in rivals]
+        rows.append(Student(student.person, own, [doubt], rival_of=student if chosen[1:] else None))
+    return rows
+
+
+def _labels(sent: Submission) -> list[str]:
+    return [sent.who.name, *(place.rstrip("/") for place in sent.places)]

@@ -1,74 +1,13 @@
 """A whole assignment: from a download and a roster to what the platform takes back."""
 
-import csv
-import io
 import json
 import re
 import zipfile
-from pathlib import Path
-from unittest import mock
 
-from exercises._kata.grading.output.folder import Destination
-from exercises._kata.tests.grading.classroom import Classroom
+from exercises._kata.tests.grading.classroom import CANVAS, MOODLE, Week, as_excel_saves, zipped
 from exercises._kata.tests.toy import RIGHT, STARTER, answer, write
 
 HALF = answer(halve="return 0")
-CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,HW 1 (76),HW 2 (77),Current Score
-,,,,,,Manual Posting,
-    Points Possible,,,,,5.00,20.00,(read only)
-"Lee, Ann",101,2026001,alee,Lab A,4.00,,80
-"Wu, Bo",102,2026002,bwu,Lab A,3.00,1.00,60
-"Away, Cy",103,2026003,caway,Lab B,,8.50,0
-"Ill, Di",104,2026004,dill,Lab B,,EX,0
-"Text, Ed",105,2026005,etext,Lab B,,2.00,0
-"""
-MOODLE = """\
-Identifier,Full name,Group,Grade,Maximum grade,Grade can be changed,Last modified (grade),\
-Feedback comments
-Participant 501,Ann Lee,Team 1,,100.00,Yes,-,"- Well done,
-Ann"
-Participant 502,Bo Wu,Team 1,3.00,100.00,Yes,"Sunday, 1 March 2026, 10:00 AM",
-Participant 42,Cy Away,Team 2,50.00,100.00,Yes,-,Keep this
-Participant 504,=Di,Default group,,100.00,No,-,
-"""
-
-
-def as_excel_saves(text):
-    """A byte order mark, semicolons, decimal commas, blank rows and other letter case."""
-    header, *rows = csv.reader(io.StringIO(text))
-    rows = [[re.sub(r"^(-?\d+)\.(\d+)$", r"\1,\2", cell) for cell in row] for row in rows]
-    header = [cell if "(7" in cell else cell.upper() for cell in header]
-    saved = io.StringIO()
-    csv.writer(saved, delimiter=";").writerows([header, [], *rows, [""] * len(header)])
-    return saved.getvalue().encode("utf-8-sig")
-
-
-class Week(Classroom):
-    def assign(self, settings="", roster=None, adjustments=None):
-        for name, content in {"roster": roster, "adjustments": adjustments}.items():
-            if content is not None:
-                write(self.scratch / f"week/{name}.csv", content)
-                settings = f'{name} = "{name}.csv"\n{settings}'
-        write(self.scratch / "week/assignment.toml", settings)
-        return ["--assignment", "week/assignment.toml"]
-
-    def finals(self, *options):
-        return {row["student"]: row["final"] for row in self.grade(*options)}
-
-    def imported(self):
-        with (self.out / "import.csv").open(encoding="utf-8", newline="") as file:
-            return list(csv.reader(file))
-
-    def feedback(self):
-        with zipfile.ZipFile(self.out / "feedback.zip") as archive:
-            return {name: archive.read(name).decode("utf-8") for name in archive.namelist()}
-
-    def refused(self, options, cause):
-        status, printed = self.kata("grade", self.folder, "--out", self.out, *options)
-        self.assertEqual(status, 2, printed)
-        self.assertRegex(printed, rf"\Aerror: .*{cause}.*\n\Z")
-        self.assertEqual((self.out.exists(), self.runs()), (False, 0))
 
 
 class Platforms(Week):
@@ -86,7 +25,10 @@ class Platforms(Week):
             self.assertIn("matches nobody", notes["guest"])
             self.assertIn("excused", notes["Ill, Di"])
             self.assertRegex(notes["Text, Ed"], "nothing was graded.*feedback.zip cannot reach")
-            self.assertEqual((len(notes), notes["Lee, Ann"], notes["Wu, Bo"]), (6, "", ""))
+            old = "1.00" if save is str else "1,00"
+            replaces = f"import.csv replaces the mark {old} with 8.5. "
+            replaces += "To keep it, the adjustment would be -3.75 points"
+            self.assertEqual((len(notes), notes["Lee, Ann"], notes["Wu, Bo"]), (6, "", replaces))
             # The three required columns, in order. No other assignment and no unknown column.
             # No line for anyone without a new mark, so no blank cell. 9 and 4.25 of 10, out of 20.
             self.assertEqual(
@@ -102,7 +44,10 @@ class Platforms(Week):
         feedback = self.feedback()
         names = ["guest_999_9009", "illdi_104_9004", "leeann_101_9001", "wubo_102_9002"]
         self.assertEqual(sorted(feedback), [f"{name}_feedback.txt" for name in names])
-        self.assertRegex(feedback["wubo_102_9002_feedback.txt"], r"4.25 of 10(?s:.*)Good test")
+        self.assertRegex(
+            feedback["wubo_102_9002_feedback.txt"],
+            r"Canvas: 8.5 of 20\n.*4.25 of 10(?s:.*)Good test",
+        )
         self.assertIn("Late: -1 points", feedback["leeann_101_9001_feedback.txt"])
 
     def test_canvas_groups_and_anonymous_names(self):
@@ -114,7 +59,7 @@ class Platforms(Week):
         self.assertEqual(
             list(feedback), ["team_1_103_9003_feedback.txt", "anon_aB3x9_9001_feedback.txt"]
         )
-        self.assertNotRegex(feedback["team_1_103_9003_feedback.txt"], "Absent|Final")
+        self.assertNotRegex(feedback["team_1_103_9003_feedback.txt"], "Absent|Final|Ann|Bo")
         self.assertFalse((self.out / "import.csv").exists())
 
     def test_moodle(self):
@@ -126,18 +71,17 @@ class Platforms(Week):
             rows = self.grade(*self.assign("", save(MOODLE), save(adjustments)))
             self.assertEqual([row["final"] for row in rows], ["5", "3", "12", "0"])
             self.assertIn("locked", rows[0]["notes"])
-            header, *lines = self.imported()
-            wanted = ["Identifier", "Grade", "Last modified (grade)", "Feedback comments"]
-            # Dates and comments are as they were, no grade is out of range, and Cy is left alone.
+            # No comment is written back, dates are as they were, no grade is out of range, and Cy
+            # is left alone.
             self.assertEqual(
-                [[line[header.index(column)] for column in wanted] for line in lines],
+                self.imported(),
                 [
-                    ["Participant 504", "100", "-", ""],
-                    ["Participant 501", "60", "-", "- Well done,\nAnn"],
-                    ["Participant 502", "100", "Sunday, 1 March 2026, 10:00 AM", ""],
+                    ["Identifier", "Grade", "Last modified (grade)"],
+                    ["Participant 504", "100", "-"],
+                    ["Participant 501", "60", "-"],
+                    ["Participant 502", "100", "Sunday, 1 March 2026, 10:00 AM"],
                 ],
             )
-            self.assertEqual(lines[0][1], "'=Di")
         self.assertEqual(list(self.feedback()), ["Team 1_42_assignsubmission_file/feedback.txt"])
 
     def test_moodle_individuals(self):
@@ -145,10 +89,58 @@ class Platforms(Week):
         self.submit({f"{name}_assignsubmission_file/sums.py": RIGHT for name in names})
         write(self.scratch / "sheet.csv", MOODLE)
         self.assertNotIn("final", self.grade("--roster", "sheet.csv")[0])
-        marks = [(line[0], line[3]) for line in self.imported()[1:]]
+        marks = [(line[0], line[1]) for line in self.imported()[1:]]
         self.assertEqual(marks, [("Participant 501", "100"), ("Participant 502", "100")])
         folders = [name.partition("_assign")[0] for name in self.feedback()]
         self.assertEqual(folders, ["Participant_501", "Bo Wu_502"])
+
+    def test_moodles_status_tells_lateness_and_drafts(self):
+        statuses = ["Submitted for grading - 2 days 3 hours late", "Draft (not submitted)"]
+        statuses += ["Submitted for grading - 5 mins early - Graded"]
+        sheet = (
+            "Identifier,Full name,Status,Grade,Maximum grade,Last modified (grade),Online text\n"
+        )
+        for number, status in enumerate(statuses):
+            self.submit({f"s{number}_{number}_assignsubmission_file/sums.py": RIGHT})
+            sheet += f"Participant {number},s{number},{status},,100.000,-,{'x' * 150_000}\n"
+        self.grade(*self.assign("late_penalty = 20", sheet))
+        self.assertEqual([line[1] for line in self.imported()[1:]], ["80", "100", "100"])
+        self.assertEqual(
+            ["draft" in notes for notes in self.notes().values()], [False, True, False]
+        )
+        self.assertNotIn("Warning", self.printed)
+        self.grade(*self.assign("late_penalty = 20", sheet.replace("Submitted", "Abgegeben")))
+        self.assertRegex(self.printed, "Warning: .*'Abgegeben.* not in English")
+
+    def test_canvas_feedback_has_the_type_of_the_upload(self):
+        self.submit({"a_101_9001_hw2.zip": zipped({"sums.py": RIGHT}), "b_102_9002_a.pdf": ""})
+        self.grade()
+        with zipfile.ZipFile(self.out / "feedback.zip") as archive:
+            self.assertEqual(archive.namelist(), ["a_101_9001_feedback.zip"])
+            with zipfile.ZipFile(archive.open("a_101_9001_feedback.zip")) as inner:
+                self.assertIn(b"5 of 5", inner.read("feedback.txt"))
+        self.assertIn("cannot reach", self.notes()["b"])
+
+    def test_what_canvas_will_do_is_said(self):
+        self.submit({"red_101_9001_sums.py": RIGHT})
+        roster = "Student,ID,Section,group,Final Grade (7)\nPoints Possible,,,,100.000\n"
+        roster += 'Ann,101,A,Red,\nBo,102,A,Red,\n"Student, Test",999,A,,\n'
+        self.grade(*self.assign("late_penalty = 10", roster, "student,points\nBo,1\n"))
+        self.assertEqual(list(self.notes()), ["Ann", "Bo"])
+        self.assertRegex(self.notes()["Ann"], "^the members of Red .* the last one's")
+        self.assertIn("120 is above the maximum of 100. Canvas will keep it", self.notes()["Bo"])
+        self.assertRegex(self.printed, "(?s)will skip the column 'Final Grade.*own late policy")
+
+    def test_folders_named_by_id_never_get_a_groups_mark_in_silence(self):
+        self.submit({"1/sums.py": RIGHT, "2/sums.py": HALF})
+        roster = "Student,ID,Section,group,HW (7)\nPoints Possible,,,,5\n"
+        roster += "Ann,1,A,1,\nBo,2,A,1,\nCy,3,A,2,\n"
+        self.assertEqual(self.finals(*self.assign("", roster)), {"Ann": "5", "Bo": "2", "Cy": "0"})
+        self.assertEqual(self.imported()[2:], [])
+        self.assertIn("fits both Bo 2 and the group 2", self.notes()["Bo"])
+        for decided, marks in [("1/,,yes\n2/,,yes", "52"), ("1/,group,\n2/,group,", "552")]:
+            self.grade(*self.assign("", roster, f"student,use,seen\n{decided}\n"))
+            self.assertEqual([line[3] for line in self.imported()[2:]], list(marks))
 
     def test_a_name_matches_only_if_it_is_unique(self):
         self.submit({f"{name}/sums.py": RIGHT for name in ["Ann Lee", "wu bo", "007", "3", "4"]})
@@ -161,8 +153,8 @@ class Platforms(Week):
         self.assertEqual(
             found,
             [
-                ("3", "", "5", "matches nobody o"),
-                ("Ann Lee", "", "5", "not matched to t"),
+                ("3", "", "5", "3/ matches nobod"),
+                ("Ann Lee", "", "5", "Ann Lee/ is not "),
                 ("Ann Lee", "1", "0", "on the roster, b"),
                 ("Ann Lee", "2", "0", "on the roster, b"),
                 ("Bo Wu", "9", "5", ""),
@@ -209,13 +201,32 @@ class Settings(Week):
         self.assertEqual([(row["total"], row["notes"]) for row in self.grade()], [("2", "")])
 
     def test_the_autograder_uses_the_weights(self):
-        self.kata("autograder", "a.zip", *self.assign("[weights]\nsums = 1.5"))
+        _, printed = self.kata(
+            "autograder", "a.zip", *self.assign("late_penalty = 5\n[weights]\nsums = 0.7")
+        )
+        self.assertIn("late_penalty has no effect in the autograder", printed)
         with zipfile.ZipFile(self.scratch / "a.zip") as archive:
             archive.extractall(self.scratch / "source")
-        write(self.scratch / "submission/sums.py", HALF)
+        write(self.scratch / "submission/sums.py", answer("return 0"))
         self.kata("gradescope", self.scratch, root=self.scratch / "source")
         tests = json.loads((self.scratch / "results/results.json").read_bytes())["tests"]
-        self.assertEqual([(t["score"], t["max_score"]) for t in tests], [(3, 3), (0, 4.5)])
+        self.assertEqual([(t["score"], t["max_score"]) for t in tests], [(0, 1.4), (2.1, 2.1)])
+
+    def test_a_setting_that_cannot_take_effect_is_named(self):
+        self.submit({"ann/sums.py": RIGHT})
+        write(self.scratch / "week/adjustments.csv", "student,points\nann,1\n")
+        self.grade(*self.assign('late_penalty = 5\ncolumn = "HW"\nwritten_points = 2'))
+        named = re.findall(r"Warning: \W*(\w+)", self.printed)
+        self.assertEqual(named, ["week", "late_penalty", "column", "written_points"])
+        self.assertIn("No adjustments were read", self.printed)
+        self.assertEqual(self.finals("--adjustments", "week/adjustments.csv"), {"ann": "6"})
+        self.assertRegex(self.printed, r"Adjustments: 1 line from week.adjustments.csv")
+
+    def test_an_edited_scheduler_gets_a_warning(self):
+        self.submit({"ann/sums.py": RIGHT})
+        write(self.root / "scheduler.py", (self.root / "scheduler.py").read_bytes() + b"A = 1\n")
+        for command in ["grade class --out out", "handout a.zip", "autograder b.zip"]:
+            self.assertIn("Warning: scheduler.py has been edited", self.kata(*command.split())[1])
 
     def test_each_bad_setting_is_named_before_anything_runs(self):
         self.submit({"ann_101_1_sums.py": self.counted(), "ann_102_2_sums.py": RIGHT})
@@ -240,43 +251,14 @@ class Settings(Week):
             (["", None, "student,pionts\n101,1\n"], "'pionts'"),
             (["", None, "student,points\n101,1,5\n"], "under no header"),
             (["", None, "student;points\n101;1,000\n"], "thousands or decimals"),
+            (["", None, "student,written\n101,1\n"], "needs `written_points`"),
+            (["written_points = 4", None, "student,written\n101,4.5\n"], "from 0 to 4"),
+            (["written_points = 4", None, "student,written\n101,1\n101,2\n"], "one total"),
+            (["written_points = -1"], "written_points: -1"),
+            (["", None, "student,seen\n101,x\n"], "yes or no"),
+            (["", None, "student,use\nann_101_1_sums.py,Zed\n"], "'Zed' fits nobody"),
             (["", None, "student,late\n101,maybe\n"], "yes or no"),
             (["", None, 'student,reason\n101,"Good\n102,Bad\n'], "quotation mark"),
         ]:
             with self.subTest(cause):
                 self.refused(self.assign(*arguments), cause)
-
-
-class Replacing(Week):
-    def test_force_keeps_what_grade_did_not_write(self):
-        self.submit({"a_101_9001_sums.py": RIGHT})
-        mine = [self.out / name for name in ["feedback/mine.txt", "graded/mine.py", "import.csv"]]
-        for path in mine:
-            write(path, "mine")
-        self.grade()
-        (self.folder / "a_101_9001_sums.py").rename(self.folder / "b_102_9001_sums.py")
-        self.grade()
-        self.assertEqual([path.read_bytes() for path in mine], [b"mine"] * 3)
-        self.assertEqual(list(self.out.glob("*/001_a*")), [])
-
-        before = (self.out / "grades.csv").read_bytes()
-        options = self.assign('column = "HW 2"', CANVAS)
-        status, printed = self.kata("grade", self.folder, "--out", self.out, "--force", *options)
-        self.assertEqual((status, "import.csv was not written by" in printed), (2, True))
-        self.assertEqual((self.out / "grades.csv").read_bytes(), before)
-
-    def test_a_move_that_fails_undoes_the_others(self):
-        write(self.out / "grades.csv", "old")
-        destination, rename = Destination(self.out, force=True), Path.rename
-
-        def refuse_the_report(source, target):
-            if target == self.out / "report.html":
-                raise PermissionError
-            return rename(source, target)
-
-        with destination.draft() as draft, mock.patch.object(Path, "rename", refuse_the_report):
-            for name in ["grades.csv", "feedback/001_a.txt", "report.html"]:
-                write(draft / name, "new")
-            self.assertRaises(PermissionError, destination.publish, draft)
-        left = [path for path in self.out.rglob("[!.]*") if path.is_file()]
-        self.assertEqual([path.read_bytes() for path in left], [b"old"])

@@ -1,12 +1,15 @@
 """Downloads that are easy to misread. Each gives the right files, or says what is wrong."""
 
 import json
+from dataclasses import replace
 
 from exercises._kata.course import Course, UsageError
 from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.grade import read_class
+from exercises._kata.grading.last_run import LastRun
+from exercises._kata.grading.notes import texts
 from exercises._kata.grading.output.feedback import feedback_text
-from exercises._kata.grading.review import with_early_notes
+from exercises._kata.grading.review.rows import early_notes
 from exercises._kata.tests.grading.classroom import Classroom, zipped
 from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, answer, printed_by, write
 
@@ -44,9 +47,9 @@ class Downloads(Classroom):
     def read(self, files, layout=None):
         """The rows, with their early notes. Nothing is run."""
         assignment = Assignment([self.sums], layout=layout)
-        arguments = Course(self.root), assignment, self.download(files)
-        (*_, rows), self.printed = printed_by(read_class, *arguments)
-        return [with_early_notes(row) for row in rows]
+        arguments = Course(self.root), assignment, [self.download(files)], LastRun()
+        book, self.printed = printed_by(read_class, *arguments)
+        return [replace(row, notes=early_notes(row)) for row in book.rows]
 
     def rows(self, files, layout=None):
         """Each student's name and id, and the file that would be graded."""
@@ -76,7 +79,7 @@ def graded(row):
 
 
 def noted(row):
-    return " | ".join(note.for_teacher for note in row.notes)
+    return " | ".join(texts(row.notes, "teacher"))
 
 
 class Answers(Downloads):
@@ -96,7 +99,7 @@ class Answers(Downloads):
             "f": (RIGHT, "work.py, sums.py"),
         }
         rows = self.expect(files, expected)
-        self.assertIn("only the starter was handed in", feedback_text(rows[2]))
+        self.assertIn("You handed in only the starter", feedback_text(rows[2], None))
 
     def test_odd_names_are_graded_or_named(self):
         graded = [
@@ -189,6 +192,23 @@ class Layouts(Downloads):
             self.rows(files), [("Ann Lee - Wu", "", RIGHT), ("Ann Lee - Wu", "", HALF)]
         )
         self.assertNotIn("index.html", self.printed)
+
+    def test_brightspaces_flat_names_and_second_uploads(self):
+        files = {"1-5 - Ann Lee - Wu - Mar 1, 2026 926 PM - my - sums.py": RIGHT}
+        files |= {"2-5 - Bo - Mar 1, 2026 126 PM/sums.py": RIGHT}
+        files |= {"2-5 - Bo - Mar 1, 2026 1230 PM/sums.py": HALF}
+        files |= {"3-5 - Cy - Feb 9, 2026 900 AM - sums.py": HALF}
+        files |= {"3-5 - Cy - Apr 1, 2026 900 AM - sums.py": RIGHT}
+        expected = {
+            "Ann Lee - Wu": (RIGHT, "my - sums.py"),
+            "Bo": (RIGHT, "126 PM.* provisionally"),
+        }
+        self.expect(files, expected | {"Cy": (RIGHT, "Apr.* provisionally")})
+
+    def test_two_downloads_in_one_folder(self):
+        first = zipped({"a_101_9001_sums.py": HALF, "b_102_9002_sums.py": RIGHT})
+        files = {"first.zip": first, "second.zip": zipped({"a_101_9003_sums.py": RIGHT})}
+        self.assertRegex(self.refusal(files), "first.zip looks like a Canvas download.*Name each")
 
     def test_gradescope(self):
         files = {"submission_metadata.yml": METADATA, "submission_1/sums.py": RIGHT}

@@ -9,6 +9,7 @@ from exercises._kata.course import Course
 from exercises._kata.grading.download.answers import collect
 from exercises._kata.grading.download.recognise import Recogniser
 from exercises._kata.grading.download.submissions import open_download
+from exercises._kata.grading.notes import texts
 from exercises._kata.grading.platforms import PLATFORMS
 from exercises._kata.tests.grading.classroom import zipped
 from exercises._kata.tests.toy import IN_FULL, ROOT, write
@@ -135,10 +136,10 @@ class GeneratedClasses(unittest.TestCase):
                 self.assertEqual((download.platform.name, sorted(rows)), (layout, sorted(students)))
                 self.assertEqual(download.not_placed, sorted(strays))
                 for row, sent in zip(rows, download.submissions, strict=True):
-                    self.judge(collect(sent.files, exercises, known), *students[row])
+                    self.judge(collect([sent], exercises, known), *students[row])
 
     def judge(self, submission, meant, rivalled):
-        notes = " ".join(note.for_teacher for note in submission.notes)
+        notes = " ".join(texts(submission.notes, "teacher"))
         for name, content in meant.items():
             if name in rivalled:
                 self.assertRegex(notes, f"these differ: [^|]*{name[:-3]}")

@@ -80,7 +80,7 @@ class Grading(Classroom):
         late, punctual = self.grade("--seed", 3, "--all")
         expected = {"student": "pat", "student_id": "1", "late": "yes", "01_sums": "3"}
         expected |= {"02_extra": "0", "total": "3", "max": "10"}
-        expected["notes"] = "missing: extra.py. Received: sums.py. Ask the student for the work"
+        expected["notes"] = "missing: extra.py. Received: sums.py"
         self.assertEqual(list(late.items()), list(expected.items()))
         self.assertEqual((punctual["student_id"], punctual["late"]), ("2", ""))
         self.assertRegex(self.printed, "1 of 2 +01_sums task 1: Double")

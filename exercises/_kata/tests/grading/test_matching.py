@@ -5,7 +5,6 @@ import unittest
 from pathlib import Path
 
 from exercises._kata.course import Course
-from exercises._kata.grading import notes
 from exercises._kata.grading.download.submissions import open_download
 from exercises._kata.grading.roster.matching import match
 from exercises._kata.grading.roster.people import read_roster
@@ -20,6 +19,13 @@ Ann Lee,1001,alee,
 José Núñez,0007,1001,Red
 Cy Oak,1004,,
 Cy Oak,1005,,
+Di O'Neil,1,,2
+Ed Fox,2,,1
+Fay Ray,3,,Ann & Bob
+Gus Orr,4,,Lab 2.1
+Hal Day,5,,Lab 21
+Ida May,6,,R&D
+Jo Nix,8,,R.D.
 """
 MOODLE = """\
 Identifier,Full name,Group,Grade,Maximum grade,Last modified (grade)
@@ -36,15 +42,23 @@ CASES = [
     (PLAIN, "Bo Wu/", ["1002"], None),
     (PLAIN, "jose nunez/", ["0007"], None),
     (PLAIN, "Red/", ["0007", "1002"], None),
-    (PLAIN, "Cy Oak/", [], notes.NAME_NOT_UNIQUE),
-    (PLAIN, "Zed/", [], notes.NOT_ON_ROSTER),
+    (PLAIN, "Cy Oak/", [], "name_not_unique"),
+    (PLAIN, "Zed/", [], "not_on_roster"),
     (PLAIN, "oakcy_1005_9001_", ["1005"], None),
-    (PLAIN, "blue_1001_9001_", ["1001"], notes.OTHER_NAME),
-    (PLAIN, f"HW_1001_{TIME}_", ["0007"], None),  # Blackboard gives the school's id
+    (PLAIN, "blue_1001_9001_", ["1001"], "other_name"),
+    (PLAIN, f"HW_1001_{TIME}_", ["0007"], "no_receipt"),  # Blackboard gives the school's id
     (PLAIN, "Bo Wu_1001_assignsubmission_file/", ["1002"], None),  # Moodle's number is no user id
+    (PLAIN, "1/", ["1"], "person_or_group"),
+    (PLAIN, "Di O#039;Neil_77_assignsubmission_file/", ["1"], None),
+    (PLAIN, "Ann amp; Bob_77_assignsubmission_file/", ["3"], None),
+    (PLAIN, "nezjos_7_9001_", ["0007"], None),
+    (PLAIN, "lab21_4_9001_", ["4"], None),  # the sender tells the two groups apart
+    (PLAIN, "lab21_5_9001_", ["5"], None),
+    (PLAIN, "rd/", [], "name_not_unique"),
+    (PLAIN.replace("student_id", "Student Id"), "1001/", ["1001"], None),
     (MOODLE, "Participant_501_assignsubmission_file/", ["501"], None),
     (MOODLE, "Team 1_42_assignsubmission_file/", ["501"], None),
-    (MOODLE, "Bo Wu_77_assignsubmission_file/", ["42"], notes.MATCHED_BY_NAME),
+    (MOODLE, "Bo Wu_77_assignsubmission_file/", ["42"], "matched_by_name"),
 ]
 
 
@@ -54,16 +68,17 @@ class Matching(unittest.TestCase):
         write(scratch / "roster.csv", roster)
         write(scratch / "class.zip", zipped({f"{name}fifo.py": "" for name in names}))
         with open_download(scratch / "class.zip", COURSE) as download:
-            students = match(download, read_roster(scratch / "roster.csv", None))
-        return [student for student in students if student.submission]
+            students = match([download], read_roster(scratch / "roster.csv", None), [])
+        return [student for student in students if student.submissions]
 
     def test_each_way_to_name_a_student(self):
         for roster, name, ids, kind in CASES:
             with self.subTest(name):
                 students = self.matched(roster, [name])
                 self.assertEqual([each.who.student_id for each in students if each.person], ids)
-                self.assertEqual([note.kind for note in students[0].notes], [kind] if kind else [])
+                kinds = [note.kind for note in students[0].submissions[0].notes]
+                self.assertEqual(kinds, [kind] if kind else [])
 
     def test_two_submissions_of_one_person_are_both_kept(self):
         students = self.matched(PLAIN, ["7/", "007/"])
-        self.assertEqual([each.is_contested for each in students], [True, True])
+        self.assertEqual([bool(each.rival_of) for each in students], [True, True])

@@ -1,26 +1,20 @@
 """report.html and the terminal's summary. CI also opens the page in a browser."""
 
 import shutil
-import unittest
 from html.parser import HTMLParser
+from urllib.parse import unquote
 from xml.etree.ElementTree import TreeBuilder
 
-from exercises._kata.course import Course
 from exercises._kata.grading.download.written import (
-    MOST_CHARACTERS,
     Gap,
-    Written,
-    prompts,
-    written_answer,
 )
 from exercises._kata.grading.report.markup import tag
 from exercises._kata.tests.grading.classroom import Classroom
-from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, answer, write
+from exercises._kata.tests.toy import RIGHT, STARTER, answer, write
 
 GAP = "raise NotImplementedError"
 TRIPLES = answer("return 3 * n")
 OWN = answer("return n + n", top="# Adding felt safer than multiplying")
-CHECKLIST = Course(ROOT).find("checklist")
 
 
 class Page(HTMLParser):
@@ -49,6 +43,9 @@ class Page(HTMLParser):
         found = self.root.findall(f".//section[@id='{section}']/table[{table}]/tbody/tr[td]")
         return [[words(cell) for cell in row] for row in found]
 
+    def students(self):
+        return [[words(cell) for cell in row] for row in self.root.findall(".//tr[@id]")]
+
 
 def words(element):
     return " ".join(" ".join(element.itertext()).split())
@@ -76,14 +73,15 @@ class Counts(Reported):
             [row[:5] for row in page.rows("tasks")],
             [["1. Double", "2", "1", "1", "1"], ["2. Halve", "2", "0", "2", "1"]],
         )
-        self.assertIn("Rows with a note to read: 3 of 6", self.printed)
+        self.assertIn("Open decisions: 2", self.printed)
         self.assertIn("1 of 5  01_sums task 1: Double (1 more did not start it)", self.printed)
         self.assertNotIn("Halve", self.printed)
         self.assertEqual(
-            [row[:2] for row in page.rows("decisions")],
-            [["dan 4", "0"], ["eve 5", "none"], ["fay 6", "none"]],
+            [row[:2] for row in page.rows("decisions")], [["2", "eve 5"], ["3", "fay 6"]]
         )
-        self.assertEqual(page.texts("decisions", "ul/li"), ["stray.txt"])
+        self.assertEqual([row[1] for row in page.students()], ["5", "3", "2", "0", "none", "none"])
+        self.assertIn("only the starter", page.students()[3][-1])
+        self.assertIn("not graded: stray.txt", page.texts("decisions")[0])
         self.assertIn("2 rows in which nothing was graded", page.texts("marks")[0])
         self.assertEqual(page.texts("marks", "dl/div/dd"), ["0", "2.5", "2.5", "5"])
         bands = [row[0].split("%")[0] for row in page.rows("marks") if row[1] == "1"]
@@ -107,6 +105,28 @@ class Counts(Reported):
     def test_a_class_with_no_marks_has_a_report(self):
         self.submit({"ann/notes.txt": "Sorry", "bob/notes.txt": "Sorry"})
         self.assertIn("Rows with a mark: 0 of 2", self.report({}).texts("marks")[0])
+
+
+class EveryStudent(Reported):
+    def test_a_row_explains_the_mark_and_its_links_lead_to_files(self):
+        self.submit({"oakkai_LATE_101_9001_sums.py": TRIPLES, "bowu_102_9002_sums.py": STARTER})
+        self.grade()
+        roster = self.roster(
+            'Student,ID,Section,HW (7)\nPoints Possible,,,20\n"Oak, Kai",101,A,\n'
+            "Bo de Wu,102,A,EX\n"
+        )
+        write(self.scratch / "week.toml", "late_penalty = 50")
+        write(self.scratch / "more.csv", "student,points,reason\n101,1,Neat\n")
+        page = self.report({}, *roster, "--assignment", "week.toml", "--adjustments", "more.csv")
+        bo, kai = page.students()
+        self.assertEqual(
+            kai[:-1], ["Oak, Kai 101 Kai Oak", "2.5", "3", "-1.5", "1", "3 -> 2.5", "10"]
+        )
+        self.assertRegex(kai[-1], r"Canvas: 10 of 20.*Late: -1.5 points \(50%\).*Neat")
+        self.assertEqual((bo[0], bo[-2]), ("Bo de Wu 102 Wu, Bo de", "no"))
+        links = [each.get("href") for each in page.root.findall(".//tr[@id]//a")]
+        self.assertEqual([(self.out / unquote(link)).is_file() for link in links], [True] * 3)
+        self.assertEqual(len(list(self.out.glob("graded/**/*.py"))), 1)  # not Bo's starter
 
 
 class WhatToTeachAgain(Reported):
@@ -146,7 +166,9 @@ class IdenticalFiles(Reported):
     def test_only_an_own_comment_or_the_solution_puts_a_file_on_the_list(self):
         write(self.sums.folder / "sums.py", f"# TODO: both tasks\n{STARTER}")
         self.sums.record_starters()
-        by_chance = answer(top=f"#!/usr/bin/env python3\n# TODO: both tasks\n# {GAP}")
+        by_chance = answer(
+            "return n * 2", top=f"#!/usr/bin/env python3\n# TODO: both tasks\n# {GAP}"
+        )
         untouched = f"# I ran out of time\n{STARTER}"
         answers = {"ann": OWN, "bob": "\ufeff" + OWN.replace("\n", "\r\n"), "cat": OWN + "x = 1\n"}
         answers |= {"dan": by_chance, "eve": by_chance, "fay": untouched, "gus": untouched}
@@ -156,6 +178,22 @@ class IdenticalFiles(Reported):
             page.rows("identical", 2), [["sums.py", "hal", "solutions/01_sums/sums.py"]]
         )
         self.assertEqual([row["total"] for row in self.grade()[:2]], ["5", "5"])
+
+    def test_a_solution_is_still_one_with_a_name_or_a_blank_line(self):
+        copies = [f"# Ann Lee\n{RIGHT}", f'"""By Bo."""\n{RIGHT}', f"NAME = 'Cy'\n{RIGHT}"]
+        copies += [RIGHT.replace("\n", " \n\n"), RIGHT + "\n\n"]
+        others = [OWN, RIGHT + "a = 1\nb = 2\nc = 3\nd = 4\n"]
+        page = self.report({f"s{n}": source for n, source in enumerate(copies + others)})
+        self.assertEqual([row[1] for row in page.rows("identical")], ["s0 s1 s2 s3 s4"])
+
+    def test_the_same_written_answers_in_different_files(self):
+        self.add_exercise("08_checklist", part=2, checklist="")
+        for number, text in enumerate(["Heaps, I think.", "heaps I  think", "Queues", "", ""]):
+            self.submit(
+                {f"s{number}/checklist.py": f"EXPLANATIONS = {text!r}\nN = {number}\n{RIGHT}"}
+            )
+        page = self.report({}, "--only", "checklist")
+        self.assertEqual(page.texts("identical", "div/table/tbody/tr/td[2]"), ["s0 s1"])
 
     def test_files_that_python_cannot_read_are_compared_too(self):
         broken = b"# It worked on my laptop\ndef double(n):\n    n\n\x00 '\xff"
@@ -181,33 +219,8 @@ class IdenticalFiles(Reported):
     def test_one_persons_two_submissions_are_no_copies(self):
         roster = self.roster("student,student_id\nann,17\n")
         page = self.report({"17": OWN, "017": OWN}, *roster)
-        self.assertEqual([row[0] for row in page.rows("decisions")], ["ann 17", "ann 17"])
+        self.assertEqual([row[1] for row in page.rows("decisions")], ["ann 17 , ann 17"])
         self.assertEqual(page.rows("identical"), [])
-
-
-class WrittenAnswers(unittest.TestCase):
-    def test_each_way_to_have_no_answer_is_told_apart(self):
-        starter = CHECKLIST.starter("checklist.py")
-        for source, expected in [
-            (None, Gap.NO_FILE),
-            (starter, Gap.UNTOUCHED),
-            (starter.replace(b"\n", b"\r\n"), Gap.UNTOUCHED),
-            (b"EXPLANATIONS = ' '", Gap.UNTOUCHED),
-            (b"# 1. In a comment", Gap.NO_VARIABLE),
-            (b"EXPLANATIONS = 'It's broken'", Gap.UNPARSEABLE),
-            (b"EXPLANATIONS = input()", Gap.NOT_TEXT),
-            (starter + b"EXPLANATIONS += 'More'", Gap.NOT_TEXT),
-            (starter + b"EXPLANATIONS: str = 'Later'\nOTHER = 'No'", Written("Later", 0)),
-            ("\ufeffEXPLANATIONS = '''\n  1. é\n  2. b\n'''".encode(), Written("1. é\n2. b", 0)),
-            (b"EXPLANATIONS = '%s'" % (b"a" * 8003), Written("a" * MOST_CHARACTERS, 3)),
-        ]:
-            with self.subTest(source=source and source[-40:]):
-                self.assertEqual(written_answer(source, starter), expected)
-
-    def test_each_of_the_courses_prompts_has_two_marks(self):
-        found = prompts(CHECKLIST)
-        self.assertEqual([(p.number, len(p.marks)) for p in found], [(n, 2) for n in "12345"])
-        self.assertTrue(all(prompt.question.endswith("?") for prompt in found))
 
 
 class StudentsText(Reported):
@@ -226,8 +239,10 @@ class StudentsText(Reported):
         roster = self.roster("student,student_id\n<script>,1\nbob,2\n")
         page = self.report({}, "--only", "checklist", *roster)
         self.assertEqual(page.root.findall(".//script"), [])
-        self.assertEqual(page.texts("written", "div/div/article"), ["<script> 1 <script>1. Heaps"])
-        self.assertEqual(page.rows("written"), [[Gap.UNPARSEABLE.value, "bob 2"]])
+        self.assertEqual(
+            page.texts("written", "div/div/article"), ["<script> 1 not marked <script>1. Heaps"]
+        )
+        self.assertEqual(page.rows("written"), [[Gap.NO_VARIABLE.value, "bob 2"]])
         self.assertIn("printed: <script>", page.texts("teach")[0])
         self.assertIn("has no rubric", page.texts("written")[0])
         self.assertIn("has no solutions", page.texts("identical")[0])
