@@ -88,6 +88,7 @@ class Task2Pool(ExerciseTask):
     title = "Share variables"
     points = 1
     seconds = 10
+    concurrent = True
 
     def test_scopes(self):
         pool = variable_pool.VariablePool()

@@ -40,6 +40,7 @@ class Task3Run(ExerciseTask):
     title = "Run nodes side by side"
     points = 2
     seconds = 40
+    concurrent = True
 
     def test_examples(self):
         for text in ["a", "a b:a", "", "d:b+c b:a c:a a", "a b:a c:a+b", "a b:a+a", "a A:a"]:
@@ -243,6 +244,7 @@ class Task4Branches(ExerciseTask):
     title = "Follow branches"
     points = 2
     seconds = 40
+    concurrent = True
 
     def test_examples(self):
         for text in [

@@ -22,6 +22,7 @@ class Task5Failures(ExerciseTask):
     title = "Retry, fail and stop"
     points = 2
     seconds = 40
+    concurrent = True
 
     def test_failure(self):
         for text in ["bad a:bad b:a other c:other", "bad ok join:ok+bad", "bad a:bad.yes"]:

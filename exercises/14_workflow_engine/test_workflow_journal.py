@@ -116,6 +116,7 @@ class Task6Journal(ExerciseTask):
     title = "Survive a crash"
     points = 2
     seconds = 60
+    concurrent = True
 
     def setUp(self):
         self.folder = Path(
