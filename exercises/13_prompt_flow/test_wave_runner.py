@@ -368,6 +368,7 @@ def failing(minutes):
 class Task5Run(ExerciseTask):
     title = "Run the layers"
     points = 2
+    concurrent = True
     seconds = 15
 
     def test_examples(self):
@@ -457,6 +458,7 @@ class Task5Run(ExerciseTask):
 class Task6Stop(ExerciseTask):
     title = "Stop cleanly"
     points = 2
+    concurrent = True
     seconds = 15
 
     def test_failure(self):

@@ -513,6 +513,7 @@ class Task6Threads(ExerciseTask):
     title = "Serve many threads at once"
     points = 2
     seconds = 60
+    concurrent = True
 
     interleaver = Interleaver()
 
