@@ -64,6 +64,7 @@ def make_parser(arguments: list[str]) -> Parser:
     trace = commands.add_parser("trace")
     trace.add_argument("tasks", nargs="*", metavar="TASK", help="ID:PRIORITY[:DEP+DEP]")
     trace.add_argument("--page", action="store_true", help="step through it in a browser")
+    trace.add_argument("--code", action="store_true", help="show the real lines, which answer 03")
 
     drill = commands.add_parser("drill")
     drill.add_argument("--seed", type=int, metavar="N", help="default: new questions each time")
@@ -161,8 +162,9 @@ def run_command(course: Course, args: argparse.Namespace) -> int:
         case "trace":
             from exercises._kata.pages.trace import trace, trace_page
 
-            as_page = args.page or args.out
-            return trace_page(course, args.tasks, args.out) if as_page else trace(args.tasks)
+            if args.page or args.out or args.code:
+                return trace_page(course, args.tasks, args.out, args.code)
+            return trace(args.tasks)
         case "verify":
             from exercises._kata.authoring.verify import verify
 

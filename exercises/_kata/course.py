@@ -31,6 +31,7 @@ class TaskSpec:
     seconds: float
     module: str
     class_name: str
+    concurrent: bool = False  # it runs threads or an event loop
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,11 @@ class Exercise:
         return self.root / "solutions" / self.name
 
     @property
-    def lesson(self) -> Path:
-        """Not every exercise has one."""
-        return self.folder / "lesson.md"
+    def lessons(self) -> list[Path]:
+        """Its lesson.md and lesson_TOPIC.md, if any, in the order in which the README links them."""
+        paths = sorted([*self.folder.glob("lesson.md"), *self.folder.glob("lesson_*.md")])
+        readme = (self.folder / "README.md").read_text(encoding="utf-8-sig") if paths[1:] else ""
+        return sorted(paths, key=lambda path: readme.find(f"]({path.name}"))
 
     @property
     def short_name(self) -> str:
@@ -58,6 +61,11 @@ class Exercise:
     @property
     def part(self) -> int:
         return int(self._settings["part"])
+
+    @property
+    def is_warm_up(self) -> bool:
+        """A warm-up is handed out with the exercise after it, and counts only where it is named."""
+        return self.part == 0
 
     @property
     def answer_files(self) -> list[str]:
@@ -106,6 +114,11 @@ class Exercise:
             )
         return sorted(found, key=lambda task: task.number)
 
+    def task(self, number: int) -> TaskSpec:
+        if not 1 <= number <= len(self.tasks):
+            raise UsageError(f"{self.name} has tasks 1 to {len(self.tasks)}, and no task {number}")
+        return self.tasks[number - 1]
+
     def hints(self, task_number: int) -> list[str]:
         """The numbered items under the task's heading in hints.md."""
         text = (self.folder / "hints.md").read_text(encoding="utf-8-sig")
@@ -125,6 +138,10 @@ class Exercise:
         """
         starter = self.starter(name)
         return starter is not None and same_code(source, starter)
+
+    def is_begun(self) -> bool:
+        """Whether any answer file in its folder holds work."""
+        return not all(self.is_untouched(*file) for file in self.read_answer(self.folder).items())
 
     def unrecorded_starters(self) -> list[str]:
         """The answer files whose text is not the one that `record_starters` last saved."""
@@ -196,6 +213,12 @@ class Course:
         return sorted({*here, *recorded})
 
     @property
+    def required(self) -> list[str]:
+        """The names of Part 1's exercises, handed out yet or not."""
+        here = [exercise.name for exercise in self.exercises if exercise.part == 1]
+        return sorted({*here, *self._handout_record.get("required", [])})
+
+    @property
     def core_is_changed(self) -> bool:
         """Whether the code of scheduler.py differs from the course's own."""
         original = self.root / ORIGINAL_CORE
@@ -204,8 +227,8 @@ class Course:
 
     def record_for_handout(self) -> str:
         """The text of a handout's HANDOUT_RECORD. It is the same whichever exercises go out."""
-        lines = ["# Written by `handout`, for `progress`."]
-        lines += ["[checklist]"]
+        lines = ["# Written by `handout`, for `check` and `progress`."]
+        lines += [f"required = {json.dumps(self.required, ensure_ascii=False)}", "[checklist]"]
         for item in sorted({item for exercise in self.exercises for item in exercise.checklist}):
             lines.append(f"{item} = {json.dumps(self.exercises_showing(item), ensure_ascii=False)}")
         return "\n".join(lines) + "\n"
@@ -215,7 +238,7 @@ class Course:
         wanted = {name.casefold(), Path(name).resolve().name.casefold()}
         for exercise in self.exercises:
             number = exercise.name.partition("_")[0]
-            if wanted & {number, number.lstrip("0"), exercise.short_name, exercise.name}:
+            if wanted & {number, number.lstrip("0") or "0", exercise.short_name, exercise.name}:
                 return exercise
         names = ", ".join(exercise.name for exercise in self.exercises)
         raise UsageError(f"no exercise is called {name!r}; give the number or name of one: {names}")
@@ -267,4 +290,5 @@ def _task(module: str, node: ast.ClassDef) -> TaskSpec:
     if not isinstance(seconds, int | float):
         raise ValueError(f"{node.name} has `seconds = {seconds!r}`, but seconds must be a number")
     number = int(re.findall(r"\d+", node.name)[0])
-    return TaskSpec(number, title, points, seconds, module, node.name)
+    concurrent = bool(values.get("concurrent"))
+    return TaskSpec(number, title, points, seconds, module, node.name, concurrent)

@@ -1,5 +1,6 @@
 """The two zips that a teacher sends out: the students' handout, and a Gradescope autograder."""
 
+import itertools
 import json
 import os
 import posixpath
@@ -48,6 +49,9 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
     """Write the students' copy. Refuse if it might give away an answer, or promise wrong points."""
     if course.is_handout:
         raise UsageError("this copy is itself a handout; make one from the full course")
+    pairs = itertools.pairwise(course.exercises)
+    warm_ups = [first for first, second in pairs if first.is_warm_up and second in exercises]
+    exercises = [each for each in course.exercises if each in exercises + warm_ups]
     files = _course_files(course, exercises, FOR_LEARNERS)
     files[HANDOUT_RECORD] = course.record_for_handout().encode("utf-8")
     files[ORIGINAL_CORE] = files["scheduler.py"]
@@ -66,8 +70,8 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
             files[f"exercises/{exercise.name}/{name}"] = (exercise.folder / name).read_bytes()
     # An exercise builds on the lessons before it, whether or not their exercises are handed out.
     for exercise in course.exercises[: course.exercises.index(exercises[-1]) + 1]:
-        if exercise.lesson.is_file():
-            files[f"exercises/{exercise.name}/lesson.md"] = exercise.lesson.read_bytes()
+        for lesson in exercise.lessons:
+            files[f"exercises/{exercise.name}/{lesson.name}"] = lesson.read_bytes()
     for name in [name for name in files if name.endswith(".md")]:
         text = _without_marked_passages(files[name].decode("utf-8-sig"), name)
         files[name] = _unlinked(text, name, course, files).encode("utf-8")

@@ -173,10 +173,10 @@ def _docs(exercise: Exercise) -> Iterator[str]:
             yield f"exercise.toml: checklist item {item} names a task that does not exist"
     for folder in [exercise.folder, exercise.solution]:
         yield from wrong_examples(folder / "README.md", exercise.root, exercise.solution)
-    if exercise.lesson.is_file():
-        yield from wrong_examples(exercise.lesson, exercise.root)  # it may not use the solution
-        if "](lesson.md" not in readme:
-            yield "README.md has no link to lesson.md"
+    for lesson in exercise.lessons:
+        yield from wrong_examples(lesson, exercise.root)  # it may not use the solution
+        if f"]({lesson.name}" not in readme:
+            yield f"README.md has no link to {lesson.name}"
 
 
 def wrong_points(exercise: Exercise) -> Iterator[str]:

@@ -40,7 +40,7 @@ def assignment_of(course: Course, flags: dict[str, Any]) -> Assignment:
     if flags["only"]:
         exercises = course.select(flags["only"])
     elif flags["all"]:
-        exercises = course.exercises
+        exercises = [each for each in course.exercises if not each.is_warm_up]
     else:
         exercises = assignment.exercises or [each for each in course.exercises if each.part == 1]
     if not exercises:

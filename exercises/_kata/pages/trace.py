@@ -26,7 +26,7 @@ def trace(words: list[str]) -> int:
     return 0
 
 
-def trace_page(course: Course, words: list[str], out: Path | None) -> int:
+def trace_page(course: Course, words: list[str], out: Path | None, code: bool = False) -> int:
     graph = read_graph(_at_most(MOST_TASKS_DRAWN, words, "the page"))
     arrows = sum(len(node.depends_on) for node in graph)
     if arrows > MOST_ARROWS_DRAWN:

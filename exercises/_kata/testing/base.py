@@ -17,6 +17,7 @@ class ExerciseTask(unittest.TestCase):
     title: str
     points: int
     seconds: float  # optional: processor time for the whole task, if the default is too little
+    concurrent: bool  # optional: True if it runs threads or an event loop, so cannot be replayed
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

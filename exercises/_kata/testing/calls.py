@@ -62,6 +62,10 @@ class CallFailure(Failure):
 class Call:
     """One call to an answer, made at once. The methods judge what came back."""
 
+    count = 0  # how many calls this task has made
+    # Each call is made inside `around(its number)`. `replay` replaces this, to record one call.
+    around: Callable[[int], contextlib.AbstractContextManager[object]] = contextlib.nullcontext
+
     def __init__(self, function: Callable[..., Any], *args: Any, **options: Any) -> None:
         self.function = function
         self._sources = [_source(arg) for arg in args]
@@ -71,10 +75,12 @@ class Call:
         self.text = getattr(function, "__name__", "function") + self._arguments
         self.error: BaseException | None = None
         self._value = None
+        self.number = Call.count = Call.count + 1
         for listener in listeners:
             listener(self.text)
         try:
-            self._value = function(*self.args, **options)
+            with Call.around(self.number):
+                self._value = function(*self.args, **options)
         except (NotImplementedError, MemoryError):
             raise
         except (Exception, SystemExit) as error:
@@ -140,7 +146,9 @@ class Call:
         if expected:
             lines.append(f"expected: {expected}")
         failure = report(lines, rule, example=example, cause=cause_of(self.error))
-        raise CallFailure(str(failure), self, **vars(failure))
+        error = CallFailure(str(failure), self, **vars(failure))
+        error.call_number, error.expected = self.number, expected or getattr(rule, "expected", "")
+        raise error
 
     def note_on_history(self) -> str:
         """Say so if the call, pasted into a new Python, would not do what it did here."""

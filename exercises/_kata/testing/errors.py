@@ -23,6 +23,9 @@ PRINTERS = {"print", "pprint", "pprint.pprint", "pprint.pp", "sys.stdout.write",
 class Failure(AssertionError):
     """A test's verdict: the message for the learner, and the facts for the runner."""
 
+    call_number = 0  # which `Call` of the task failed, if one did. `replay` records that one.
+    expected = ""  # the right result, as text, if there is only one
+
     def __init__(
         self, message: str, *, cause: Cause = Cause.WRONG, rule: str = "", example: str = ""
     ) -> None:
@@ -32,7 +35,9 @@ class Failure(AssertionError):
         self.example = example  # the input that shows it
 
     def with_note(self, note: str) -> "Failure":
-        return Failure(f"{self}{note}", cause=self.cause, rule=self.rule, example=self.example)
+        failure = Failure(f"{self}{note}")
+        vars(failure).update(vars(self))
+        return failure
 
 
 class Broken(str):
@@ -101,7 +106,7 @@ def as_failure(error: BaseException) -> Failure:
 def explain(error: BaseException) -> str:
     place = _place(error)
     if isinstance(error, NotImplementedError):
-        return f"{NOT_STARTED}{place}"
+        return f"{NOT_STARTED}{place}{_below_the_raise(error)}"
     if isinstance(error, AssertionError) and not place:
         return str(error)  # a test's own verdict
     if isinstance(error, SystemExit):
@@ -139,6 +144,22 @@ def failed_print(error: BaseException) -> str:
                 continue
             if node.lineno <= line <= (node.end_lineno or node.lineno):
                 return f"{Path(file).name}, line {node.lineno}"
+    return ""
+
+
+def _below_the_raise(error: BaseException) -> str:
+    """Advice, if the line that raised the error has more code under it in the same block."""
+    for frame in traceback.extract_tb(error.__traceback__)[-1:]:
+        if not is_answer(frame.filename):
+            break
+        for node in ast.walk(ast.parse("".join(linecache.getlines(frame.filename)))):
+            body = getattr(node, "body", None)
+            for statement in body[:-1] if isinstance(body, list) else []:
+                if isinstance(statement, ast.Raise) and statement.lineno == frame.lineno:
+                    return (
+                        f"\nThe code below line {frame.lineno} never runs, because `raise` ends "
+                        f"the function. Delete this line: {frame.line}"
+                    )
     return ""
 
 
