@@ -73,11 +73,9 @@ def ready_at(graph, done):
     return [node.id for node in rules.ready_after(graph, done)]
 
 
-def require_ready(call, graph, done, name, expected):
+def waits_for(graph, name, done):
     [node] = [node for node in graph if node.id == name]
-    for other in node.depends_on:
-        if other not in done:
-            fail(call, ALL_DONE, f"{name!r} still waits for {other!r}.", expected)
+    return [other for other in node.depends_on if other not in done]
 
 
 def require_choice(call, graph, chosen, best, expected, when=""):
@@ -99,7 +97,8 @@ def finds_the_ready_tasks(graph):
         for name in found:
             if name in done:
                 fail(call, NOT_DONE, f"{name!r} is done.", expected)
-            require_ready(call, graph, done, name, expected)
+            for other in waits_for(graph, name, done):
+                fail(call, ALL_DONE, f"{name!r} still waits for {other!r}.", expected)
         for name in expected:
             if name not in found:
                 fact = f"{name!r} is not done, and has nothing left to wait for."
@@ -126,6 +125,8 @@ def chooses_the_most_urgent(graph):
 def makes_the_plan(graph):
     expected = rules.accepted_order(graph)
     call = Call(first_scheduler.make_plan, records(graph))
+    if len(expected) < len(graph):
+        call.require(call.error is None, "Even if there is a cycle, make_plan must return a plan.")
     plan = returned_ids(call, "make_plan", graph)
     for name in expected:
         if name not in plan:
@@ -135,7 +136,9 @@ def makes_the_plan(graph):
             rule = "The plan must leave out the blocked tasks."
             fail(call, rule, f"{name!r} can never become ready.", expected)
     for step, name in enumerate(plan):
-        require_ready(call, graph, plan[:step], name, expected)
+        for other in waits_for(graph, name, plan[:step]):
+            rule = "In the plan, each task must come after everything in its depends_on."
+            fail(call, rule, f"{name!r} depends on {other!r}, but comes before it.", expected)
     for step, (chosen, best) in enumerate(zip(plan, expected, strict=True)):
         when = f"After {plan[step - 1]!r}" if step else "At the start"
         when += f", you chose {chosen!r}, but {best!r} was ready too. "
