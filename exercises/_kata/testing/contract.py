@@ -5,21 +5,21 @@ from typing import Any
 
 from exercises._kata.graphs import Graph, Node, for_all, graph_of, random_graphs, records
 from exercises._kata.testing import faults, rules
-from exercises._kata.testing.calls import Call, Typed, same, shown
-from exercises._kata.testing.errors import Broken, Failure, with_clue
+from exercises._kata.testing.calls import Call, Typed, evaluate, same, shown
+from exercises._kata.testing.errors import MUST_RETURN, Broken, Failure, with_clue
+from exercises._kata.testing.growth import probe, returns_seen
 from scheduler import ScheduleCycleError, ScheduleInputError, parse_tasks
 
 Function = Callable[[Any], Any]
 
-CYCLE_RULE = "A cycle must raise the core's ScheduleCycleError, and no other exception."
+CYCLE_RULE = "A cycle must raise the core's ScheduleCycleError."
 SHORTER_ORDER = with_clue(
-    "A cycle is an error, never a shorter order.",
-    "When nothing is ready any more, check whether every task is in the order.",
+    CYCLE_RULE, "Your result leaves out the blocked tasks. At the end, check that none is missing."
 )
-PARSE_FIRST = (
-    "Let scheduler.parse_tasks see the fault. Do not loop over the input before it is checked, "
-    "and do not repair it by accident, as list(tasks) or copying only some fields does."
-)
+BLOCKED_RULE = "The error's `blocked` holds exactly the tasks that are on a cycle or wait for one."
+NO_STATE = "One call must not affect another: keep no data between calls."
+PARSE_FIRST = "scheduler.parse_tasks would refuse this input, but your code did not get to call it."
+REPAIRED = "scheduler.parse_tasks accepted what you gave it, so your copy has lost the fault."
 
 CHAIN_IDS = [f"t{n}" for n in range(1500, 0, -1)]
 CHAIN = Typed(
@@ -63,34 +63,32 @@ def own_graph(tasks: object, name: str, *, cycles: bool = False) -> Graph:
 
 def accepts_good_input(function: Function, order_of: Function = lambda result: result) -> None:
     """Empty, unusual and deep input. `order_of` finds the order in the function's result."""
-    for tasks, order, rule in [
-        ([], [], "No tasks give an empty order."),
-        (
-            UNUSUAL,
-            UNUSUAL_IDS,
-            "A tuple, any Mapping, any int and a subclass of list are all valid.",
-        ),
-        (CHAIN, CHAIN_IDS, "A chain has only one order."),
-    ]:
+    for tasks, order in [(Typed("[]"), []), (UNUSUAL, UNUSUAL_IDS), (CHAIN, CHAIN_IDS)]:
         call = Call(function, tasks)
-        call.require(tasks is not UNUSUAL or call.error is None, rule)
+        text = f"{MUST_RETURN} A tuple, any Mapping, any int and a subclass of list are all valid."
+        call.require(tasks is not UNUSUAL or call.error is None, Broken(text, MUST_RETURN))
         result = call.result
         try:
             found = order_of(result)
         except (TypeError, ValueError, LookupError, AttributeError):
-            call.fail("The result does not have the shape that the README gives.")
-        call.require(same(found, order), rule)
+            call.fail("The result must have the shape that the README gives.")
+        if not same(found, order):  # each of these inputs has only one valid order
+            broken = rules.dependencies_first(parsed_graph(evaluate(tasks)), found)
+            call.fail(broken or "", expected=f"the order {shown(order)}")
 
 
 def refuses_bad_input(function: Function) -> None:
     hidden = [(faults.listed(*faults.CYCLE, faults.GOOD, f.source), f) for f in faults.RELATIONS]
     for tasks, fault in faults.whole_inputs() + hidden:
         call = Call(function, _printable(tasks))
-        error = call.refused(
-            ScheduleInputError,
-            with_clue(f"{fault.rule} The core's parser checks this.", PARSE_FIRST),
-        )
-        call.require(not isinstance(error, ScheduleCycleError), f"Not a cycle error: {fault.rule}")
+        if not isinstance(call.error, ScheduleInputError):
+            with returns_seen() as seen:
+                probe(function, evaluate(_printable(tasks)))
+            parsed = [value for code, value in seen if code is parse_tasks.__code__]
+            clue = "" if None in parsed else REPAIRED if parsed else PARSE_FIRST  # None: it raised
+            call.refused(ScheduleInputError, with_clue(fault.rule, clue))
+        if isinstance(call.error, ScheduleCycleError):
+            call.fail(fault.rule, expected="raise ScheduleInputError, not ScheduleCycleError")
     leaves_iterator(function)
 
 
@@ -101,30 +99,29 @@ def leaves_iterator(function: Function) -> None:
 
 def reports_cycles(function: Function, make_input: Function = records) -> None:
     def check(graph: Graph) -> None:
-        blocked = tuple(sorted(rules.stuck(graph)))
-        if blocked:
+        if blocked := tuple(sorted(rules.stuck(graph))):
             call = Call(function, make_input(graph))
-            error = call.refused(ScheduleCycleError, CYCLE_RULE if call.error else SHORTER_ORDER)
-            if not same(error.blocked, blocked):
-                call.fail(_wrong_blocked(graph, error.blocked, blocked))
+            if not same(found := _blocked(call, blocked), blocked):
+                call.fail(_wrong_blocked(graph, found, blocked))
 
     for_all([*random_graphs(cycles=True, count=30), graph_of(TANGLED)], check)
 
 
 def reports_long_cycle(function: Function, tasks: Typed = RING) -> None:
     """`tasks` is one cycle through all of CHAIN_IDS."""
-    call = Call(function, tasks)
-    rule = "A cycle of any length must raise ScheduleCycleError. Use a loop, and not recursion."
-    error = call.refused(ScheduleCycleError, rule if call.error else SHORTER_ORDER)
-    rule = "The error's `blocked` holds every task that never became ready, however many there are."
-    call.require(same(error.blocked, tuple(sorted(CHAIN_IDS))), rule)
+    call, blocked = Call(function, tasks), tuple(sorted(CHAIN_IDS))
+    if not same(_blocked(call, blocked), blocked):
+        call.fail(BLOCKED_RULE, expected=f"all {len(blocked):,} ids in `blocked`")
+
+
+def _blocked(call: Call, blocked: tuple[str, ...]) -> Any:
+    """Require a cycle error, and return the ids that it names."""
+    is_shorter = call.error is None and isinstance(call.result, list | tuple)
+    is_shorter = is_shorter and not any(repr(name) in shown(call.result) for name in blocked)
+    return call.refused(ScheduleCycleError, SHORTER_ORDER if is_shorter else CYCLE_RULE).blocked
 
 
 def _wrong_blocked(graph: Graph, found: Any, blocked: tuple[str, ...]) -> Broken:
-    rule = (
-        "The error's `blocked` holds the members of every cycle and all that waits for "
-        "them, and no task that could run."
-    )
     name = rules.wrong_member(found, blocked) if rules.is_ids(found, tuple) else None
     if name is None:
         fault = "It must be a sorted tuple of ids."
@@ -136,8 +133,8 @@ def _wrong_blocked(graph: Graph, found: Any, blocked: tuple[str, ...]) -> Broken
         fault = f"{name!r} is missing: it is on a cycle."
     else:
         fault = f"{name!r} is missing: it is not on a cycle, but waits for one, so it never runs."
-    text = f"Your `blocked` is {shown(found)}. {fault} {rule}"
-    return Broken(text, rule, expected=f"blocked == {blocked}")
+    text = f"Your `blocked` is {shown(found)}. {fault} {BLOCKED_RULE}"
+    return Broken(text, BLOCKED_RULE, expected=f"blocked == {blocked}")
 
 
 def leaves_no_trace(function: Function, make_input: Function = records) -> None:
@@ -150,18 +147,33 @@ def leaves_no_trace(function: Function, make_input: Function = records) -> None:
             before = shown(call.result)
             Call(function, make_input(graph[::-1]))
             Call(function, make_input([graph[0]._replace(id="other", depends_on=())]))
-            call.require(
-                shown(call.result) == before,
-                with_clue(
-                    "A later call changed this result. Build a new one each time.",
-                    "A global, or a default argument such as order=[], is shared by all calls.",
-                ),
-            )
+            text = "A later call changed this result. Build a new one each time."
+            clue = "A global, or a default argument such as order=[], is shared by all calls."
+            call.require(shown(call.result) == before, Broken(text, NO_STATE, clue=clue))
 
     for_all([*random_graphs(count=15), *random_graphs(cycles=True, count=15)], check)
     if make_input is records:
         for fault in faults.RECORDS + faults.RELATIONS:
             Call(function, _printable(faults.listed(faults.GOOD, fault.source))).kept_input()
+    _starts_afresh(function, make_input)
+
+
+def _starts_afresh(function: Function, make_input: Function) -> None:
+    """A call is not affected by an earlier one on the same ids, even one that failed."""
+    chain = graph_of("a:0:b b:0:c c:0")  # it has only one valid order
+    first = Call(function, make_input(chain))
+    for earlier in ["a:0 b:0:a c:0:b", "a:0:b b:0:a c:0"]:
+        Call(function, tasks := make_input(graph_of(earlier)))
+        if isinstance(tasks, list):  # the caller uses the same list again
+            tasks[:] = make_input(chain)
+        again = Call(function, tasks if isinstance(tasks, list) else make_input(chain))
+        if first.error is None and isinstance(first.result, list | tuple | dict):
+            text = f"Earlier calls had the same ids, one with other dependencies. {NO_STATE}"
+            if again.error or again.result != first.result:
+                again.fail(Broken(text, NO_STATE), expected=shown(first.result))
+            text = f"This is the very object that an earlier call returned. {NO_STATE}"
+            is_new = isinstance(first.result, tuple) or again.result is not first.result
+            again.require(is_new, Broken(text, NO_STATE))
 
 
 def _printable(tasks: Typed) -> Typed:

@@ -32,6 +32,7 @@ def _faults(code: str, field: str, rule: str, sources: list[str]) -> list[Fault]
 
 GOOD = record("'ok'")  # the faulty records may depend on this one
 
+_NAMES = "A field's name must be exactly a str (no subclass)."
 _BAD_IDS = ["7", "None", "''", "' ok'", "'ok '", r"'ok\n'", r"'\u3000ok'", "b'ok'", "['ok']"]
 _BAD_IDS += ["StrSubclass('ok')", "UnhashableStr('ok')", "10**5000"]
 _BAD_PRIORITIES = ["'1'", "None", "1.0", "True", "False", "[1]", "IntEnum('Level', 'LOW').LOW"]
@@ -55,7 +56,7 @@ RECORDS = [
         + ["dict", "10**5000"],
     ),
     *(
-        Fault(source, "missing_field", field, f"A task must have the field {field!r}.")
+        Fault(source, "missing_field", field, "A task must have an id, a priority and depends_on.")
         for field, source in [
             ("id", "{'priority': 0, 'depends_on': []}"),
             ("priority", "{'id': 'bad', 'depends_on': []}"),
@@ -72,15 +73,12 @@ RECORDS = [
         "A task must not have an unknown field.",
     ),
     Fault(
-        "{StrSubclass('id'): 'bad', 'priority': 0, 'depends_on': []}",
-        "missing_field",
-        "",
-        "A field's name must be exactly a str: an instance of a subclass does not count as 'id'.",
+        "{StrSubclass('id'): 'bad', 'priority': 0, 'depends_on': []}", "missing_field", "", _NAMES
     ),
     *_faults(
         "unknown_field",
         "",
-        "A field's name must be a str. Check its type before you hash, sort or compare it.",
+        _NAMES,
         [record() + " | {7: 1}", record() + " | {None: 1, 'x': 1}", f"WithListKey({record()})"]
         + [record() + " | {10**5000: 1}"],
     ),
@@ -93,8 +91,7 @@ RECORDS = [
     *_faults(
         "invalid_priority",
         "priority",
-        "A priority is exactly an int. Check with type(): isinstance also accepts True and other "
-        "values whose type is a subclass of int.",
+        "A priority is exactly an int: not True or False, and not of another subclass of int.",
         [record(priority=bad) for bad in _BAD_PRIORITIES],
     ),
     *_faults(

@@ -11,7 +11,9 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
+from exercises._kata.testing.calls import listeners
 from exercises._kata.testing.errors import MUST_RETURN, Failure, cause_of, explain, is_answer
+from exercises._kata.testing.streams import spare_streams
 
 SMALL, LARGE = 100, 800
 ALLOWED = 18  # eight times the tasks: a heap takes 8 to 11 times the steps, a scan over 30
@@ -39,10 +41,18 @@ class OverBudget(BaseException):
 
 
 def near_linear(
-    function: Callable[[Any], object], make_input: Callable[[int], object], shape: str, advice: str
+    function: Callable[[Any], object],
+    make_input: Callable[[int], object],
+    shape: str,
+    advice: str | Callable[[str, int], str],
 ) -> None:
-    """Fail unless the steps grow about as the size does. `make_input` takes a size."""
+    """Fail unless the steps grow about as the size does. `make_input` takes a size.
+
+    `advice` may be a function of the file and the line that took the most steps.
+    """
     name = function.__name__
+    for listener in listeners:
+        listener(f"{name}(...)  # on {shape}, at size {SMALL} and then {LARGE}")
     tally: Tally = defaultdict(int)
     try:
         small = count_steps(functools.partial(function, make_input(SMALL)))
@@ -50,11 +60,12 @@ def near_linear(
     except OverBudget:
         file, line = max(tally, key=lambda place: tally[place])
         busiest = f"{file}, line {line}" if file else name
+        advice = advice(file, line) if callable(advice) else advice
         raise Failure(
             f"On {shape}, {name} took {small:,} steps at size {SMALL}.\n"
             f"At size {LARGE} it took over {ALLOWED} times as many, so it was stopped.\n"
             "Work that grows about as fast as the input would take 8 to 11 times as many.\n"
-            f"Most steps came from {busiest}.\n{advice}",
+            f"Most steps came from {busiest}.\n{advice}".rstrip(),
             rule="The work must grow about as the input does.",
             example=shape,
         ) from None
@@ -114,6 +125,14 @@ def count_steps(
     if steps > budget:  # a bare `except:` swallowed the signal
         raise OverBudget
     return steps
+
+
+def probe(function: Callable[..., Any], *args: object) -> Any:
+    """Call an answer quietly, to test a guess. Return None if it raises, or does not end soon."""
+    results = []
+    with spare_streams(), contextlib.suppress(Exception, SystemExit, OverBudget):
+        count_steps(lambda: results.append(function(*args)), budget=20_000)
+    return results[0] if results else None
 
 
 @functools.cache

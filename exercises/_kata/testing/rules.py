@@ -4,6 +4,7 @@ They follow the definitions, and share no idea with a solution.
 """
 
 import functools
+from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
@@ -50,34 +51,38 @@ def dependencies_first(graph: Graph, order: Any) -> str | None:
         return "The order must be a list of task ids."
     ids = [node.id for node in graph]
     if sorted(order) != sorted(ids):
-        for name in [*ids, *order]:
-            if name not in ids:
-                rule = "The order may hold only the input's ids"
-                return Broken(f"{rule}, and no task has the id {name!r}.", f"{rule}.")
-            if (times := order.count(name)) != 1:
-                rule = "Each task appears exactly once"
-                return Broken(f"{rule}, but {name!r} appears {times} times.", f"{rule}.")
-    place = {name: order.index(name) for name in ids}
+        name = wrong_member(order, ids) or ""
+        if name not in ids:
+            rule = "The order may hold only the input's ids"
+            return Broken(f"{rule}, and no task has the id {name!r}.", f"{rule}.")
+        rule = "Each task appears exactly once"
+        return Broken(f"{rule}, but {name!r} appears {order.count(name)} times.", f"{rule}.")
+    place = {name: step for step, name in enumerate(order)}
     for node in graph:
         for other in node.depends_on:
             if place[other] > place[node.id]:
                 text = f"{node.id!r} depends on {other!r}, so it must come after it."
-                rule = "Each task comes after its dependencies."
-                if any(place[name] < place[node.id] for name in node.depends_on):
-                    clue = "A task is ready after all of its dependencies, not after the first."
-                    return Broken(text, rule, clue=clue)
-                return Broken(text, rule)
+                return Broken(text, "Each task comes after its dependencies.")
     return None
 
 
-def best_choices(graph: Graph, order: Any, *, fifo: bool = False) -> str | None:
-    """A valid order that always takes the most urgent ready task; ties by id, or by input order."""
+def best_choices(
+    graph: Graph, order: Any, *, fifo: bool = False, rerun: clues.Rerun | None = None
+) -> str | None:
+    """A valid order that always takes the most urgent ready task; ties by id, or by input order.
+
+    With `rerun`, the answer's order on a second graph can tell similar mistakes apart.
+    """
     broken = dependencies_first(graph, order) or _worse_choice(graph, order, fifo)
     if not isinstance(broken, Broken) or len(graph) > MOST_DIAGNOSED:
         return broken
-    expected = repr(accepted_order(graph, fifo=fifo))
+    is_small = len(order) == len(graph) <= clues.MOST_TRACED
+    suspect = clues.suspect_of(graph, order, fifo, rerun) if is_small else None
+    if suspect is clues.LAYERS:
+        broken = Broken(f"{broken} {COMPETES}", COMPETES)
+    expected, clue = repr(accepted_order(graph, fifo=fifo)), suspect.clue if suspect else ""
     command = "" if fifo else clues.trace_command(graph)
-    return Broken(broken, broken.rule, expected=expected, clue=broken.clue, command=command)
+    return Broken(broken, broken.rule, expected=expected, clue=clue, command=command)
 
 
 def accepted_order(graph: Graph, *, fifo: bool = False) -> list[str]:
@@ -106,30 +111,16 @@ def _worse_choice(graph: Graph, order: list[str], fifo: bool) -> Broken | None:
         chosen = by_id[name]
         for rival in passed_over[step]:
             if reason := _beats(graph, rival, chosen, fifo):
-                return _explained(graph, order[:step], chosen, rival, reason, fifo)
+                when = f"After {order[step - 1]!r}" if step else "At the start"
+                case = f"{when}, {chosen.id!r} was chosen while {rival.id!r} was ready."
+                return Broken(f"{case} {reason}", reason.rule)
     return None
-
-
-def _explained(
-    graph: Graph, before: list[str], chosen: Node, rival: Node, reason: Broken, fifo: bool
-) -> Broken:
-    when = f"After {before[-1]!r}" if before else "At the start"
-    case = f"{when}, {chosen.id!r} was chosen while {rival.id!r} was ready."
-    clue = ""
-    if len(graph) <= MOST_DIAGNOSED:
-        clue = clues.wrong_choice(graph, before, chosen, rival, fifo)
-    if not fifo and clues.ready_at(rival, before) > clues.ready_at(chosen, before):
-        return Broken(f"{case} {COMPETES} {reason}", COMPETES, clue=clue)
-    return Broken(f"{case} {reason}", reason.rule, clue=clue)
 
 
 def wrong_member(found: Collection[str], wanted: Collection[str]) -> str | None:
     """The first id that is missing from `found`, is there too often, or does not belong."""
-    listed = list(found)
-    for name in sorted({*listed, *wanted}):
-        if listed.count(name) != (1 if name in wanted else 0):
-            return name
-    return None
+    times, once = Counter(found), Counter(set(wanted))
+    return min((name for name in times | once if times[name] != once[name]), default=None)
 
 
 def _beats(graph: Graph, rival: Node, chosen: Node, fifo: bool) -> Broken | None:

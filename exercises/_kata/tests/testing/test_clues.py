@@ -1,5 +1,6 @@
 """The message for a well-known mistake leads to its cause."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -48,9 +49,12 @@ class Messages(unittest.TestCase):
 
 class WrongOrders(Messages):
     def order_failure(self, function, graphs):
+        def rerun(graph):
+            return function(records(graph))
+
         def check(graph):
             call = Call(function, records(graph))
-            call.check(rules.best_choices(graph, call.result))
+            call.check(rules.best_choices(graph, call.result, rerun=rerun))
 
         return self.failure(for_all, graphs, check)
 
@@ -58,13 +62,31 @@ class WrongOrders(Messages):
         huge = 10**20
         graph = [Node("a b", huge + 1, ()), Node("Ω", huge, ("a b",)), Node("t1", huge, ())]
         failure = self.order_failure(inherits_priority, [graph])
-        self.assert_says(failure, "Does 'a' inherit the priority of 'c'", "trace a:1 b:0 c:0:a")
+        self.assert_says(failure, "priority of one that waits for it", "trace a:1 b:0 c:0:a")
         self.assertEqual(failure.rule, "The smaller priority goes first.")
 
     def test_layer_by_layer_is_named(self):
         failure = self.order_failure(layer_by_layer, random_graphs())
         self.assert_says(failure, "layer by layer")
         self.assertEqual(failure.rule, rules.COMPETES)
+
+    def test_each_suspect_is_told_from_all_the_others(self):
+        for fifo, suspect in itertools.product([False, True], clues.SUSPECTS):
+            order = list(clues._simulate(suspect, clues.TELLTALE, fifo))
+            if rules.best_choices(clues.TELLTALE, order, fifo=fifo):  # some are right in one mode
+                self.assertIs(clues.suspect_of(clues.TELLTALE, order, fifo, None), suspect)
+
+    def test_an_order_that_several_mistakes_give_gets_no_clue(self):
+        graph = graph_of("z:0 y:0:z a:0")
+        self.assertEqual(rules.best_choices(graph, ["z", "a", "y"], fifo=True).clue, "")
+        self.assertEqual(clues.wrong_choice(graph, ["z"], graph[2], graph[1], True), "")
+
+    def test_an_unknown_mistake_gets_no_clue(self):
+        def largest_id_first(tasks):
+            by_id = sorted(tasks, key=lambda task: task["id"], reverse=True)
+            return rules.accepted_order(contract.parsed_graph(by_id), fifo=True)
+
+        self.assertNotIn("clue:", str(self.order_failure(largest_id_first, random_graphs())))
 
     def test_the_trace_command_runs_and_gives_the_expected_order(self):
         broken = rules.best_choices(graph_of("a:-1:b+c b:1 c:0"), ["b", "c", "a"])

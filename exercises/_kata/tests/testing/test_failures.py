@@ -60,7 +60,7 @@ class Fields(unittest.TestCase):
             ("a:0", ["a", "a"], "Each task appears exactly once."),
             ("a:0 b:0:a", ["b", "a"], "Each task comes after its dependencies."),
             ("a:1 b:0", ["a", "b"], "The smaller priority goes first."),
-            ("a:1 b:0:a c:2", ["a", "c", "b"], rules.COMPETES),
+            ("a:1 b:0:a c:2", ["a", "c", "b"], "The smaller priority goes first."),
         ]:
             self.assertEqual(rules.best_choices(graph_of(text), order).rule, rule)
         self.assertIsNone(rules.best_choices(graph_of("a:1 b:0:a c:2"), ["a", "b", "c"]))
