@@ -8,7 +8,9 @@ so each input is built to make one kind of bias far wider. No draw depends on th
 import math
 from typing import NamedTuple
 
+from given_dispatch_rules import SOME_ITEM
 from given_dispatch_script import Script
+from given_dispatch_worlds import NOT_OPEN
 
 from exercises._kata.testing.errors import Broken
 
@@ -22,6 +24,9 @@ class Lottery(NamedTuple):
     chance: float
     draws: int
     clue: str
+    # The chances that the clue's mistake would give. There are none if the clue only says how this
+    # lottery differs from the first one, which has passed by then.
+    suspects: tuple[float, ...] = ()
     annotations: str = "[]"
 
 
@@ -31,27 +36,31 @@ LOTTERIES = [
         "[Item(name, 'p', 'b') for name in 'xy']",
         chance=1 / 2,
         draws=1600,
-        clue="Choose with the dispatcher's rng. If you draw an index, check its range: "
+        clue="This is the count for a choice among three, of which two give the same item. "
         "randint(a, b) includes b, and randrange(a, b) does not.",
+        suspects=(1 / 3, 2 / 3),
     ),
     Lottery(
         "[Item('x', 'p', 'high', 1, 0, 0), Item('y', 'p', 'b', 100, 100, 100)]",
         chance=1 / 2,
         draws=300,
-        clue="Uniform sampling ignores priority, sequence_order, created_at and score.",
+        clue="Your choice was fair when the items differed only in their ids. "
+        "Uniform sampling ignores priority, sequence_order, created_at and score.",
     ),
     Lottery(
         "[Item('x', 'p', 'b'), Item('y', 'p', 'b')]",
         annotations="[Annotation('x', 'bob')] * 19",
         chance=1 / 2,
         draws=300,
-        clue="An item with more room is not more likely, and not less likely.",
+        clue="Your choice was fair when neither item had an annotation. "
+        "An item with more room is not more likely, and not less likely.",
     ),
     Lottery(
         "[Item('x', 'p', 'high')] + [Item(f'y{n}', 'p', 'b') for n in range(19)]",
         chance=1 / 20,
         draws=300,
         clue="If you choose a batch first, the items of a small batch are more likely.",
+        suspects=(1 / 2,),
     ),
     Lottery(
         "[Item('x', 'p', 'b'), *(Item(f'x{n}', 'p', 'closed') for n in range(30)),\n"
@@ -60,18 +69,21 @@ LOTTERIES = [
         draws=300,
         clue="Only x and y are candidates. If you start at a random item and move on to the "
         "next candidate, one that follows many other items is more likely.",
+        suspects=(1 / 32, 31 / 32),
     ),
     Lottery(
         "[Item(f'{letter}{n}', 'p', 'b') for letter in 'wx' for n in range(120)]",
         chance=1 / 2,
         draws=100,
         clue="Choose among all the candidates, not only the first ones or the last ones.",
+        suspects=(0, 1),
     ),
     Lottery(
         "[Item(name, 'p', 'b') for name in 'wxy']",
         chance=1 / 3,
         draws=1600,
         clue="Rounding a random number gives the first and the last index half of their chance.",
+        suspects=(1 / 2,),
     ),
 ]
 
@@ -85,25 +97,35 @@ def hold(script: Script, lottery: Lottery) -> None:
         "rng=Random(seed))"
     )
     draw(script, "new(n).next_item(ann, 'p')", lottery.draws)
-    counted = "sum(item.id.startswith('x') for item in drawn)"
-    require_about(script, counted, lottery.draws, lottery.chance, lottery.clue)
+    if closed := [item.id for item in script.names["drawn"] if item.batch_id == "closed"]:
+        rule = f"An item is not a candidate if {NOT_OPEN}."
+        script.fail(Broken(f"{closed[0]!r} was drawn. {rule}", rule))
+    count = script.result("sum(item.id.startswith('x') for item in drawn)")
+    fits = [_fits(count, lottery.draws, chance) for chance in lottery.suspects]
+    clue = lottery.clue if any(fits) or not lottery.suspects else ""
+    require_about(script, count, lottery.draws, lottery.chance, clue=clue)
 
 
 def draw(script: Script, call: str, times: int) -> None:
     """Make the call for each n in range(times), and keep the items in `drawn`."""
-    drawn = script.call(f"[{call} for n in range({times})]", keep_as="drawn")
-    all_items = isinstance(drawn, list) and all(isinstance(i, script.module.Item) for i in drawn)
-    script.require(all_items, "There is a candidate each time, so each call must return an Item.")
+    drawn = script.result(f"[{call} for n in range({times})]", keep_as="drawn")
+    all_items = all(isinstance(item, script.module.Item) for item in drawn)
+    script.require(all_items, SOME_ITEM)
 
 
-def require_no_pattern(script: Script, clue: str) -> None:
+def require_no_pattern(script: Script) -> None:
     """With two candidates, a new draw repeats the one before it half of the time."""
-    counted = "sum(one == other for one, other in zip(drawn, drawn[1:]))"
-    clue = f"This counts the draws that gave the same item as the draw before. {clue}"
-    require_about(script, counted, len(script.names["drawn"]) - 1, 1 / 2, clue)
+    script.lines.append("# How many draws gave the same item as the draw before?")
+    count = script.result("sum(one == other for one, other in zip(drawn, drawn[1:]))")
+    require_about(script, count, len(script.names["drawn"]) - 1, 1 / 2)
 
 
-def require_about(script: Script, counted: str, draws: int, chance: float, clue: str) -> None:
+def require_about(script: Script, count: int, draws: int, chance: float, clue: str = "") -> None:
     mean, margin = draws * chance, 3.5 * math.sqrt(draws)
-    if abs(script.call(counted) - mean) > margin:
+    if abs(count - mean) > margin:
         script.fail(Broken(FAIR, FAIR, expected=f"about {mean:.0f} out of {draws}", clue=clue))
+
+
+def _fits(count: int, draws: int, chance: float) -> bool:
+    """Is the count within four standard deviations of what this chance gives?"""
+    return abs(count - draws * chance) <= 4 * math.sqrt(draws * chance * (1 - chance))

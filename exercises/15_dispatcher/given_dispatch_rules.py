@@ -10,6 +10,9 @@ from typing import Any, NamedTuple
 from exercises._kata.testing.errors import Broken
 
 BY_ID = "a tie goes to the smaller id, compared as a string"
+SAME_ITEM = "A user who holds a live lock gets that item again."
+SOME_ITEM = "If there is a candidate, next_item returns one."
+IN_ORDER = "A candidate keeps its place in the order, whoever holds or held a lock on it."
 
 
 class World(NamedTuple):
@@ -42,12 +45,14 @@ class Referee:
         self.now: float = 0
         self.expiries: dict[tuple[str, str], float] = {}  # by user id and item id
         self.marked: set[str] = set()
+        self._ever_lent: set[str] = set()
 
     def lock(self, user: Any, item_id: str) -> float:
         expiry: float = (
             self.now + self.projects[self.items[item_id].project_id].task_lock_ttl_seconds
         )
         self.expiries[user.id, item_id] = expiry
+        self._ever_lent.add(item_id)
         return expiry
 
     def why_no_lock(self, user_id: str, item_id: str) -> str | None:
@@ -64,13 +69,11 @@ class Referee:
         """Name the rule that next_item broke, or note the new lock and return None."""
         items = self.items.values()
         if given is not None and given not in items:
-            return "Return one of the dispatcher's Items, or None."
+            return "next_item returns one of the dispatcher's Items, or None."
         for item in items:
             if item.project_id == project_id and not self.why_no_lock(user.id, item.id):
-                rule = Broken(
-                    f"{user.id} holds a live lock on {item.id!r}, and so gets that item again.",
-                    "A user who holds a live lock gets that item again.",
-                )
+                text = f"{user.id} holds a live lock on {item.id!r}, and so gets that item again."
+                rule = Broken(text, SAME_ITEM, expected=f"the item {item.id!r}")
                 return None if given == item else rule
         candidates = [item for item in items if not any(self._obstacles(user, project_id, item))]
         if given is None:
@@ -80,43 +83,56 @@ class Referee:
             return Broken(
                 f"{first.id!r} is a candidate, so the result must not be None. "
                 f"{self._why_candidate(first)}{self._old_locks(first)}",
-                "If there is a candidate, next_item returns one.",
+                SOME_ITEM,
+                expected=self._expected(candidates),
             )
         [chosen] = [item for item in items if item == given]
-        for obstacle in self._obstacles(user, project_id, chosen):
+        for obstacle, general in self._obstacles(user, project_id, chosen):
             return Broken(
                 f"{chosen.id!r} is not a candidate: {obstacle}.{self._old_locks(chosen)}",
-                "next_item returns only a candidate.",
+                f"An item is not a candidate if {general}.",
+                expected=self._expected(candidates),
             )
         for rival in candidates if self.facts.ordered else []:
             if reason := self._beats(rival, chosen):
                 notes = self._old_locks(rival) + self._old_locks(chosen)
+                # The order itself may be right, and only a lock has moved the item.
+                lent = self._ever_lent & {rival.id, chosen.id}
                 return Broken(
                     f"{rival.id!r} is a candidate, and comes before {chosen.id!r}: "
                     f"{reason}.{notes}",
-                    f"Among candidates, {reason}.",
+                    IN_ORDER if lent else f"Among candidates, {reason}.",
+                    expected=self._expected(candidates),
                 )
         self.lock(user, chosen.id)
         return None
 
-    def _obstacles(self, user: Any, project_id: str, item: Any) -> Iterator[str]:
+    def _expected(self, candidates: list[Any]) -> str:
+        best = candidates
+        if self.facts.ordered:
+            best = [one for one in best if not any(self._beats(other, one) for other in best)]
+        return " or ".join(f"the item {item.id!r}" for item in best) or "None"
+
+    def _obstacles(self, user: Any, project_id: str, item: Any) -> Iterator[tuple[str, str]]:
+        """Yield each reason why the item is no candidate: for this case, and in general."""
         limit = self.projects[project_id].maximum_annotations
         valid, holders = self._annotators(item), self._holders(item)
         if item.project_id != project_id:
-            yield "it is in another project"
+            yield "it is in another project", "it is in another project"
         if item.id in self.marked:
-            yield "it is finished, because mark_labelled was called for it"
+            reason = "mark_labelled was called for it"
+            yield f"it is finished, because {reason}", reason
         if len(valid) >= limit:
-            yield (
-                f"it is finished. It has {len(valid)} valid annotation(s), and needs {limit}. "
-                "Every valid annotation counts, even two by the same user"
-            )
+            reason = f"it is finished. It has {len(valid)} valid annotation(s), and needs {limit}"
+            if len(set(valid)) < limit:
+                reason += ". Every valid annotation counts, even two by the same user"
+            yield reason, "it has maximum_annotations valid annotations, or more"
         if user.id in valid:
-            yield f"{user.id} has a valid annotation on it"
-        if reason := self.facts.barred.get((user.id, item.batch_id)):
-            yield reason
+            yield f"{user.id} has a valid annotation on it", "the user has a valid annotation on it"
+        if barred := self.facts.barred.get((user.id, item.batch_id)):
+            yield barred, barred
         if len(valid) + len(holders) >= limit:
-            yield f"it has no room, with {self._room(item)}"
+            yield f"it has no room, with {self._room(item)}", "live locks leave no room on it"
 
     def _annotators(self, item: Any) -> list[str]:
         """The user of each valid annotation on the item."""

@@ -1,20 +1,33 @@
 """Run calls on a dispatcher as lines of Python, so that a failure can be pasted and repeated."""
 
 import dataclasses
+import functools
 from collections.abc import Iterator
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple, NoReturn
 
 from given_dispatch_rules import Facts, Referee, World
 
 from exercises._kata.graphs import failure_of, shrink
 from exercises._kata.testing import calls
-from exercises._kata.testing.errors import Broken, Cause, as_failure, cause_of, explain, report
+from exercises._kata.testing.errors import (
+    MUST_RETURN,
+    Broken,
+    Cause,
+    as_failure,
+    cause_of,
+    explain,
+    report,
+)
 from exercises._kata.testing.threads import watched_mutexes
 from exercises._kata.testing.variants import fresh_copy
 
 _IMPORTS = "from math import inf; from random import Random"
 _PLAIN = Facts()
+REPEATABLE = (
+    "The same calls on a new dispatcher give the same results: "
+    "dispatchers share no state, and make random choices only with rng."
+)
 
 
 class Step(NamedTuple):
@@ -38,45 +51,69 @@ def source(record: Any) -> str:
     return f"{type(record).__name__}({', '.join(arguments)})"
 
 
+@functools.cache
+def compiled(code: str, mode: str = "eval") -> CodeType:
+    """The tests run the same few lines thousands of times."""
+    return compile(code, "<string>", mode)
+
+
 class Script:
     """A dispatcher `d`, whose clock reads the variable `now`, and the lines run on it so far."""
 
-    def __init__(self, module: ModuleType, world: World | None, users: list[Any]) -> None:
+    def __init__(
+        self, module: ModuleType, world: World | None, users: list[Any], seed: int = 0
+    ) -> None:
         """Without a world there is no `d`: the script makes its own dispatchers."""
         self.module = module
         self._cause = Cause.WRONG  # until a line raises an error that tells more
         self.names = dict(vars(module))
         self.lines = [f"from dispatcher import *; {_IMPORTS}"]
-        exec(_IMPORTS, self.names)
+        exec(compiled(_IMPORTS, "exec"), self.names)
         self.run("; ".join(["now = 0", *(f"{user.id} = {source(user)}" for user in users)]))
         if world:
             lists = "".join(f"    [{', '.join(map(source, records))}],\n" for records in world)
             with watched_mutexes():
-                self.run(f"d = Dispatcher(\n{lists}    clock=lambda: now, rng=Random(0))")
+                self.run(f"d = Dispatcher(\n{lists}    clock=lambda: now, rng=Random({seed}))")
+
+    def announce(self, *coming: str) -> None:
+        """Tell the runner what is about to run, in case it never ends."""
+        for listener in calls.listeners:
+            listener("\n".join([*self.lines, *coming]))
 
     def run(self, statement: str) -> None:
+        error = self._outcome(statement, "exec")
+        if error is not None:
+            self.note(statement, error)
+            self.fail(MUST_RETURN)
         self.lines.append(statement)
-        exec(statement, self.names)
+
+    def result(self, expression: str, keep_as: str = "") -> Any:
+        """Return what the expression gives. The test fails if it raises."""
+        outcome = self.call(expression, keep_as)
+        self.require(succeeded(outcome), MUST_RETURN)
+        return outcome
 
     def call(self, expression: str, keep_as: str = "") -> Any:
         """Return what the expression gives, or the exception that it raises."""
-        for listener in calls.listeners:
-            listener("\n".join([*self.lines, expression]))
-        try:
-            outcome = eval(expression, self.names)
-        except (NotImplementedError, MemoryError):
-            raise
-        except Exception as error:
-            outcome = error
+        outcome = self._outcome(expression, "eval")
         if keep_as:
             self.names[keep_as] = outcome
             expression = f"{keep_as} = {expression}"
         self.note(expression, outcome)
         return outcome
 
+    def _outcome(self, code: str, mode: str) -> Any:
+        self.announce(code)
+        try:
+            return eval(compiled(code, mode), self.names)
+        except (NotImplementedError, MemoryError):
+            raise
+        except (Exception, SystemExit) as error:
+            return error
+
     def note(self, expression: str, outcome: object) -> None:
         if isinstance(outcome, BaseException):
-            text = f"raised {explain(outcome)}"
+            text = f"raised {explain(outcome).removeprefix(self.module.__name__ + '.')}"
             if cause_of(outcome) is not Cause.WRONG:
                 self._cause = cause_of(outcome)
         elif isinstance(outcome, self.module.Item):
@@ -91,9 +128,17 @@ class Script:
         if not holds:
             self.fail(rule)
 
-    def fail(self, rule: str) -> NoReturn:
+    def expect(self, holds: object, rule: str, expected: str) -> None:
+        if not holds:
+            self.fail(Broken(rule, rule, expected=expected))
+
+    def fail(self, rule: str, *remarks: str) -> NoReturn:
         example = "\n".join(self.lines)
-        raise report(["These lines:", example], rule, example=example, cause=self._cause)
+        raise report(["These lines:", example, *remarks], rule, example=example, cause=self._cause)
+
+
+def succeeded(outcome: object) -> bool:
+    return not isinstance(outcome, BaseException)
 
 
 def play(module: ModuleType, world: World, steps: list[Step], facts: Facts = _PLAIN) -> list[Any]:
@@ -107,10 +152,9 @@ def play(module: ModuleType, world: World, steps: list[Step], facts: Facts = _PL
     except AssertionError as error:
         case = world, steps
         if not failure_of(lambda case: check(case, fresh_copy(module)), case):
-            raise as_failure(error).with_note(
-                "\nnote:     In a new Python these lines pass. Do dispatchers share a "
-                "global or a class\n          attribute, or is chance taken from outside rng?"
-            ) from None
+            example = as_failure(error).example
+            remark = "The last line went wrong. With your file loaded anew, the same lines passed."
+            raise report(["These lines:", example, remark], REPEATABLE, example=example) from None
         raise shrink(case, error, check, _simpler) from None
 
 
@@ -126,8 +170,7 @@ def _play(module: ModuleType, world: World, steps: list[Step], facts: Facts) -> 
             referee.now += target
             script.run(f"now = {referee.now}")
         elif action == "next_item":
-            item = script.call(f"d.next_item({user.id}, {target!r})")
-            script.require(not isinstance(item, Exception), "This call is valid: it must return.")
+            item = script.result(f"d.next_item({user.id}, {target!r})")
             if broken := referee.judge_next(user, target, item):
                 script.fail(broken)
             given.append(item and item.id)
@@ -142,13 +185,13 @@ def _act(script: Script, referee: Referee, step: Step) -> None:
     action, user, item_id, label = step
     if action == "mark_labelled":
         outcome = script.call(f"d.mark_labelled({item_id!r})")
-        script.require(not isinstance(outcome, Exception), "Any item may be marked, at any time.")
+        script.require(succeeded(outcome), "mark_labelled accepts any item, at any time.")
         referee.marked.add(item_id)
         return
     extra = f", {label!r}" if action == "submit" else ""
     outcome = script.call(f"d.{action}({user.id}, {item_id!r}{extra})")
     if action == "release":
-        script.require(not isinstance(outcome, Exception), "With a lock or not, release returns.")
+        script.require(succeeded(outcome), "release does not raise, with a lock or without one.")
         referee.expiries.pop((user.id, item_id), None)
     elif why := referee.why_no_lock(user.id, item_id):
         refused = isinstance(outcome, script.module.LockError)
@@ -157,9 +200,10 @@ def _act(script: Script, referee: Referee, step: Step) -> None:
             Broken(
                 f"{why} So {action} must raise LockError.",
                 f"Without a live lock, {action} must raise LockError.",
+                expected="raise LockError",
             ),
         )
-    elif isinstance(outcome, Exception):
+    elif not succeeded(outcome):
         expiry = referee.expiries[user.id, item_id]
         script.fail(
             Broken(
@@ -169,20 +213,19 @@ def _act(script: Script, referee: Referee, step: Step) -> None:
         )
     elif action == "renew":
         expiry = referee.lock(user, item_id)
-        rule = Broken(
-            f"renew returns the new expiry, now + task_lock_ttl_seconds = {expiry}.",
-            "renew returns the new expiry.",
-        )
-        script.require(outcome == expiry, rule)
+        rule = "renew returns the new expiry, which is now + task_lock_ttl_seconds."
+        script.expect(outcome == expiry, rule, str(expiry))
     else:
         del referee.expiries[user.id, item_id]
         referee.annotations.append(script.module.Annotation(item_id, user.id, label))
     if action == "submit":
         expected = tuple(each for each in referee.annotations if each.item_id == item_id)
-        adds_one = "A submit adds one Annotation at the end, unless it is refused."
-        listed = ", ".join(map(source, expected)) or "nothing"
-        if script.call(f"d.annotations({item_id!r})") != expected:
-            script.fail(Broken(f"{adds_one} Expected a tuple of: {listed}", adds_one))
+        rule = "submit adds its Annotation at the end, and changes no other."
+        if not succeeded(outcome):
+            rule = "A submit that is refused changes no annotation."
+        script.expect(
+            script.result(f"d.annotations({item_id!r})") == expected, rule, repr(expected)
+        )
 
 
 def _rebuilt(module: ModuleType, record: Any) -> Any:

@@ -1,12 +1,13 @@
 """Tests for dispatcher.py. They ask for nothing that README.md does not state."""
 
+import contextlib
 import itertools
 import math
 import random
 import sys
 import threading
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
@@ -15,8 +16,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 import dispatcher
 from dispatcher import Annotation, Batch, Dispatcher, Item, Project, User
 from given_dispatch_chance import LOTTERIES, draw, hold, require_no_pattern
-from given_dispatch_rules import Facts, World
-from given_dispatch_script import Script, Step, play
+from given_dispatch_races import LATE, Race
+from given_dispatch_rules import SAME_ITEM, SOME_ITEM, Facts, World
+from given_dispatch_script import REPEATABLE, Script, Step, compiled, play, source
 from given_dispatch_worlds import (
     ASSIGNED,
     BY_AGE,
@@ -34,22 +36,22 @@ from given_dispatch_worlds import (
 )
 
 from exercises._kata.graphs import SEED
-from exercises._kata.testing import Call, ExerciseTask
-from exercises._kata.testing.errors import Broken, Failure, cause_of, explain, report
+from exercises._kata.testing import Call, ExerciseTask, calls
+from exercises._kata.testing.errors import Broken, cause_of, explain, report
 from exercises._kata.testing.growth import near_linear
-from exercises._kata.testing.threads import DEADLOCK_SECONDS, Interleaver, Racer, watched_mutexes
+from exercises._kata.testing.threads import DEADLOCK_SECONDS, Racer, watched_mutexes
 from exercises._kata.testing.variants import fresh_copy
 
 STATUSES = OPEN + CLOSED
 ASSIGNEES = [None, "ann", "bob", "", "Ann", "anna"]
 KEEP_LISTS = "The caller's lists are never changed."
-NO_SHARING = "Two dispatchers share no state. Is yours in a global or a class attribute?"
+NO_SHARING = "Two dispatchers share no state."
 SECOND_DISPATCHER = "other = Dispatcher([Project('p')], [Batch('b')], [Item('x', 'p', 'b')])"
-ann, bob, eve = User("ann"), User("bob"), User("eve")
+ann, bob, eve, joe, kim = map(User, ["ann", "bob", "eve", "joe", "kim"])
 ANN_ASKS, BOB_ASKS = "d.next_item(ann, 'p')", "d.next_item(bob, 'p')"
 SUBMIT, RENEW, RELEASE = "d.submit(ann, 'x', 'cat')", "d.renew(ann, 'x')", "d.release(ann, 'x')"
 MARK = "d.mark_labelled('x')"
-BOB_ASKS_LATE = f"(now := 60) and {BOB_ASKS}"  # the clock moves on first
+EVE_ASKS, COUNT = "d.next_item(eve, 'p')", "len(d.annotations('x'))"
 
 
 def ask(user, project_id="p"):
@@ -85,20 +87,34 @@ def play_random_scripts(actions):
         play(dispatcher, world, steps, facts)
 
 
-def succeeded(outcome):
-    return not isinstance(outcome, Exception)
+def second_life(first_life, meanwhile=()):
+    """ann locks x, and first_life follows. None of that may harm the next lock, or outlast it."""
+    start = [ask(ann)]
+    for step in first_life:
+        start += [wait(10), step]
+    for takers, maximum in itertools.product([[ann], [bob], [bob, ann]], [1, 2]):
+        steps = [*start, wait(10), *map(ask, takers), *meanwhile]
+        # In the new lock's last second, every earlier expiry has passed. Then it expires too.
+        steps += [wait(59), ask(eve), ask(joe), ask(takers[-1]), wait(1), ask(kim)]
+        play(dispatcher, world_of("xy", maximum_annotations=maximum), steps)
 
 
 def refuses(expressions):
     for expression in expressions:
         script = Script(dispatcher, world_of("x"), [ann])
-        rule = "Bad input raises ValueError. Keep the starter's checks."
-        script.require(isinstance(script.call(expression), ValueError), rule)
+        rule = "An unknown or repeated id, or a setting that makes no sense, raises ValueError."
+        script.expect(isinstance(script.call(expression), ValueError), rule, "raise ValueError")
+
+
+def check_no_sharing(script):
+    """`other` has its own item x, which is free whatever was done with the x of `d`."""
+    item = script.result("other.next_item(bob, 'p')")
+    script.expect(isinstance(item, Item), NO_SHARING, "the item 'x'")
 
 
 def script_with_lists(sampling):
     """The lists are in no sorted order, so that sorting one in place shows."""
-    script = Script(dispatcher, None, [ann])
+    script = Script(dispatcher, None, [ann, bob])
     script.run(
         "def make_lists(): return (\n"
         f"    [Project('q'), Project('p', {sampling!r})], [Batch('c'), Batch('b', priority=1)],\n"
@@ -223,8 +239,7 @@ class Task2Candidates(ExerciseTask):
     def test_own_copy(self):
         for sampling in SAMPLINGS:
             script = script_with_lists(sampling)
-            item = script.call("d.next_item(ann, 'p')")
-            script.require(isinstance(item, Item), "This must work with the default clock and rng.")
+            script.require(isinstance(script.result(ANN_ASKS), Item), SOME_ITEM)
             script.require(script.call("lists == make_lists()"), KEEP_LISTS)
 
 
@@ -321,11 +336,9 @@ class Task3Sampling(ExerciseTask):
         script, again = Script(dispatcher, world, []), Script(dispatcher, world, [])
         for each in [script, again]:
             draw(each, "d.next_item(User(str(n)), 'p')", 600)
-        require_no_pattern(script, "Do not shuffle only once, and do not let the items take turns.")
-        script.require(
-            again.names["drawn"] == script.names["drawn"],
-            "Run twice, these lines gave different items. All chance must come from rng.",
-        )
+        require_no_pattern(script)
+        if again.names["drawn"] != script.names["drawn"]:
+            again.fail(REPEATABLE, "Run twice, these lines gave different items.")
 
 
 class Task4Locks(ExerciseTask):
@@ -374,8 +387,9 @@ class Task4Locks(ExerciseTask):
         steps = [ask(bob), ask(ann), wait(60), ask(ann)]
         example(world_of("xy"), steps, ["x", "y", "x"])
         script = Script(dispatcher, world_of("xy", sampling="uniform"), [ann])
+        script.lines.append("# (now := now + 60) lets ann's lock expire before each call.")
         draw(script, "(now := now + 60) and d.next_item(ann, 'p')", 200)
-        require_no_pattern(script, "(now := now + 60) lets ann's lock expire before each call.")
+        require_no_pattern(script)
 
     def test_next_best_item(self):
         for sampling, rule in [("sequence", BY_ORDER), ("uncertainty", BY_SCORE)]:
@@ -392,10 +406,16 @@ class Task4Locks(ExerciseTask):
 
     def test_equal_users(self):
         script = Script(dispatcher, world_of("xy"), [ann])
-        first = script.call("d.next_item(ann, 'p')")
-        second = script.call("d.next_item(User(' ann'.strip()), 'p')")
-        rule = "This is the same user, who gets the same item. Compare ids with ==, not with `is`."
-        script.require(isinstance(first, Item) and first == second, rule)
+        first = script.result(ANN_ASKS)
+        script.require(isinstance(first, Item), SOME_ITEM)
+        expected = f"the item {first.id!r}"
+        script.expect(script.result(ANN_ASKS) == first, SAME_ITEM, expected)
+        if script.result("d.next_item(User(' ann'.strip()), 'p')") != first:
+            clue = (
+                "It works for the same User object, but not for an equal one. "
+                "Compare ids by their value, as == does. `is` and id() do not."
+            )
+            script.fail(Broken(SAME_ITEM, SAME_ITEM, expected=expected, clue=clue))
 
     def test_two_projects(self):
         steps = [ask(ann), ask(ann, "q"), ask(bob), ask(ann)]
@@ -404,8 +424,23 @@ class Task4Locks(ExerciseTask):
     def test_two_dispatchers(self):
         script = Script(dispatcher, world_of("x"), [ann, bob])
         script.run(SECOND_DISPATCHER)
-        for call in ["d.next_item(ann, 'p')", "other.next_item(bob, 'p')"]:
-            script.require(isinstance(script.call(call), Item), NO_SHARING)
+        script.result(ANN_ASKS)
+        check_no_sharing(script)
+
+    def test_a_second_lock(self):
+        for first_life in [[wait(60)], [ask(ann), wait(60)], [wait(60), ask(ann), wait(60)]]:
+            second_life(first_life)
+
+    def test_each_user_is_judged_anew(self):
+        """What one user may not have, or may have, says nothing about the next user."""
+        owner = User("joe", "owner")
+        world = world_of("x", maximum_annotations=3)._replace(
+            batches=[Batch("b", assignee_id="bob")]
+        )
+        for users in itertools.permutations([ann, bob, owner]):
+            play(dispatcher, world, [*map(ask, users)], Facts({("ann", "b"): ASSIGNED}))
+        world = world_of("xy", Annotation("x", "ann"), maximum_annotations=2)
+        example(world, [ask(ann), ask(bob)], ["y", "x"])
 
     def test_generated(self):
         play_random_scripts(["next_item", "next_item", "wait"])
@@ -481,32 +516,64 @@ class Task5EndOfALock(ExerciseTask):
         script = script_with_lists("sequence")
         script.run(SECOND_DISPATCHER)
         for call in [ANN_ASKS, SUBMIT, MARK]:
-            script.require(succeeded(script.call(call)), "This call is valid: it must return.")
+            script.run(call)
         script.require(script.call("lists == make_lists()"), KEEP_LISTS)
-        script.require(isinstance(script.call("other.next_item(ann, 'p')"), Item), NO_SHARING)
+        check_no_sharing(script)
+
+    def test_a_second_lock(self):
+        acts = [Step(action, ann, "x") for action in ["release", "submit", "renew"]]
+        events = [*acts, Step("mark_labelled", None, "x"), wait(60), ask(ann), ask(bob)]
+        for first_life in itertools.product(events, repeat=2):
+            second_life(first_life)
+        # ann comes back to x too late, when she or bob has a new lock.
+        for end, too_late in itertools.product(events[:5], acts):
+            second_life([end], meanwhile=[too_late])
+        second_life([acts[0], ask(ann)] * 4 + [acts[0]])
 
     def test_generated(self):
         usual = ["next_item"] * 3 + ["wait", "submit", "renew", "release"]
         play_random_scripts([*usual * 4, "mark_labelled"])
 
     def test_bad_input(self):
-        calls = ["renew(ann, 'ghost')", "release(ann, 'ghost')", "submit(ann, 'ghost', 'cat')"]
-        refuses(f"d.{call}" for call in [*calls, "mark_labelled('ghost')"])
+        acts = ["renew(ann, 'ghost')", "release(ann, 'ghost')", "submit(ann, 'ghost', 'cat')"]
+        refuses(f"d.{call}" for call in [*acts, "mark_labelled('ghost')"])
 
 
-ATOMIC = (
-    "Each call must be atomic: no other thread may change the state in the middle of it. "
-    "Does every method hold the same mutex, from its start to its end?"
-)
-LOOK_UP = "Does it go through all the annotations for every item? Look them up by item."
+BY_BOB = "Annotation(i, 'bob')"
+HELD = f"x = {ANN_ASKS}.id"  # whichever item the answer chooses
+ONE_LOOP = "One call may loop over the items, but not over a long list again for each item."
 
 
-def annotated(author, sampling, maximum, size):
-    """A dispatcher whose items each have one annotation by the author."""
-    ids = [f"i{n}" for n in range(size)]
-    annotations = [Annotation(item_id, author) for item_id in ids]
-    world = world_of(ids, *annotations, sampling=sampling, maximum_annotations=maximum)
-    return Dispatcher(*world, clock=lambda: 0, rng=random.Random(0))
+@cache
+def watched_copy():
+    """The answer, loaded so that its mutexes are watched even after `from threading import`."""
+    with watched_mutexes():
+        return fresh_copy(dispatcher)
+
+
+def check_growth(call, shape, marks, before=(), status="active", **settings):
+    """Count the steps of one call. `marks` is the source of the annotations on the item i."""
+    project = Project("p", **settings)
+
+    def prepared(size):
+        script = Script(dispatcher, None, [ann, bob])
+        script.run(f"ids = ['x', *(f'y{{n}}' for n in range(1, {size}))]")
+        script.run(
+            f"d = Dispatcher([{source(project)}], [Batch('b', {status!r})],\n"
+            f"    [Item(i, 'p', 'b') for i in ids], [{marks} for i in ids],\n"
+            "    clock=lambda: now, rng=Random(0))"
+        )
+        for statement in before:
+            script.run(statement)
+        script.announce(call)
+        return script.names
+
+    def run(names):
+        with contextlib.suppress(dispatcher.LockError, ValueError):  # a refusal has a cost too
+            eval(compiled(call), names)
+
+    run.__name__ = call
+    near_linear(run, prepared, shape, ONE_LOOP)
 
 
 class Task6Threads(ExerciseTask):
@@ -515,143 +582,85 @@ class Task6Threads(ExerciseTask):
     seconds = 60
     concurrent = True
 
-    interleaver = Interleaver()
-
-    def races(self, world, one, other, before=()):
-        """Run two calls together, holding either one at each of its lines in turn.
-
-        Yield the script and the two outcomes.
-        """
-        with watched_mutexes():
-            module = fresh_copy(dispatcher)
-        for swapped in [False, True]:
-            first, second = (other, one) if swapped else (one, other)
-            for lines in itertools.count():
-                script = Script(module, world, [ann, bob])
-                for statement in before:
-                    script.run(statement)
-                works = [partial(eval, call, script.names) for call in (first, second)]
-                place, *outcomes = self.interleaver.race(*works, lines)
-                script.lines.append(
-                    f"# Two threads. The first is held at {place}, while the second runs."
-                    if place
-                    else "# Two threads, one after the other."
-                )
-                script.note(first, outcomes[0])
-                script.note(second, outcomes[1])
-                for outcome in outcomes:
-                    fine = succeeded(outcome) or isinstance(outcome, module.LockError)
-                    script.require(fine, ATOMIC)
-                yield script, *(outcomes[::-1] if swapped else outcomes)
-                if not place:
-                    break
+    def race(self, world, one, other, before=(), after=(COUNT, RENEW, BOB_ASKS, EVE_ASKS)):
+        Race(watched_copy(), world, (one, other), before, after).check()
 
     def test_two_users_ask(self):
-        rule = "Choosing and locking are one atomic step, so exactly one of them gets the item."
         for sampling in SAMPLINGS:
-            for script, *given in self.races(world_of("x", sampling=sampling), ANN_ASKS, BOB_ASKS):
-                script.require(given.count(None) == 1, rule)
+            self.race(world_of("x", sampling=sampling), ANN_ASKS, BOB_ASKS, after=[RENEW])
 
     def test_one_user_asks_twice(self):
-        rule = "Two calls by one user, however close, give the same item and take one lock."
-        for script, one, other in self.races(
-            world_of("xy", sampling="uniform"), ANN_ASKS, ANN_ASKS
-        ):
-            script.require(one == other and script.call(BOB_ASKS) not in (None, one), rule)
+        self.race(world_of("xy", sampling="uniform"), ANN_ASKS, ANN_ASKS, after=[BOB_ASKS])
 
     def test_submit_and_ask(self):
-        rule = "A lock becomes an annotation in one atomic step, so the item never has room."
-        for script, submitted, given in self.races(world_of("x"), SUBMIT, BOB_ASKS, [ANN_ASKS]):
-            script.require(succeeded(submitted) and given is None, rule)
+        self.race(world_of("x"), SUBMIT, BOB_ASKS, [ANN_ASKS])
 
     def test_submit_twice(self):
-        rule = "One lock allows one submit: the other raises LockError."
-        for script, *outcomes in self.races(world_of("x"), SUBMIT, SUBMIT, [ANN_ASKS]):
-            stored = script.call("len(d.annotations('x'))")
-            script.require(sum(map(succeeded, outcomes)) == stored == 1, rule)
+        self.race(world_of("x"), SUBMIT, SUBMIT, [ANN_ASKS])
 
     def test_submit_meanwhile(self):
-        rule = "Whichever call comes first, the submit succeeds and leaves ann with no lock."
-        world = world_of("x", maximum_annotations=2)
-        for call in [RENEW, ANN_ASKS]:
-            for script, submitted, _ in self.races(world, SUBMIT, call, [ANN_ASKS]):
-                script.require(succeeded(submitted) and not succeeded(script.call(RENEW)), rule)
+        for call in [RENEW, ANN_ASKS, RELEASE]:
+            self.race(world_of("x", maximum_annotations=2), SUBMIT, call, [ANN_ASKS])
 
     def test_two_users_submit(self):
-        rule = f"Both users hold a lock, so both annotations must be stored. {ATOMIC}"
-        world, bob_submits = world_of("x", maximum_annotations=2), "d.submit(bob, 'x', 'dog')"
-        for script, _, _ in self.races(world, SUBMIT, bob_submits, [ANN_ASKS, BOB_ASKS]):
-            script.require(script.call("len(d.annotations('x'))") == 2, rule)
+        world = world_of("x", maximum_annotations=2)
+        self.race(world, SUBMIT, "d.submit(bob, 'x', 'dog')", [ANN_ASKS, BOB_ASKS])
 
     def test_two_projects(self):
-        rule = f"These calls are for different projects, so each user gets an item. {ATOMIC}"
         world, bob_asks = two_projects(maximum_annotations=2), "d.next_item(bob, 'q')"
-        for script, *given in self.races(world, ANN_ASKS, bob_asks, ["d.next_item(ann, 'q')"]):
-            script.require(all(isinstance(item, script.module.Item) for item in given), rule)
+        self.race(
+            world, ANN_ASKS, bob_asks, ["d.next_item(ann, 'q')"], [RENEW, "d.renew(bob, 'y')"]
+        )
 
     def test_lock_expires_meanwhile(self):
-        rule = (
-            "Either ann is in time, or bob gets the item: exactly one of the two. "
-            "(now := 60) moves the clock on. Do you read the clock only while you hold the mutex?"
-        )
-        for call in [SUBMIT, RENEW]:
-            for script, kept, given in self.races(
-                world_of("x"), call, BOB_ASKS_LATE, [ANN_ASKS, "now = 59"]
-            ):
-                script.require(succeeded(kept) == (given is None), rule)
+        # renew may read the clock twice while it holds the mutex, so its exact result is free.
+        for call in [SUBMIT, f"bool({RENEW})"]:
+            self.race(world_of("x"), call, LATE + BOB_ASKS, [ANN_ASKS, "now = 59"], after=[])
 
     def test_time_passes_meanwhile(self):
-        rule = (
-            "ann got y, so she came after bob, when now was 60: her lock must still be live. "
-            "(now := 60) moves the clock on. Do you read the clock only while you hold the mutex?"
-        )
-        for script, item, _ in self.races(world_of("xy"), ANN_ASKS, BOB_ASKS_LATE):
-            if item and item.id == "y":
-                script.require(succeeded(script.call("d.renew(ann, 'y')")), rule)
+        self.race(world_of("xy"), ANN_ASKS, LATE + BOB_ASKS, after=["d.renew(ann, 'y')"])
 
     def test_release_meanwhile(self):
-        rule = "Whichever call comes first, ann's lock is gone afterwards, so bob gets the item."
-        for call in [RENEW, BOB_ASKS]:
-            for script, _, _ in self.races(world_of("x"), RELEASE, call, [ANN_ASKS]):
-                script.require(script.call(BOB_ASKS), rule)
+        for call in [RENEW, BOB_ASKS, RELEASE]:
+            self.race(world_of("x"), RELEASE, call, [ANN_ASKS])
 
     def test_marked_meanwhile(self):
-        rule = (
-            "After mark_labelled, no lock on the item is live, whichever call came first. "
-            "So submit must raise LockError. Does mark_labelled hold the mutex too?"
-        )
-        for call, before in [(ANN_ASKS, []), (RENEW, [ANN_ASKS]), (BOB_ASKS, [ANN_ASKS])]:
-            for script, _, _ in self.races(world_of("x"), MARK, call, before):
-                script.require(not succeeded(script.call(SUBMIT)), rule)
+        self.race(world_of("x"), MARK, ANN_ASKS, after=[SUBMIT, BOB_ASKS])
+        for call in [RENEW, BOB_ASKS, SUBMIT]:
+            self.race(world_of("x"), MARK, call, [ANN_ASKS], after=[SUBMIT, COUNT, BOB_ASKS])
+
+    def test_first_use(self):
+        """Whatever a dispatcher sets up on its first call, a second thread must not see half."""
+        self.race(world_of("yx"), ANN_ASKS, BOB_ASKS, after=[RENEW])
+        for call in [RENEW, SUBMIT, RELEASE]:
+            self.race(world_of("x"), call, ANN_ASKS, after=[BOB_ASKS])
+
+    def test_a_second_lock(self):
+        """Clearing away an expired lock is part of the call too."""
+        for call in [ANN_ASKS, RELEASE]:
+            self.race(world_of("x"), call, BOB_ASKS, [ANN_ASKS, "now = 60"])
 
     def test_growth_of_next_item(self):
-        def next_item(desk):
-            return desk.next_item(ann, "p")
-
         # With no candidate, an answer that stops at the first one must look at every item.
-        for shape, author, maximum in [
-            ("items that each have an annotation", "bob", 2),
-            ("items that are all finished", "bob", 1),
-            ("items that the user has all annotated", "ann", 2),
-        ]:
-            for sampling in SAMPLINGS:
-                prepared = partial(annotated, author, sampling, maximum)
-                near_linear(next_item, prepared, f"{shape} ({sampling})", LOOK_UP)
+        for sampling in SAMPLINGS:
+            for shape, marks, maximum, status in [
+                ("items that each have an annotation", BY_BOB, 2, "active"),
+                ("items that are all finished", BY_BOB, 1, "active"),
+                ("items that the user has all annotated", "Annotation(i, 'ann')", 2, "active"),
+                ("items in a draft batch", BY_BOB, 2, "draft"),
+            ]:
+                settings = {"sampling": sampling, "maximum_annotations": maximum}
+                check_growth(ANN_ASKS, f"{shape} ({sampling})", marks, (), status, **settings)
 
     def test_growth_of_other_calls(self):
-        def prepared(size):
-            desk = annotated("bob", "sequence", 2, size)
-            return desk, desk.next_item(ann, "p").id
-
-        def renew_release_submit_and_mark(given):
-            desk, item_id = given
-            desk.renew(ann, item_id)
-            desk.release(bob, item_id)
-            desk.submit(ann, item_id, "cat")
-            desk.mark_labelled(item_id)
-
-        shape = "items that each have an annotation"
-        near_linear(renew_release_submit_and_mark, prepared, shape, LOOK_UP)
+        for state, before in [
+            ("ann holds a lock on x", [HELD]),
+            ("ann's lock on x has expired", [HELD, "now = 60"]),
+            ("ann holds no lock", ["x = 'x'"]),
+        ]:
+            shape = f"items that each have an annotation ({state})"
+            for call in [ANN_ASKS, RENEW, SUBMIT, RELEASE, MARK, "d.renew(ann, 'ghost')"]:
+                check_growth(call.replace("'x'", "x"), shape, BY_BOB, before, maximum_annotations=2)
 
     def test_drain(self):
         projects = [Project(f"p{n}", SAMPLINGS[n % 3], 1 + n % 4 % 3) for n in range(20)]
@@ -670,9 +679,12 @@ class Task6Threads(ExerciseTask):
                     desk.submit(user, item.id, "cat")
                     submitted.append(item.id)
 
+        for listener in calls.listeners:
+            listener(f"# {scene}")
         threads = [Racer(partial(work, User(f"u{n}"))) for n in range(16)]
         for thread in threads:
             thread.start()
+        rule = "While many threads ask for items and submit them, no call raises an error."
         for thread in threads:
             while thread.is_alive():
                 progress = len(submitted)
@@ -680,11 +692,8 @@ class Task6Threads(ExerciseTask):
                 if thread.is_alive() and len(submitted) == progress:
                     raise thread.stuck()
             if isinstance(error := thread.finish(), BaseException):
-                raise Failure(
-                    f"{scene}\nOne raised {explain(error)}",
-                    rule=ATOMIC,
-                    cause=cause_of(error),
-                )
+                lines = [scene, f"One raised {explain(error)}"]
+                raise report(lines, rule, example=scene, cause=cause_of(error))
 
         counts = Counter(submitted)
         limits = {project.id: project.maximum_annotations for project in projects}
@@ -697,4 +706,4 @@ class Task6Threads(ExerciseTask):
                     "each by a different user."
                 )
                 rule = "An item ends with exactly maximum_annotations, each by a different user."
-                raise report([scene, f"{found} {authors}."], Broken(text, rule))
+                raise report([scene, f"{found} {authors}."], Broken(text, rule), example=scene)

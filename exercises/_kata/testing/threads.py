@@ -5,6 +5,7 @@ once, the answer is given mutexes that report it. So the result does not depend 
 """
 
 import contextlib
+import functools
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -17,23 +18,41 @@ from exercises._kata.testing.errors import Cause, Failure, is_answer
 
 DEADLOCK_SECONDS = 15  # for work that takes a few milliseconds
 _ADVICE = "Is a mutex taken twice, or kept after a return or an exception?"
+_is_answer = functools.cache(is_answer)  # asked at every call that a held thread makes
 
 
 class Racer(threading.Thread):
     """A thread that keeps its outcome: what the work returned, or the exception it raised."""
 
-    def __init__(self, work: Callable[[], object]) -> None:
+    def __init__(self, work: Callable[[], object], hold_after: int | None = None) -> None:
+        """With `hold_after`, it runs so many lines of the answer, and then waits for `go_on`."""
         super().__init__(daemon=True)
-        self._work = work
+        self._work, self._lines_left = work, hold_after
         self.outcome: object = None
+        self.place = ""  # where it was held, if it was
+        self.taken: list[_WatchedMutex] = []  # each mutex that it has taken so far
         self.halted = threading.Event()  # it has ended, is held, or waits for a mutex
+        self.go_on = threading.Event()
 
     def run(self) -> None:
+        if self._lines_left is not None:
+            sys.settrace(self._trace)
         try:
             self.outcome = self._work()
         except BaseException as error:
             self.outcome = error
         self.halted.set()
+
+    def _trace(self, frame: FrameType, event: str, arg: object) -> Any:
+        if self._lines_left is None or not _is_answer(frame.f_code.co_filename):
+            return None
+        if event == "line":
+            self._lines_left -= 1
+            if self._lines_left < 0:
+                self.place, self._lines_left = _place(frame), None
+                self.halted.set()
+                self.go_on.wait()
+        return self._trace
 
     def finish(self) -> object:
         self.join(DEADLOCK_SECONDS)
@@ -45,10 +64,13 @@ class Racer(threading.Thread):
 
     def stuck(self) -> Failure:
         frame = sys._current_frames().get(self.ident or 0)
+        at_a_mutex = frame and frame.f_code is _WatchedMutex.acquire.__code__
         while frame and not is_answer(frame.f_code.co_filename):
             frame = frame.f_back
         place = _place(frame) if frame else "an unknown line"
-        message = f"A thread is stuck at {place}.\n{_ADVICE}"
+        message = f"A thread is stuck at {place}."
+        if at_a_mutex:
+            message += f" It waits for a mutex.\n{_ADVICE}"
         return Failure(message, cause=Cause.WAITED, rule="No call may wait for ever.")
 
 
@@ -60,6 +82,7 @@ class _WatchedMutex:
     def __init__(self) -> None:
         self._real = self._make()
         self._owner: threading.Thread | None = None
+        self.maker = threading.current_thread()
 
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
         thread = threading.current_thread()
@@ -72,6 +95,8 @@ class _WatchedMutex:
             if not self._real.acquire(True, timeout):
                 return False
         self._owner = thread
+        if isinstance(thread, Racer):
+            thread.taken.append(self)
         return True
 
     def release(self) -> None:
@@ -123,37 +148,32 @@ class Interleaver:
         self, first: Callable[[], object], second: Callable[[], object], lines: int
     ) -> tuple[str, object, object]:
         """Hold `first` after so many lines. Return where ("" if it ended), and both outcomes."""
-        place = ""
-        go_on = threading.Event()
+        held, other = Racer(first, lines), Racer(second)
+        self.run(held, other)
+        return held.place, held.outcome, other.outcome
 
-        def trace(frame: FrameType, event: str, arg: object) -> Any:
-            nonlocal lines, place
-            if not is_answer(frame.f_code.co_filename):
-                return None
-            if event == "line":
-                if lines == 0:
-                    place = _place(frame)
-                    held.halted.set()
-                    go_on.wait()
-                lines -= 1
-            return trace
-
-        def traced() -> object:
-            sys.settrace(trace)
-            return first()
-
-        held, other = Racer(traced), Racer(second)  # their own mutexes must be ordinary ones
+    def run(self, first: Racer, second: Racer) -> None:
+        """Run each until it halts. Then let the first go on, and the second if it was held too."""
         with watched_mutexes():
-            held.start()
-            if not held.halted.wait(DEADLOCK_SECONDS):
-                raise held.stuck()
-            other.start()
-            if not other.halted.wait(self._patience):
-                # It waits in a way that we cannot watch, such as a loop that sleeps. Going on
-                # early never fails a right answer, so do not keep this one waiting at every line.
-                self._patience = 0.002
-            go_on.set()
-            return place, held.finish(), other.finish()
+            first.start()
+            if not first.halted.wait(DEADLOCK_SECONDS):
+                raise first.stuck()
+            second.start()
+            self._until_halted(second)
+            if first.place and second.place:
+                first.halted.clear()
+                first.go_on.set()
+                self._until_halted(first)
+            first.go_on.set()
+            second.go_on.set()
+            first.finish()
+            second.finish()
+
+    def _until_halted(self, racer: Racer) -> None:
+        if not racer.halted.wait(self._patience):
+            # It waits in a way that we cannot watch, such as a loop that sleeps. Going on
+            # early never fails a right answer, so do not keep this one waiting at every line.
+            self._patience = 0.002
 
 
 def _place(frame: FrameType) -> str:
