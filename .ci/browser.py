@@ -18,6 +18,16 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 375, "height": 667}
+# A click just inside the middle of each of its four edges would land on the element.
+IS_IN_SIGHT = """
+function isInSight(element) {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+  const points = [[left + 3, y], [right - 3, y], [x, top + 3], [x, bottom - 3]];
+  return points.every((point) => element.contains(document.elementFromPoint(...point)));
+}
+"""
 
 
 def installed(program):
@@ -54,9 +64,9 @@ class BrowserTest(unittest.TestCase):
     def tearDown(self):
         self.assertEqual(self.problems(), [])
 
-    def open(self, page, width=1200, media="screen"):
+    def open(self, page, width=1200, media="screen", height=900):
         """With media="print", the page is laid out by its rules for paper."""
-        size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
         self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media})
         address = Path(page).resolve().as_uri()
@@ -74,6 +84,13 @@ class BrowserTest(unittest.TestCase):
     def assert_fits_the_window(self):
         script = "const page = document.documentElement; return page.scrollWidth - page.clientWidth"
         self.assertEqual(self.browser.execute_script(script), 0, "the page scrolls sideways")
+
+    def assert_in_sight(self, selector):
+        """Something matches, and no match is outside the window, cut off or covered."""
+        self.assertTrue(self.find(selector), f"nothing matches {selector}")
+        script = f"{IS_IN_SIGHT}; return [...document.querySelectorAll(arguments[0])]"
+        script += ".filter(each => !isInSight(each)).map(each => each.textContent)"
+        self.assertEqual(self.browser.execute_script(script, selector), [], "not in sight")
 
     def problems(self):
         """The console's complaints and the page's requests, since the last call."""

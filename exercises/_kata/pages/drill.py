@@ -2,12 +2,13 @@
 
 import random
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
 from exercises._kata.course import Course
 from exercises._kata.graphs import Graph, Node
-from exercises._kata.pages.frames import Json, scene
+from exercises._kata.pages.frames import RUN_FILES, scene
 from exercises._kata.pages.html import publish
 from exercises._kata.pages.questions import Question, Rule, blocked, next_pop, released
 from exercises._kata.pages.recorder import record
@@ -16,7 +17,7 @@ from exercises._kata.text import launcher, say
 
 
 class Level(NamedTuple):
-    ids: str  # at most 9, so that each choice has a digit key
+    ids: str  # the learner may type these, so none is the beginning of another
     ask: Callable[[Graph, list[Step]], Iterator[Question]]
     traps: set[Rule]  # each of these must be the rule behind some choice
 
@@ -38,13 +39,12 @@ LEVELS = [
 def drill(course: Course, seed: int | None, out: Path | None) -> int:
     if seed is None:
         seed = random.randrange(1_000_000)
-    scenes = [
-        scene(record(graph)) | {"question": _as_json(graph, question)}
-        for graph, question in puzzles(seed)
-    ]
+    scenes = [scene(record(graph)) | {"question": asdict(each)} for graph, each in puzzles(seed)]
+    new = f"For new questions: {launcher()} drill"
     again = f"For the same questions again: {launcher()} drill --seed {seed}"
-    data = {"title": "Predict the scheduler", "scenes": scenes, "again": again}
-    status = publish(course, "drill.html", data, out)
+    data = {"title": "Predict the scheduler", "scenes": scenes, "commands": [new, again]}
+    files = [*RUN_FILES, "drill.html", "drill.css", "drill.js"]
+    status = publish(course, "drill.html", files, data, out)
     say(again)
     return status
 
@@ -80,22 +80,3 @@ def _graph(ids: list[str], rng: random.Random, with_cycle: bool) -> Graph:
                 needs[name].append(other)
     rng.shuffle(ids)
     return [Node(name, rng.randrange(5), tuple(needs[name])) for name in ids]
-
-
-def _as_json(graph: Graph, question: Question) -> Json:
-    ids = [node.id for node in graph]
-    return {
-        "prompt": question.prompt,
-        "many": question.many,
-        "askedAt": question.asked_at,
-        "answeredAt": question.answered_at,
-        "choices": [
-            {
-                "task": ids.index(choice.task),
-                "right": choice.right,
-                "rule": choice.rule.value,
-                "reason": choice.reason,
-            }
-            for choice in question.choices
-        ],
-    }

@@ -1,4 +1,4 @@
-"""Join page.html, its styles, its scripts and the data into one offline file, and open it."""
+"""Join a page's markup, styles, scripts and data into one offline file, and open it."""
 
 import json
 import webbrowser
@@ -9,17 +9,27 @@ from string import Template
 from exercises._kata.course import Course, UsageError
 from exercises._kata.text import harmless, say
 
-SCRIPTS = ["draw.js", "quiz.js", "page.js"]
-MARK = b'<meta name="generator" content="scheduler kata: trace or drill">'  # from page.html
+STATIC = Path(__file__).parent / "static"
+SHARED = ["page.css", "page.js", "draw.js"]
+MARK = b'<meta name="generator" content="scheduler kata: steps">'  # from page.html
 
 
-def publish(course: Course, name: str, data: Mapping[str, object], out: Path | None) -> int:
-    """With `out`, only write the page. Without it, write it to .kata/ and open it."""
-    path = out or course.cache.parent / name
-    if path.exists() and not _is_our_page(path):
-        raise UsageError(f"{path} exists, and is not a page of trace or drill; give another --out")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(_html(data), encoding="utf-8")
+def publish(
+    course: Course, name: str, files: list[str], data: Mapping[str, object], out: Path | None
+) -> int:
+    """Write the page to `out`. Without `out`, write it to .kata/`name` and open it.
+
+    `files` are the page's own .html, .css and .js files in static/. `data` needs a "title".
+    """
+    path, page = out or course.cache.parent / name, _html(SHARED + files, data)
+    try:
+        if out and out.exists() and not _is_our_page(out):
+            raise UsageError(f"{out} exists, and is not one of these pages; give another --out")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(page, encoding="utf-8")
+    except OSError as error:
+        advice = "use --out FILE, with a file in a folder that you can write to"
+        raise UsageError(f"cannot write {path} ({error.strerror}); {advice}") from None
     say(harmless(f"Wrote {path}"))
     if out is None and not webbrowser.open(path.resolve().as_uri()):
         say("No browser could be started. Open that file in one yourself.")
@@ -33,13 +43,14 @@ def _is_our_page(path: Path) -> bool:
         return MARK in file.read(300)
 
 
-def _html(data: Mapping[str, object]) -> str:
-    return Template(_source("page.html")).substitute(
-        style=_source("page.css"),
-        script="\n".join(_source(name) for name in SCRIPTS),
+def _html(files: list[str], data: Mapping[str, object]) -> str:
+    def joined(suffix: str) -> str:
+        paths = [STATIC / name for name in files if name.endswith(suffix)]
+        return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+
+    return Template((STATIC / "page.html").read_text(encoding="utf-8")).substitute(
+        body=joined(".html"),
+        style=joined(".css"),
+        script=joined(".js"),
         data=json.dumps(data).replace("<", r"\u003c"),  # so an id cannot end the <script>
     )
-
-
-def _source(name: str) -> str:
-    return (Path(__file__).parent / "static" / name).read_text(encoding="utf-8")

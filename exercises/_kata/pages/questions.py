@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 
 from exercises._kata.graphs import Graph, Node
-from exercises._kata.pages.captions import listed, quoted
+from exercises._kata.pages.captions import quoted
 from exercises._kata.pages.steps import Kind, Step, blocked_at, cycle_members, waits_for
 
 
-class Rule(Enum):
+class Rule(StrEnum):
     READY = "A task is ready only when all of its dependencies have been selected."
     URGENT = "Priority is compared among ready tasks only. An urgent task still has to wait."
     PRIORITY = "Among the ready tasks, the smallest priority number goes first."
@@ -40,6 +40,10 @@ class Question:
     choices: list[Choice]
 
 
+def _listed(names: list[str]) -> str:
+    return " and ".join(map(quoted, names))
+
+
 def next_pop(graph: Graph, steps: list[Step]) -> Iterator[Question]:
     for number, step in enumerate(steps):
         if step.kind is Kind.POP and len(steps[number - 1].state.ready or ()) > 1:
@@ -55,7 +59,7 @@ def _pop_choice(node: Node, winner: Node, step: Step) -> Choice:
     if node is winner:
         return Choice(node.id, True, Rule.PRIORITY, f"{name} has the smallest pair that is ready.")
     if missing := [other for other in node.depends_on if other not in order]:
-        waits = f"still waits for {listed(missing)}"
+        waits = f"still waits for {_listed(missing)}"
         if node.priority < winner.priority:
             return Choice(node.id, False, Rule.URGENT, f"{name} is more urgent, but it {waits}.")
         return Choice(node.id, False, Rule.READY, f"{name} {waits}.")
@@ -75,7 +79,7 @@ def released(graph: Graph, steps: list[Step]) -> Iterator[Question]:
         if step.kind is not Kind.POP:
             continue
         end = max(index for index, each in enumerate(steps) if each.popped == step.popped)
-        order = steps[end].state.order or ()
+        order = steps[end].state.order or []
         left = [node for node in sorted(graph) if node.id not in order]
         choices = [_release_choice(node, order) for node in left]
         if any(choice.right for choice in choices):
@@ -83,14 +87,14 @@ def released(graph: Graph, steps: list[Step]) -> Iterator[Question]:
             yield Question(f"{prompt} Choose all that become ready.", True, number, end, choices)
 
 
-def _release_choice(node: Node, order: tuple[str, ...]) -> Choice:
+def _release_choice(node: Node, order: list[str]) -> Choice:
     name, popped = quoted(node.id), quoted(order[-1])
     missing = [other for other in node.depends_on if other not in order]
     if order[-1] not in node.depends_on:
-        state = f"it waits for {listed(missing)}" if missing else "it was ready already"
+        state = f"it waits for {_listed(missing)}" if missing else "it was ready already"
         return Choice(node.id, False, Rule.RELEASE, f"{name} has no arrow from {popped}: {state}.")
     if missing:
-        return Choice(node.id, False, Rule.READY, f"{name} still waits for {listed(missing)}.")
+        return Choice(node.id, False, Rule.READY, f"{name} still waits for {_listed(missing)}.")
     reason = f"{name} is released: {popped} was the last task that it waited for."
     return Choice(node.id, True, Rule.RELEASE, reason)
 

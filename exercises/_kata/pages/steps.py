@@ -19,6 +19,7 @@ class Kind(Enum):
     HEAPIFY = "heapify("
     START = "order"
     POP = "heappop("
+    REPAIR = "heappop"  # the second half of the same call
     APPEND = "order.append("
     LOWER = "remaining["
     PUSH = "heappush("
@@ -30,8 +31,8 @@ class State(NamedTuple):
     """The three structures that change. One that is not made yet is None."""
 
     remaining: dict[str, int] | None = None
-    ready: tuple[Entry, ...] | None = None  # the heap's own list, which is not sorted
-    order: tuple[str, ...] | None = None
+    ready: list[Entry] | None = None  # the heap's own list, which is not sorted
+    order: list[str] | None = None
 
 
 class Step(NamedTuple):
@@ -40,6 +41,8 @@ class Step(NamedTuple):
     round: int = 0
     popped: str = ""  # in this round
     dependent: str = ""  # for LOWER and PUSH
+    moved: str = ""  # for REPAIR and PUSH: the task that looks for its place in the heap
+    rival: str = ""  # for POP, the task that loses a tie; for PUSH, the task above the new one
 
 
 def dependents_of(graph: Graph) -> dict[str, list[str]]:
@@ -54,26 +57,32 @@ def steps_of(graph: Graph) -> Iterator[Step]:
     order: list[str] = []
 
     def now() -> State:
-        return State(dict(remaining), tuple(ready), tuple(order))
+        return State(dict(remaining), list(ready), list(order))
 
     yield Step(Kind.PARSE, State())
     yield Step(Kind.COUNT, State(dict(remaining)))
-    yield Step(Kind.COLLECT, State(dict(remaining), tuple(ready)))
+    yield Step(Kind.COLLECT, State(dict(remaining), list(ready)))
     heapify(ready)
-    yield Step(Kind.HEAPIFY, State(dict(remaining), tuple(ready)))
+    yield Step(Kind.HEAPIFY, State(dict(remaining), list(ready)))
     yield Step(Kind.START, now())
     while ready:
         number = len(order) + 1
-        _, popped = heappop(ready)
-        yield Step(Kind.POP, now(), number, popped)
+        _, last = ready[-1]
+        smallest, popped = heappop(ready)
+        tied = ready[0][1] if ready and ready[0][0] == smallest else ""
+        yield Step(Kind.POP, now(), number, popped, rival=tied)
+        if ready:
+            yield Step(Kind.REPAIR, now(), number, popped, moved=last)
         order.append(popped)
         yield Step(Kind.APPEND, now(), number, popped)
         for dependent in dependents[popped]:
             remaining[dependent] -= 1
             yield Step(Kind.LOWER, now(), number, popped, dependent)
             if remaining[dependent] == 0:
-                heappush(ready, (priority[dependent], dependent))
-                yield Step(Kind.PUSH, now(), number, popped, dependent)
+                entry = (priority[dependent], dependent)
+                heappush(ready, entry)
+                above = ready[(ready.index(entry) - 1) // 2][1] if entry != ready[0] else ""
+                yield Step(Kind.PUSH, now(), number, popped, dependent, dependent, above)
     yield Step(Kind.RETURN if len(order) == len(graph) else Kind.RAISE, now(), len(order))
 
 

@@ -5,10 +5,10 @@ from itertools import groupby
 from pathlib import Path
 
 from exercises._kata.course import Course, UsageError
-from exercises._kata.pages.frames import scene
+from exercises._kata.pages.frames import RUN_FILES, fixed_rows, scene
 from exercises._kata.pages.html import publish
 from exercises._kata.pages.recorder import Run, read_graph, record
-from exercises._kata.pages.steps import Entry, Kind, blocked_at, dependents_of
+from exercises._kata.pages.steps import Entry, Kind, blocked_at
 from exercises._kata.text import harmless, say
 
 MOST_TASKS = 200  # every round shows every task
@@ -31,8 +31,8 @@ def trace_page(course: Course, words: list[str], out: Path | None, code: bool = 
     arrows = sum(len(node.depends_on) for node in graph)
     if arrows > MOST_ARROWS_DRAWN:
         raise UsageError(f"the page shows at most {MOST_ARROWS_DRAWN} dependencies, not {arrows}")
-    data = {"title": "The scheduler, step by step", "scenes": [scene(record(graph))]}
-    return publish(course, "trace.html", data, out)
+    data = {"title": "The scheduler, step by step", "scenes": [scene(record(graph), code)]}
+    return publish(course, "trace.html", [*RUN_FILES, "trace.js"], data, out)
 
 
 def _at_most(limit: int, words: list[str], what: str) -> list[str]:
@@ -43,12 +43,10 @@ def _at_most(limit: int, words: list[str], what: str) -> list[str]:
 
 
 def _as_text(run: Run) -> Iterator[str]:
-    typed = [f"{node.id}:{node.priority}:{'+'.join(node.depends_on)}" for node in run.graph]
-    dependents = dependents_of(run.graph)
     yield "`ready` is the heap's real list: its smallest pair is first, but it is not sorted."
     yield "`by urgency` is the order in which those tasks would be selected.\n"
-    yield _row("by_id", [text.rstrip(":") for text in typed])
-    yield _row("dependents", [f"{name}=[{' '.join(each)}]" for name, each in dependents.items()])
+    for name, cells in fixed_rows(run.graph).items():
+        yield _row(name, cells)
     for number, group in groupby(run.steps[:-1], key=lambda step: step.round):
         steps = list(group)
         released = ", ".join(step.dependent for step in steps if step.kind is Kind.PUSH)
@@ -58,9 +56,9 @@ def _as_text(run: Run) -> Iterator[str]:
             yield f"\nround {number}: pop {steps[0].popped}, release {released or 'nothing'}"
         remaining, ready, order = steps[-1].state
         yield _row("remaining", [f"{name}={count}" for name, count in (remaining or {}).items()])
-        yield _row("ready", _pairs(list(ready or ())))
+        yield _row("ready", _pairs(ready or []))
         yield _row("by urgency", _pairs(sorted(ready or ())))
-        yield _row("order", list(order or ()))
+        yield _row("order", order or [])
 
 
 def _pairs(entries: list[Entry]) -> list[str]:

@@ -1,12 +1,14 @@
 """`trace` and `drill`, and what their pages are made from. .ci opens the pages in a browser."""
 
 import contextlib
+import errno
+import inspect
 import io
 import json
 import re
 import sys
 import unittest
-from itertools import combinations, pairwise
+from itertools import combinations
 from pathlib import Path
 from unittest import mock
 
@@ -15,7 +17,7 @@ from exercises._kata.course import Course
 from exercises._kata.graphs import graph_of, random_graphs, records
 from exercises._kata.pages.drill import drill, puzzles
 from exercises._kata.pages.frames import scene
-from exercises._kata.pages.graph_layout import arrows_of, draw
+from exercises._kata.pages.graph_layout import layout
 from exercises._kata.pages.questions import Rule, blocked, next_pop, released
 from exercises._kata.pages.recorder import record
 from exercises._kata.pages.steps import Kind, steps_of
@@ -94,9 +96,9 @@ class ChangedScheduler(ToyCourse):
 
     def test_a_harmless_edit_is_shown_in_the_page(self):
         self.change("    heapify(ready)", "    size = len(ready)\n    heapify(ready)  # my note")
-        self.assertEqual(self.started("trace", "--out", "page.html")[0], 0)
+        self.assertEqual(self.started("trace", "--code", "--out", "page.html")[0], 0)
         [shown] = data_of(self.scratch / "page.html")["scenes"]
-        line = dict(shown["source"])[shown["frames"][3]["line"]]
+        line = shown["listing"][str(shown["frames"][3]["line"])]
         self.assertEqual(line, "    heapify(ready)  # my note")
 
 
@@ -126,6 +128,24 @@ class Files(ToyCourse):
         self.assertEqual(mine.read_text(encoding="utf-8"), "<!doctype html>my notes")
         self.assertEqual(len(data_of(self.scratch / "new/page.html")["scenes"]), 10)
 
+    def test_a_course_that_cannot_be_written_to_says_to_use_out(self):
+        refusal = PermissionError(errno.EACCES, "Permission denied")
+        for command in [["trace", "--page"], ["drill"]]:
+            with mock.patch.object(Path, "mkdir", side_effect=refusal):
+                status, printed = self.kata(*command)
+            self.assertEqual(status, 2)
+            self.assertRegex(
+                printed, r"\Aerror: cannot write .*Permission denied.*--out FILE.*\n\Z"
+            )
+
+    def test_only_with_code_does_a_page_hold_the_lines_of_schedule(self):
+        lines = [line.strip() for line in inspect.getsource(scheduler.schedule).splitlines()[2:]]
+        lines = [line for line in lines if line]
+        for command, expected in [(["trace"], []), (["drill"], []), (["trace", "--code"], lines)]:
+            self.kata(*command, "--out", "page.html")
+            page = (self.scratch / "page.html").read_text(encoding="utf-8")
+            self.assertEqual([line for line in lines if line in page], expected)
+
     def test_each_drill_is_new_and_its_seed_brings_it_back(self):
         seed = self.kata("drill", "--out", "one.html")[1].split()[-1]
         self.kata("drill", "--out", "same.html", "--seed", seed)
@@ -135,44 +155,53 @@ class Files(ToyCourse):
         self.assertNotEqual(one["scenes"], other["scenes"])
 
 
-def points_on(path):
-    numbers = [float(word) for word in path.split() if word not in "MC"]
-    points = [complex(x, y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
-    for start in range(0, len(points) - 1, 3):
-        for step in range(11):
-            curve = points[start : start + 4]
-            while len(curve) > 1:
-                curve = [a + (b - a) * step / 10 for a, b in pairwise(curve)]
-            yield curve[0]
-
-
-class Picture(unittest.TestCase):
-    def test_arrows_join_their_tasks_and_run_through_none(self):
-        def gap(point, centre):
-            return max(abs((point - centre).real) - 50, abs((point - centre).imag) - 30)
-
-        graphs = [*random_graphs(count=30), *random_graphs(cycles=True, count=30)]
+class Layout(unittest.TestCase):
+    def test_an_arrow_has_room_of_its_own_in_each_layer_between_its_tasks(self):
+        graphs = [*random_graphs(count=20), *random_graphs(cycles=True, count=20)]
         for graph in [graph for graph in graphs if len(graph) <= 20]:
-            for downwards in [False, True]:
-                drawing = draw(graph, (100, 60), downwards)
-                centres = [complex(*centre) for centre in drawing.centres]
-                for one, other in combinations(centres, 2):
-                    self.assertGreater(gap(one, other), 30)
-                for (start, end), path in zip(arrows_of(graph), drawing.paths, strict=True):
-                    points = list(points_on(path))
-                    self.assertAlmostEqual(gap(points[0], centres[start]), 0, delta=1)
-                    self.assertAlmostEqual(gap(points[-1], centres[end]), 11, delta=1)  # the head
-                    self.assertGreater(min(gap(p, c) for p in points for c in centres), -1)
+            drawn = layout({node.id: node.depends_on for node in graph})
+            named = [(graph[start].id, graph[end].id) for start, end in drawn["arrows"]]
+            self.assertEqual(named, [(need, each.id) for each in graph for need in each.depends_on])
+            for drawing in drawn["drawings"]:
+                tasks = drawing["tasks"]
+                for one, other in combinations(tasks, 2):
+                    self.assertTrue(one[0] != other[0] or abs(one[1] - other[1]) > 0.98)
+                for (start, end), route in zip(drawn["arrows"], drawing["routes"], strict=True):
+                    self.assertEqual([route[0], route[-1]], [tasks[start], tasks[end]])
+                    self.assertEqual(len(route), abs(tasks[end][0] - tasks[start][0]) + 1)
+                    for layer, across in route[1:-1]:
+                        gaps = [abs(across - task[1]) for task in tasks if task[0] == layer]
+                        self.assertGreater(min(gaps), 0.5)
+
+    def test_without_a_cycle_every_arrow_points_forwards(self):
+        for drawing in layout({"d": "bc", "b": "a", "c": "ab", "a": ""})["drawings"]:
+            self.assertEqual([layer for layer, _ in drawing["tasks"]], [3, 1, 2, 0])
+
+    def test_a_wide_layer_is_also_offered_in_several_rows(self):
+        drawings = layout(dict.fromkeys("abcdefghij", ""))["drawings"]
+        self.assertEqual([each["breadth"] for each in drawings], [10, 5, 4, 3])
+
+    def test_a_graph_that_the_scheduler_would_refuse_is_still_laid_out(self):
+        self.assertEqual(layout({"a": ["a", "unknown"], "b": ["a"]})["arrows"], [(0, 1)])
+        self.assertEqual(layout({})["drawings"][0]["tasks"], [])
+
+
+class Frames(unittest.TestCase):
+    def test_a_pop_is_followed_by_the_repair_of_the_heap(self):
+        frames = scene(record(graph_of("a:0 b:0 c:2 d:3")))["frames"]
+        pop, repair = frames[5:7]
+        self.assertIn("ties with “b”", pop["why"])
+        self.assertEqual([node["state"] for node in pop["heap"]], ["popped", *["ready"] * 3])
+        self.assertRegex(repair["why"], "“d” moves from the end of the list to the top.*sinks")
+        heap = [("abcd"[node["task"]], node["state"]) for node in repair["heap"]]
+        self.assertEqual(heap, [("b", "moved"), ("d", "moved"), ("c", "ready")])
+        self.assertRegex(frames[9]["why"], "“c” moves .* stays there")
 
     def test_a_task_between_two_cycles_is_blocked_but_no_member(self):
         end = scene(record(graph_of("a:0:b b:0:a c:0:b d:0:c+e e:0:d f:0")))["frames"][-1]
         states = [task["state"] for task in end["tasks"]]
         self.assertEqual(states, ["member", "member", "blocked", "member", "member", "selected"])
         self.assertEqual(end["arrows"], ["cycle", "cycle", "open", "open", "cycle", "cycle"])
-
-    def test_long_ids_that_begin_alike_get_different_labels(self):
-        tasks = scene(record(graph_of(f"{'x' * 50}a:0 {'x' * 50}b:0")))["tasks"]
-        self.assertEqual([task["label"] for task in tasks], ["xxxxxxxxxx…1", "xxxxxxxxxx…2"])
 
 
 class Questions(unittest.TestCase):

@@ -1,0 +1,1 @@
+stepThrough(data.scenes[0], 0);
