@@ -1,8 +1,11 @@
 """Tests for cycles.py. They ask for nothing that README.md does not state."""
 
+import contextlib
+import functools
 import math
 import sys
-from itertools import pairwise
+from collections import Counter
+from itertools import chain, pairwise, permutations
 from pathlib import Path
 from unittest import mock
 
@@ -11,13 +14,14 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import cycles
 
-from exercises._kata.graphs import Node, for_all, graph_of, random_graphs, records
+from exercises._kata.graphs import Node, for_all, graph_of, random_graphs, records, tricky_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
-from exercises._kata.testing.calls import evaluate, same
+from exercises._kata.testing.calls import evaluate, same, shown
 from exercises._kata.testing.clues import trace_command
 from exercises._kata.testing.errors import Broken, Failure, with_clue
 from exercises._kata.testing.growth import near_linear
 from exercises._kata.testing.variants import fresh_copy
+from scheduler import schedule
 
 EXAMPLES = [
     graph_of(text)
@@ -26,7 +30,6 @@ EXAMPLES = [
         "a:0:b b:0:c c:0:a",
         "d:0:b+c b:0:a c:0:a a:0",
         "a:0:x x:0:y y:0:x",
-        "a:0:b b:0:a m:0:a c:0:m+d d:0:c",
         "a:0:b b:0:a+c c:0:b",
         "x:0:r+y y:0:r+x r:0",
         # Ids that are easy to sort wrongly: as runnable tasks, blocked tasks and members.
@@ -35,6 +38,29 @@ EXAMPLES = [
         "a:0:t2 t2:0:B B:0:t10 t10:0:a",
         "a:0:b b:0:a t2:0:x x:0:t2 B:0:c c:0:d d:0:B t10:0:y y:0:t10",
     ]
+]
+# Each of these shows a well-known mistake, but only if the search meets the tasks in a certain
+# order. So each is tried in every order.
+TRAPS = [
+    # No cycle, but two paths to one task. "Seen" and "on the stack" do not mean "on the path".
+    "a:0:b+c b:0:c+d c:0:d d:0",
+    # A search that marks a task as it pushes it, or goes breadth first, gets the wrong finishing
+    # order. Kosaraju's algorithm then takes c and d for a cycle.
+    "a:0:b b:0:a c:0:a+d d:0:a",
+    "a:0:b+c+d b:0:c c:0:b d:0:b",
+    # c joins the component through b, which may be finished, and so is not on the path.
+    "a:0:b+c b:0:a c:0:b d:0:a+c",
+    # One cycle waits for another: an edge to a finished component must not join the two.
+    "a:0:b+c b:0:a c:0:d d:0:c",
+    # The search must come back from the dead end d, and go on with the next dependency.
+    "a:0:b+c b:0:a+d c:0:b+d d:0",
+    # Several ways back: Tarjan's low link is the smallest of them, and not the latest.
+    "a:0:b+c b:0:c c:0:d d:0:a",
+    "a:0:b b:0:c c:0:a+b+d d:0:c",
+    # d is blocked, although it does not depend on a member.
+    "a:0:b b:0:a c:0:a d:0:c",
+    # The README's example: m lies between two cycles, and is on neither.
+    "a:0:b b:0:a m:0:a c:0:m+d d:0:c",
 ]
 # What task n of `size` depends on.
 SHAPES = {
@@ -49,6 +75,10 @@ SHAPES = {
     "a chain listed from its first task": "[n - 1] if n else []",
     "a fan in which all wait for one": "[0] if n else []",
     "a fan in which one waits for all": "[] if n else range(1, {size})",
+    "a ladder that can run, and a ring that waits for it": (
+        "range(max(0, n - 2), n) if n < {size} // 2 "
+        "else [{size} // 2 - 1, max((n + 1) % {size}, {size} // 2)]"
+    ),
 }
 DENSE_SHAPES = {
     "a dense graph with no cycle": "range(n + 1, {size})",
@@ -56,11 +86,28 @@ DENSE_SHAPES = {
     "a dense graph in which all wait for all": "[m for m in range({size}) if m != n]",
 }
 
+NO_CYCLE = "find_cycle returns None if there is no cycle."
+ADVICE = "Aim to look at each task, and at each dependency, only a few times."
 
-def graphs():
+
+def in_every_order(text):
+    """The same graph with its ids swapped in every way, and always listed by id."""
+    graph, found = graph_of(text), []
+    for ids in permutations(node.id for node in graph):
+        new = {node.id: name for node, name in zip(graph, ids, strict=True)}
+        nodes = [Node(new[n.id], 0, tuple(sorted(new[d] for d in n.depends_on))) for n in graph]
+        found.append(sorted(nodes))
+    return found
+
+
+def fixed_graphs():
+    return EXAMPLES + [graph for text in TRAPS for graph in in_every_order(text)]
+
+
+def generated_graphs():
     """Graphs with and without cycles, and pairs of them joined through one more task."""
     cyclic = list(random_graphs(cycles=True))
-    yield from EXAMPLES + cyclic + list(random_graphs(count=15))
+    yield from cyclic + list(random_graphs(count=15))
     for first, second in pairwise(cyclic[:30]):
         second = [
             Node(n.id + "'", n.priority, tuple(d + "'" for d in n.depends_on)) for n in second
@@ -82,128 +129,184 @@ def grown(shape, size):
     return evaluate(shaped(shape, math.isqrt(2 * size) if shape in DENSE_SHAPES else size))
 
 
-def check_path(call, graph):
-    path, needs = call.result, {node.id: node.depends_on for node in graph}
-    call.require(
-        rules.is_ids(path) and len(path) > 1, "There is a cycle: return it as a list of ids."
-    )
-    clue = "A search may start at a task that only waits for the cycle. Leave that part out."
-    call.require(path[0] == path[-1], with_clue("The last id must be the first again.", clue))
-    call.require(len(set(path)) == len(path) - 1, "No id but the first may be repeated.")
+def ignoring_errors(function):
+    """For measuring work on bad input. Which error is raised is the business of task 4."""
+
+    @functools.wraps(function)
+    def call(tasks):
+        with contextlib.suppress(Exception):
+            function(tasks)
+
+    return call
+
+
+def is_cycle(path, needs):
+    linked = all(following in needs.get(name, ()) for name, following in pairwise(path))
+    return linked and len(set(path)) == len(path) - 1 > 0 and path[0] == path[-1]
+
+
+def repair(path, needs):
+    """A small change that would make the path a cycle, if there is one."""
+    if is_cycle(path + path[:1], needs):
+        return f"Your list would be right with {path[0]!r} added at the end."
+    if is_cycle(path[path.index(path[-1]) :], needs):
+        return f"Your list is a cycle from {path[-1]!r} on. Leave out the ids before it."
+    if is_cycle(path[::-1], needs):
+        return "Your list would be right in the reverse order."
+    return ""
+
+
+def check_path(call, needs):
+    """`needs` has the dependencies of each task, in a graph that has a cycle."""
+    path = call.result
+    call.require(path, "If there is a cycle, find_cycle must find one.")
+    call.require(rules.is_ids(path), "find_cycle returns a cycle as a list of ids.")
+    if is_cycle(path, needs):
+        return
+    clue = repair(path, needs)
+    closed = len(path) > 1 and path[0] == path[-1]
+    call.require(closed, with_clue("The list of a cycle ends with its first id again.", clue))
     for name, following in pairwise(path):
         if following not in needs.get(name, ()):
-            call.fail(
-                Broken(
-                    f"Each task in the list must depend on the next, but {name!r} does not "
-                    f"depend on {following!r}.",
-                    "In a cycle, each task depends on the next.",
-                )
+            rule = "In the list of a cycle, each task depends on the next."
+            text = f"{rule} But {name!r} does not depend on {following!r}."
+            call.fail(Broken(text, rule, clue=clue))
+    call.fail("In the list of a cycle, only the first id is repeated, and only at the end.")
+
+
+def check_find_cycle(graph):
+    call = Call(cycles.find_cycle, records(graph))
+    if rules.stuck(graph):
+        check_path(call, {node.id: node.depends_on for node in graph})
+        return
+    clue = ""
+    if call.result and rules.is_ids(call.result):
+        last = call.result[-1]
+        if sum(last in node.depends_on for node in graph) > 1:
+            clue = (
+                f"More than one task leads to {last!r}, but that is not a cycle. A task that was "
+                "seen before closes a cycle only if it is on the current path."
             )
-
-
-def fields(diagnosis):
-    return diagnosis.cycles, diagnosis.blocked, diagnosis.runnable
+    call.expect(None, with_clue(NO_CYCLE, clue))
 
 
 def diagnosed(tasks):
     call = Call(cycles.diagnose, tasks)
-    call.require(isinstance(call.result, cycles.Diagnosis), "Return a Diagnosis.")
+    call.require(isinstance(call.result, cycles.Diagnosis), "diagnose returns a Diagnosis.")
     return call
 
 
-def check_members(graph):
-    call = diagnosed(records(graph))
-    found, blocked = call.result.cycles, call.result.blocked
-    in_tuples = isinstance(found, tuple) and all(
-        rules.is_ids(ids, tuple) for ids in (*found, blocked)
-    )
-    call.require(in_tuples, "`cycles` is a tuple of tuples of ids, and `blocked` a tuple of ids.")
-    upstream, members = rules.upstream(graph), rules.cycle_members(graph)
-    listed = [name for component in found for name in component]
-    for name in listed:
-        call.require(
-            name in members,
-            Broken(
-                f"{name!r} is not on a cycle: following depends_on from it never leads back to it.",
-                "A member's dependencies lead back to it.",
-            ),
-        )
-    for name in sorted(members):
-        call.require(
-            listed.count(name) == 1,
-            Broken(
-                f"{name!r} is on a cycle, so it is in one component.",
-                "A task on a cycle is in exactly one component.",
-            ),
-        )
-    for component in found:
-        call.require(component, "No component is empty.")
-        first = component[0]
-        together = {name for name in upstream[first] if first in upstream[name]}
-        rule = Broken(
-            f"The component of {first!r} is all the tasks that it reaches and that reach it.",
-            "A component is all the tasks that reach each other.",
-        )
-        call.require(set(component) == together, rule)
-    rule = "`blocked` holds, once each, the tasks that wait for a cycle without being on one."
-    waiting = rules.stuck(graph) - members
-    if sorted(blocked) != sorted(waiting):
-        name = rules.wrong_member(blocked, waiting)
-        if name not in waiting:
-            fault = "is on a cycle" if name in members else "does not wait for a cycle"
+def check_ids(call, found, wanted, rule, expected):
+    """`found` must hold each of the wanted ids once, in any order."""
+    counts = Counter(found)
+    for name in sorted({*found, *wanted}):
+        if name not in wanted:
+            fault = "does not belong"
+        elif counts[name] == 0:
+            fault = "is missing"
+        elif counts[name] > 1:
+            fault = "is there more than once"
         else:
-            fault = "is there more than once" if name in blocked else "is missing"
-        call.fail(Broken(f"{rule} But {name!r} {fault}.", rule))
-    parts = [("each component", component) for component in found]
-    for name, items in [*parts, ("`cycles`", found), ("`blocked`", blocked)]:
-        if list(items) != sorted(items):
-            rule = "Sort each component, the tuple of components, and `blocked`."
-            text = f"Sort {name}: {items} must be {tuple(sorted(items))}."
-            clue = "Use sorted() with no key. It puts 'B' before 'a', and 't10' before 't2'."
-            call.fail(Broken(text, rule, clue=clue))
+            continue
+        call.fail(Broken(f"{rule} But {name!r} {fault}.", rule), expected)
+
+
+def check_runnable(call, free):
+    """`free` is the part of the graph that is not stuck."""
+    found = call.result.runnable
+    call.require(rules.is_ids(found, tuple), "`runnable` is a tuple of ids.")
+    if broken := rules.best_choices(free, list(found)):
+        expected = f"runnable={shown(tuple(schedule(records(free))))}"
+        rule = "`runnable` holds, once each, the tasks that are not stuck."
+        check_ids(call, found, {node.id for node in free}, rule, expected)
+        rule = "`runnable` is in the order in which schedule would select the tasks."
+        call.fail(Broken(f"{rule} {broken}", rule, command=trace_command(free)), expected)
+
+
+def check_stuck(call, components, waiting):
+    """`components` and `waiting` are the right values of `cycles` and `blocked`."""
+    found, blocked = call.result.cycles, call.result.blocked
+    in_tuples = isinstance(found, tuple) and all(rules.is_ids(ids, tuple) for ids in found)
+    call.require(in_tuples, "`cycles` is a tuple of components, and each is a tuple of ids.")
+    call.require(rules.is_ids(blocked, tuple), "`blocked` is a tuple of ids.")
+    if (found, blocked) == (components, waiting):
+        return
+    expected = f"cycles={shown(components)}, blocked={shown(waiting)}"
+    rule = "`cycles` holds, once each, the tasks whose dependencies lead back to them."
+    check_ids(call, list(chain(*found)), set(chain(*components)), rule, expected)
+    if sorted(map(sorted, found)) != sorted(map(sorted, components)):
+        rule = "Each component in `cycles` is one whole group of tasks that can reach each other."
+        call.fail(rule, expected)
+    rule = "`blocked` holds, once each, the tasks that wait for a cycle without being on one."
+    check_ids(call, blocked, set(waiting), rule, expected)
+    for ids in found:
+        check_sorted(call, ids, "Each component in `cycles` is sorted.", expected)
+    check_sorted(call, found, "`cycles` is a sorted tuple of the components.", expected)
+    check_sorted(call, blocked, "`blocked` is sorted.", expected)
+
+
+def check_sorted(call, items, rule, expected):
+    for first, second in pairwise(items):
+        if second < first:
+            text = f"{rule} Python's sorted() puts {shown(second)} before {shown(first)}."
+            call.fail(Broken(text, rule), expected)
+
+
+def check_members(graph):
+    upstream = rules.upstream(graph)
+    members = {name for name in upstream if name in upstream[name]}
+    components = {
+        tuple(sorted(other for other in upstream[name] if name in upstream[other]))
+        for name in members
+    }
+    waiting = [name for name in upstream if name not in members and upstream[name] & members]
+    check_stuck(diagnosed(records(graph)), tuple(sorted(components)), tuple(sorted(waiting)))
+
+
+def check_chain(tasks, order):
+    """Both functions, on tasks that can all run, and only in this order."""
+    Call(cycles.find_cycle, tasks).expect(None, NO_CYCLE)
+    call = diagnosed(tasks)
+    if not same(call.result.runnable, order):
+        check_runnable(call, contract.parsed_graph(evaluate(tasks)))
+    check_stuck(call, (), ())
 
 
 class Task1FindCycle(ExerciseTask):
     title = "Show one cycle"
     points = 2
 
-    def test_generated(self):
-        def check(graph):
-            call = Call(cycles.find_cycle, records(graph))
-            if rules.stuck(graph):
-                check_path(call, graph)
-            else:
-                rule = "There is no cycle here. Two paths to one task are not a cycle."
-                clue = "A task seen before closes a cycle only if it is on the current path."
-                call.expect(None, with_clue(rule, clue))
+    def test_examples(self):
+        for_all(fixed_graphs(), check_find_cycle)
 
-        for_all(graphs(), check)
+    def test_generated(self):
+        for_all(generated_graphs(), check_find_cycle)
 
 
 class Task2Runnable(ExerciseTask):
     title = "Find what can run"
     points = 2
 
-    def test_generated(self):
-        def check(graph):
-            call, stuck = diagnosed(records(graph)), rules.stuck(graph)
-            runnable = call.result.runnable
-            call.require(rules.is_ids(runnable, tuple), "`runnable` is a tuple of ids.")
-            call.require(stuck.isdisjoint(runnable), "A task that is stuck is not runnable.")
-            free = [node for node in graph if node.id not in stuck]
-            if broken := rules.best_choices(free, list(runnable)):
-                rule = "`runnable` is in the order of the core."
-                call.fail(Broken(f"{rule} {broken}", rule, command=trace_command(graph)))
+    def check(self, graph):
+        stuck = rules.stuck(graph)
+        check_runnable(diagnosed(records(graph)), [n for n in graph if n.id not in stuck])
 
-        for_all(graphs(), check)
+    def test_examples(self):
+        for_all(fixed_graphs() + tricky_graphs(), self.check)
+
+    def test_generated(self):
+        for_all(generated_graphs(), self.check)
 
 
 class Task3Members(ExerciseTask):
     title = "Tell members from blocked tasks"
     points = 3
 
+    def test_examples(self):
+        for_all(fixed_graphs(), check_members)
+
     def test_generated(self):
-        for_all(graphs(), check_members)
+        for_all(generated_graphs(), check_members)
 
 
 class Task4Promises(ExerciseTask):
@@ -211,11 +314,12 @@ class Task4Promises(ExerciseTask):
     points = 1
 
     def test_good_input(self):
-        expected = ((), (), tuple(contract.UNUSUAL_IDS))
-        rule = "A tuple, any Mapping and any int are all valid input."
-        call = diagnosed(contract.UNUSUAL)
-        call.require(same(fields(call.result), expected), rule)
-        Call(cycles.find_cycle, contract.UNUSUAL).expect(None, rule)
+        # Plain values first, so that a later failure is due to the unusual ones.
+        check_chain(Typed(repr(records("a:0:b b:1"))), ("b", "a"))
+        for function in [cycles.find_cycle, cycles.diagnose]:
+            call = Call(function, contract.UNUSUAL)
+            call.require(call.error is None, "Accept every input that schedule accepts.")
+        check_chain(contract.UNUSUAL, tuple(contract.UNUSUAL_IDS))
 
     def test_bad_input(self):
         contract.refuses_bad_input(cycles.find_cycle)
@@ -237,21 +341,30 @@ class Task5Large(ExerciseTask):
         self.set_limit = self.enterContext(mock.patch("sys.setrecursionlimit"))
 
     def test_growth(self):
-        advice = "Does a search start afresh, or go through a list again? Visit each edge once."
         for function in [cycles.find_cycle, cycles.diagnose]:
-            for shape in SHAPES | DENSE_SHAPES:
-                near_linear(function, lambda size, shape=shape: grown(shape, size), shape, advice)
+            # A search that follows every path would never end on the ladder, so that comes last.
+            for shape in DENSE_SHAPES | SHAPES:
+                near_linear(function, functools.partial(grown, shape), shape, ADVICE)
+
+    def test_growth_on_bad_input(self):
+        def with_repeats(size):
+            tasks = grown("a chain listed from its first task", size)
+            return tasks + tasks[size // 2 :]
+
+        def with_unknown_ids(size):
+            return grown("many separate cycles", size)[: size // 2] + [
+                {"id": f"u{n}", "priority": 0, "depends_on": [f"ghost{n}"]} for n in range(size)
+            ]
+
+        for function in [cycles.find_cycle, cycles.diagnose]:
+            quiet = ignoring_errors(function)
+            near_linear(quiet, with_repeats, "tasks whose last ids are repeated", ADVICE)
+            near_linear(quiet, with_unknown_ids, "tasks with unknown dependencies", ADVICE)
 
     def test_chains_with_no_cycle(self):
         ids = tuple(f"t{n:05}" for n in range(1500))
-        for shape, order in [
-            ("a chain with no cycle", ids[::-1]),
-            ("a chain listed from its first task", ids),
-        ]:
-            tasks = shaped(shape, len(ids))
-            Call(cycles.find_cycle, tasks).expect(None, "A chain has no cycle.")
-            call = diagnosed(tasks)
-            call.require(fields(call.result) == ((), (), order), "All of a chain is runnable.")
+        check_chain(shaped("a chain with no cycle", len(ids)), ids[::-1])
+        check_chain(shaped("a chain listed from its first task", len(ids)), ids)
 
     def test_the_recursion_limit_is_not_raised(self):
         # Loading the file again shows what it does at its top level too.
@@ -274,7 +387,7 @@ class Task5Large(ExerciseTask):
         ]:
             ids, tasks = tuple(f"t{n:05}" for n in range(size)), shaped(shape, size)
             call = Call(cycles.find_cycle, tasks)
-            check_path(call, [Node(t["id"], 0, t["depends_on"]) for t in call.args[0]])
+            check_path(call, {task["id"]: task["depends_on"] for task in call.args[0]})
             call = diagnosed(tasks)
-            expected = ((ids[blocked:],), ids[:blocked], ())
-            call.require(fields(call.result) == expected, f"That is wrong for {shape}.")
+            check_stuck(call, (ids[blocked:],), ids[:blocked])
+            check_runnable(call, [])
