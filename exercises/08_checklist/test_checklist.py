@@ -11,6 +11,7 @@ import checklist
 
 from exercises._kata.graphs import for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, contract, rules
+from exercises._kata.testing.calls import same
 from exercises._kata.testing.errors import Broken, with_clue
 from scheduler import build_graph, parse_tasks, schedule
 
@@ -21,6 +22,7 @@ ANSWER_HASH = "f50892792e9b122d3cf17cd98cb8419ad649b6cfcb5527500c94d2e18cf6fad4"
 
 # Half-way through its run, this graph has selected tasks, ready tasks and a task that waits.
 EXAMPLE = graph_of("ship:0:test+docs fetch:0 build:1:fetch docs:3 test:2:build+fetch")
+GHOST = "`by_id` has no task 'ghost'."
 
 
 def is_the_answer(names):
@@ -45,20 +47,18 @@ def copy_of(state):
     return fresh
 
 
-def damaged(graph, order, node):
+def damaged(good, node):
     """Yield (state, the first invariant it breaks, what was done to it)."""
-    good, name = state_after(graph, order), node.id
+    name, order = node.id, good["order"]
     remaining, dependents, ready = good["remaining"], good["dependents"], good["ready"]
     entry = (node.priority, name)
 
     for change in [
-        {"remaining": remaining | {"ghost": 0}},
-        {"dependents": dependents | {"ghost": []}},
         {"dependents": dependents | {name: [*dependents[name], "ghost"]}},
         {"dependents": dependents | {name: ["ghost", *dependents[name]]}},
         {"remaining": remaining | {"ghost": 0, name: 99}},
     ]:
-        yield good | change, 1, "by_id has no task 'ghost'."
+        yield good | change, 1, GHOST
     if remaining[name] > 0:
         yield good | {"ready": sorted([*ready, entry])}, 2, f"{name!r} is ready too early."
         twice = {"ready": sorted([*ready, entry, entry])}
@@ -82,23 +82,84 @@ def damaged(graph, order, node):
 BROKEN = {
     1: "`remaining` or `dependents` mentions an id that `by_id` lacks",
     2: "a task in `ready` has a count that is not 0",
-    3: "a count is not the number of dependencies still to be selected",
-    4: "a task has entered `ready` or `order` twice",
+    3: "a task's count is not the number of its dependencies that are not in `order`",
+    4: "an id appears twice in `ready` and `order`, taken together",
 }
+
+# In a correct run, the structures agree in more ways than the four invariants say. An answer must
+# not rely on that. Each row changes the state of CHAIN after 'a' has been selected.
+CHAIN = graph_of("a:0 b:0:a c:0:a+b")
+NO_EDGES = {"a": [], "b": [], "c": []}
+DISAGREEMENTS = [
+    ({"dependents": NO_EDGES}, None, "No invariant says that `dependents` is complete."),
+    (
+        {"dependents": NO_EDGES, "remaining": {"a": 0, "b": 1, "c": 2}, "ready": []},
+        3,
+        "'b' depends on 'a', so its count should be 0, whatever `dependents` says.",
+    ),
+    (
+        {"dependents": {"a": ["b", "b", "c"], "b": ["a", "c"], "c": ["b"]}},
+        None,
+        "The counts follow from `depends_on`, whatever `dependents` says.",
+    ),
+    (
+        {
+            "remaining": {"a": 0, "b": 0, "c": 1, "ghost": 0},
+            "dependents": {"a": ["b", "c", "ghost"], "b": ["c"], "c": [], "ghost": []},
+        },
+        1,
+        GHOST,
+    ),
+    (
+        {"remaining": {"c": 1, "b": 0, "a": 0}},
+        None,
+        "No invariant says in which order the keys come.",
+    ),
+    ({"remaining": {"a": 0, "b": 1, "c": 0}, "ready": []}, 3, "The count of 'b' should be 0."),
+    (
+        {"remaining": {"a": 0, "b": 0, "c": 0}, "ready": [(0, "b"), (0, "c")]},
+        3,
+        "The count of 'c' should be 1.",
+    ),
+    ({"ready": []}, None, "No invariant says that a task with count 0 is in `ready`."),
+    ({"ready": [(7, "b")]}, None, "No invariant is about priorities."),
+    ({"ready": [(0, "b"), (1, "b")]}, 4, "'b' is there twice, with two priorities."),
+    ({"ready": [(0, "b"), (7, "a")]}, 4, "'a' is in both."),
+    ({"order": ["a", "c"]}, None, "No invariant says that a task in `order` has count 0."),
+    (
+        {"remaining": {"a": 0, "b": 0, "c": 0}, "ready": [], "order": ["b", "a"]},
+        None,
+        "No invariant says in which order the ids of `order` come.",
+    ),
+]
+
+
+def check_state(state, number, what):
+    """`number` is the first invariant that the state breaks, and `what` says why."""
+    call = Call(checklist.broken_invariant, **copy_of(state))
+    found = call.result
+    if same(found, number):
+        return
+    if found is not None and not any(same(found, each) for each in BROKEN):
+        call.fail("broken_invariant returns 1, 2, 3, 4 or None.", repr(number))
+    if found is not None and (number is None or found < number):
+        rule = f"broken_invariant returns {found} only if {BROKEN[found]}."
+        call.fail(Broken(f"{rule} That is not so here. {what}", rule), repr(number))
+    rule = f"broken_invariant returns {number} if {BROKEN[number]}"
+    rule += "." if number == 1 else ", and the earlier invariants are true."
+    call.fail(Broken(f"{rule} {what}", rule), repr(number))
 
 
 def check_states(graph, nodes):
     whole = schedule(records(graph))
     for order in [[], whole[: len(whole) // 2], whole]:
-        call = Call(checklist.broken_invariant, **state_after(graph, order))
-        call.expect(None, "This state comes from a correct run: all four invariants hold.")
+        good = state_after(graph, order)
+        check_state(good, None, "This state comes from a correct run.")
+        for name, extra in [("remaining", {"ghost": 0}), ("dependents", {"ghost": []})]:
+            check_state(good | {name: good[name] | extra}, 1, GHOST)
         for node in nodes:
-            for state, number, what in damaged(graph, order, node):
-                call = Call(checklist.broken_invariant, **copy_of(state))
-                rule = f"broken_invariant must return {number} if {BROKEN[number]}."
-                call.expect(
-                    number, Broken(f"{what} Invariant {number} is the first to break.", rule)
-                )
+            for state, number, what in damaged(good, node):
+                check_state(state, number, what)
 
 
 class Task1Invariants(ExerciseTask):
@@ -111,25 +172,25 @@ class Task1Invariants(ExerciseTask):
 
     def test_harder_states(self):
         for_all([EXAMPLE], lambda graph: check_states(graph, graph))
-        for change, number, rule in [
-            (
-                {"remaining": {"a": 0, "b": 2, "c": 1}},
-                3,
-                "Check each task's count by itself: two wrong counts can have the right sum.",
-            ),
-            (
-                {"ready": [(0, "a"), (1, "a")]},
-                4,
-                "An id must not appear twice, even with two different priorities.",
-            ),
-            (
-                {"ready": []},
-                None,
-                "Check only the four invariants. None says that a task with count 0 is in ready.",
-            ),
-        ]:
-            state = state_after(graph_of("a:0 b:0:a c:0:a+b"), []) | change
-            Call(checklist.broken_invariant, **state).expect(number, rule)
+        for text in ["", "a:0:b b:0:a"]:
+            check_state(state_after(graph_of(text), []), None, "A correct run starts like this.")
+        apart = {"ready": [(0, "a"), (1, "b"), (0, "a")]}
+        check_state(state_after(graph_of("a:0 b:1"), []) | apart, 4, "'a' is there twice.")
+
+    def test_structures_that_disagree(self):
+        good = state_after(CHAIN, ["a"])
+        for change, number, what in DISAGREEMENTS:
+            check_state(good | change, number, what)
+
+
+def ties_in(graph, order):
+    """Yield (the selected task, another ready task with the same priority) for each round."""
+    for step, name in enumerate(order):
+        ready = rules.ready_after(graph, order[:step])
+        winner = next(node for node in ready if node.id == name)
+        for node in ready:
+            if node is not winner and node.priority == winner.priority:
+                yield winner, node
 
 
 class Task2Priority(ExerciseTask):
@@ -139,16 +200,17 @@ class Task2Priority(ExerciseTask):
     def test_urgent_last(self):
         call = Call(checklist.urgent_last)
         graph = contract.own_graph(call.result, "urgent_last()")
-        call.require(len(graph) >= 3, "Give at least three tasks.")
+        call.require(len(graph) >= 3, "urgent_last returns at least three tasks.")
         first, second, *_ = sorted(graph, key=lambda node: node.priority)
-        call.require(first.priority < second.priority, "One task alone has the smallest priority.")
+        rule = "In urgent_last, one task has a smaller priority than all the others."
+        call.require(first.priority < second.priority, rule)
         order = schedule(records(graph))
         call.require(
             order[-1] == first.id,
             Broken(
                 f"{first.id!r} has the smallest priority, so it is the most urgent task. "
                 f"It must run last, but the order is {order}.",
-                "The task with the smallest priority must run last.",
+                "In urgent_last, the task with the smallest priority runs last.",
             ),
         )
 
@@ -156,15 +218,14 @@ class Task2Priority(ExerciseTask):
         call = Call(checklist.tie_by_id)
         graph = contract.own_graph(call.result, "tie_by_id()")
         order = schedule(records(graph))
-        call.require(
-            rules.best_choices(graph, order, fifo=True),
-            Broken(
-                f"The order is {order}, which ties by input order would give too. Let two ready "
-                "tasks have the same priority, and list the one with the larger id first. "
-                "Ids are compared as text, so 't10' < 't2'.",
-                "In some round, a tie must go to a task that is listed later.",
-            ),
-        )
+        ties = list(ties_in(graph, order))
+        rule = "In tie_by_id, a selected task has the same priority as another ready task."
+        call.require(ties, Broken(f"{rule} That never happens in your order, {order}.", rule))
+        if all(graph.index(winner) < graph.index(loser) for winner, loser in ties):
+            winner, loser = (node.id for node in ties[0])
+            rule = "In tie_by_id, a tie goes to the task that is listed later."
+            text = f"But {winner!r} wins, because {winner!r} < {loser!r}, and it is listed first."
+            call.fail(Broken(f"{rule} {text}", rule))
 
 
 class Task3Cost(ExerciseTask):
@@ -181,17 +242,24 @@ class Task3Cost(ExerciseTask):
                 decrements += sum(order[-1] in node.depends_on for node in graph)
             edges = sum(len(node.depends_on) for node in graph)
             call = Call(checklist.count_operations, len(graph), edges)
-            rule = Broken(
-                f"Those are the (pushes, pops, decrements) of a real run on {records(graph)}",
-                "Count the pushes, pops and decrements of a real run.",
-            )
-            call.expect((len(pushed), len(order), decrements), rule)
+            counts = {"pushes": len(pushed), "pops": len(order), "decrements": decrements}
+            found, expected = call.result, tuple(counts.values())
+            if not (isinstance(found, tuple) and [isinstance(n, int) for n in found] == [True] * 3):
+                call.fail("count_operations returns a tuple of three ints.", repr(expected))
+            for number, (name, count) in zip(found, counts.items(), strict=True):
+                if number != count:
+                    rule = f"count_operations gives the number of {name} in a real run."
+                    text = f"{rule} It is {count} for {records(graph)}"
+                    call.fail(Broken(text, rule), repr(expected))
 
         dense = graph_of("a:0 b:0:a c:0:a+b d:0:a+b+c")
         for_all([[], graph_of("a:0 b:0"), dense, *random_graphs(count=20)], check)
 
     def test_levels(self):
-        rule = "The levels have room for 1, 2, 4, 8... entries. Count a partly filled one too."
+        rule = (
+            "heap_levels counts the levels that hold at least one entry. "
+            "The levels have room for 1, 2, 4, 8... entries."
+        )
         for levels in range(1, 25):
             fewest, most = 2 ** (levels - 1), 2**levels - 1
             for size in sorted({fewest, (fewest + most) // 2, most}):
@@ -205,14 +273,15 @@ class Task4Stuck(ExerciseTask):
     def test_the_three_kinds(self):
         call = Call(checklist.stuck_example)
         shaped = isinstance(call.result, tuple) and len(call.result) == 4
-        call.require(shaped, "Return the tuple (tasks, member, blocked, unrelated).")
+        call.require(shaped, "stuck_example returns the tuple (tasks, member, blocked, unrelated).")
         tasks, member, blocked, unrelated = call.result
         graph = contract.own_graph(tasks, "The tasks", cycles=True)
         for name in [member, blocked, unrelated]:
             call.require(
                 name in [node.id for node in graph],
                 Broken(
-                    f"No task has the id {name!r}.", "Each id that you name must belong to a task."
+                    f"No task has the id {name!r}.",
+                    "Each id that stuck_example returns belongs to one of its tasks.",
                 ),
             )
         members = rules.cycle_members(graph)
@@ -222,27 +291,28 @@ class Task4Stuck(ExerciseTask):
             member in members,
             Broken(
                 f"{member!r} is not on a cycle: following depends_on never leads back to it.",
-                "A member's dependencies lead back to it.",
+                "In stuck_example, the member is on a cycle.",
             ),
         )
         call.require(
             blocked not in members,
             Broken(
                 f"{blocked!r} is on a cycle, so it is a member.",
-                "A blocked task is not on a cycle.",
+                "In stuck_example, the blocked task is not on a cycle.",
             ),
         )
         call.require(
             blocked in stuck,
             Broken(
                 f"{blocked!r} is not blocked: it waits for no member.",
-                "A blocked task waits for a member of a cycle.",
+                "In stuck_example, the blocked task waits for a member of a cycle.",
             ),
         )
         call.require(
             unrelated not in stuck,
             Broken(
-                f"{unrelated!r} is not unrelated: it can never run.", "An unrelated task can run."
+                f"{unrelated!r} is not unrelated: it can never run.",
+                "In stuck_example, the unrelated task can run.",
             ),
         )
         needed = any(unrelated in upstream[name] for name in stuck)
@@ -250,7 +320,7 @@ class Task4Stuck(ExerciseTask):
             not needed,
             Broken(
                 f"{unrelated!r} is not unrelated: a stuck task waits for it.",
-                "No stuck task waits for an unrelated task.",
+                "In stuck_example, no stuck task waits for the unrelated task.",
             ),
         )
 
@@ -262,15 +332,15 @@ class Task5Guarantees(ExerciseTask):
     def test_the_claims(self):
         call = Call(checklist.not_guaranteed)
         names = call.result
-        call.require(rules.is_ids(names, set | frozenset), "Return a set of names.")
+        call.require(rules.is_ids(names, set | frozenset), "not_guaranteed returns a set of names.")
         for name in sorted(names - CLAIMS):
             call.fail(
                 Broken(
                     f"The README's table has no claim called {name!r}.",
-                    "Use only the names in the README's table.",
+                    "not_guaranteed returns only names from the README's table.",
                 )
             )
-        rule = "Return every claim that you cannot rely on, and no other claim."
+        rule = "not_guaranteed returns every claim that you cannot rely on, and no other claim."
         clue = "You returned the claims that are guaranteed. The task asks for the other ones."
         call.require(not is_the_answer(CLAIMS - names), with_clue(rule, clue))
         # Every other wrong set gets the same words. Naming or counting the wrong claims would
