@@ -9,9 +9,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 import hand_trace
 
 from exercises._kata.graphs import graph_of
-from exercises._kata.testing import ExerciseTask, rules
+from exercises._kata.testing import Call, ExerciseTask, rules
 from exercises._kata.testing.calls import same, shown
 from exercises._kata.testing.errors import report
+
+LISTS = "`ready`, and each value in `predecessors` and `dependents`, is a list of ids."
+ROUNDS = "`rounds` is a list of Round objects."
+LAST_ROUND = "A trace has one round for each pop, and ends when no task is ready."
 
 
 def require(holds, cell, value, rule):
@@ -22,14 +26,15 @@ def require(holds, cell, value, rule):
 
 def check_keys(graph, cell, table):
     complete = isinstance(table, dict) and set(table) == {node.id for node in graph}
-    require(complete, cell, table, "This is a dict with one entry for every id, and no other.")
+    rule = "Each table of a trace is a dict with one entry for every id, and no other."
+    require(complete, cell, table, rule)
 
 
 def check_edges(graph, cell, table, neighbours, rule):
     check_keys(graph, cell, table)
     for node in graph:
         found = table[node.id]
-        require(rules.is_ids(found), f"{cell}[{node.id!r}]", found, "This is a list of ids.")
+        require(rules.is_ids(found), f"{cell}[{node.id!r}]", found, LISTS)
         require(sorted(found) == sorted(neighbours(node)), f"{cell}[{node.id!r}]", found, rule)
 
 
@@ -46,7 +51,7 @@ def check_state(graph, when, state, selected):
 
     ranked = sorted((node.priority, node.id) for node in rules.ready_after(graph, selected))
     ready = [name for _, name in ranked]
-    require(rules.is_ids(state.ready), f"{when}, ready", state.ready, "This is a list of ids.")
+    require(rules.is_ids(state.ready), f"{when}, ready", state.ready, LISTS)
     for holds, rule in [
         (
             sorted(state.ready) == sorted(ready),
@@ -58,30 +63,32 @@ def check_state(graph, when, state, selected):
     return ready
 
 
-def check_trace(trace, text):
-    graph = graph_of(text)
-    require(isinstance(trace, hand_trace.Trace), "The result", trace, "Return a Trace.")
-    rule = "It lists the tasks that this one directly depends on: the arrows that come in."
+def check_trace(function, text):
+    graph, call = graph_of(text), Call(function)
+    is_trace = call.error is None and isinstance(call.result, hand_trace.Trace)
+    call.require(is_trace, "The function must return a Trace.")
+    trace = call.result
+    rule = "`predecessors` lists what a task directly depends on: the arrows that come in."
     check_edges(graph, "predecessors", trace.predecessors, lambda node: node.depends_on, rule)
     check_edges(
         graph,
         "dependents",
         trace.dependents,
         lambda node: [other.id for other in graph if node.id in other.depends_on],
-        "It lists the tasks that directly depend on this one: the arrows that go out.",
+        "`dependents` lists the tasks that directly depend on a task: the arrows that go out.",
     )
     selected = []
     ready = check_state(graph, "At the start", trace, selected)
-    require(isinstance(trace.rounds, list), "rounds", trace.rounds, "This is a list of Rounds.")
+    require(isinstance(trace.rounds, list), "rounds", trace.rounds, ROUNDS)
     for number, step in enumerate(trace.rounds, start=1):
         when = f"In round {number}"
-        require(isinstance(step, hand_trace.Round), f"Round {number}", step, "This is a Round.")
-        require(ready, f"Round {number}", step, "The rounds end when nothing is ready.")
-        rule = "Pop the ready task with the smallest (priority, id)."
+        require(isinstance(step, hand_trace.Round), f"Round {number}", step, ROUNDS)
+        require(ready, f"Round {number}", step, LAST_ROUND)
+        rule = "Each round pops the ready task with the smallest (priority, id)."
         require(step.popped == ready[0], f"{when}, popped", step.popped, rule)
         selected.append(step.popped)
         ready = check_state(graph, when, step, selected)
-    require(not ready, "The number of rounds", len(selected), "Add rounds until nothing is ready.")
+    require(not ready, "The number of rounds", len(selected), LAST_ROUND)
 
 
 class Task1Chain(ExerciseTask):
@@ -89,7 +96,7 @@ class Task1Chain(ExerciseTask):
     points = 3
 
     def test_every_cell(self):
-        check_trace(hand_trace.chain(), "a:0:b b:1:c c:2")
+        check_trace(hand_trace.chain, "a:0:b b:1:c c:2")
 
 
 class Task2Diamond(ExerciseTask):
@@ -97,7 +104,7 @@ class Task2Diamond(ExerciseTask):
     points = 3
 
     def test_every_cell(self):
-        check_trace(hand_trace.diamond(), "a:3 b:2:a c:1:a d:0:b+c")
+        check_trace(hand_trace.diamond, "a:3 b:2:a c:1:a d:0:b+c")
 
 
 class Task3Cycle(ExerciseTask):
@@ -105,4 +112,4 @@ class Task3Cycle(ExerciseTask):
     points = 4
 
     def test_every_cell(self):
-        check_trace(hand_trace.with_cycle(), "e:1 a:1 b:0:a+c c:0:b d:0:c")
+        check_trace(hand_trace.with_cycle, "e:1 a:1 b:0:a+c c:0:b d:0:c")

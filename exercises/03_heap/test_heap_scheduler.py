@@ -1,8 +1,10 @@
 """Tests for heap_scheduler.py. They ask for nothing that README.md does not state."""
 
 import contextlib
+import linecache
 import math
 import random
+import re
 import sys
 from pathlib import Path
 
@@ -12,11 +14,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 import heap_scheduler
 
 import scheduler
-from exercises._kata.graphs import SEED, for_all, graph_of, random_graphs, tricky_graphs
+from exercises._kata.graphs import SEED, Node, for_all, graph_of, random_graphs, tricky_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
-from exercises._kata.testing.calls import same
-from exercises._kata.testing.errors import Broken, Failure, with_clue
-from exercises._kata.testing.growth import CountedInt, CountedStr, near_linear, returns_seen
+from exercises._kata.testing.calls import evaluate, same, shown
+from exercises._kata.testing.errors import MUST_RETURN, Broken, with_clue
+from exercises._kata.testing.growth import CountedInt, CountedStr, near_linear, probe, returns_seen
 from scheduler import Task
 
 CHAIN = Typed(
@@ -24,10 +26,14 @@ CHAIN = Typed(
 )
 RING = Typed("{f't{n}': Task(f't{n}', 0, (f't{n % 1500 + 1}',)) for n in range(1, 1501)}")
 CORE = [scheduler.schedule, scheduler.build_graph, scheduler.parse_tasks, scheduler.parse_task]
-READ_THE_LINE = (
-    "Read that line first. It may be before, inside or after your main loop.\n"
-    "Does it go through a list once for every task? `x in a_list` does, and so does `not in`."
-)
+# What to say if the line that took the most steps has this pattern.
+SLOW_CODE = {
+    r"\b(min|max|sorted|sort)\(": "min, max and sorting look at every item. heappop does not.",
+    r"\bheapify\(": "heapify goes through the whole list. To add one task, use heappush.",
+    r"\b(all|any)\(.*depends_on": "Count the dependencies that are left, and subtract 1 from that.",
+}
+# Finds `items` in `if x in items` and in `items.remove(x)`.
+SEARCHED = r"\b(?:if|while|and|or) \S+ (?:not )?in ([\w.\[\]]+)|([\w.\[\]]+)\.(?:remove|index)\("
 
 
 def parsed(graph):
@@ -35,9 +41,88 @@ def parsed(graph):
     return {node.id: Task(*node) for node in nodes}
 
 
+def order_of(graph):
+    return heap_scheduler.run_order(parsed(graph))
+
+
+def dependencies_listed_first(graph):
+    """The same tasks, each listed after its dependencies, or None if there is a cycle."""
+    by_id = {node.id: node for node in graph}
+    order = rules.accepted_order(graph)
+    return [by_id[name] for name in order] if len(order) == len(graph) else None
+
+
+def listing_clue(graph, works):
+    """A clue, if the answer only `works` when no task is listed before one of its dependencies."""
+    relisted = dependencies_listed_first(graph)
+    if relisted and relisted != graph and works(relisted):
+        return (
+            "The same tasks work if each is listed after its dependencies, but a dependency may "
+            "be listed later. Make the entry of every id first, and fill them in a second loop."
+        )
+    return ""
+
+
+def called(function, graph):
+    call = Call(function, parsed(graph))
+    if isinstance(call.error, KeyError):
+        clue = listing_clue(graph, lambda nodes: probe(function, parsed(nodes)) is not None)
+        call.fail(with_clue(MUST_RETURN, clue))
+    return call
+
+
 def follows_the_rules(graph):
-    call = Call(heap_scheduler.run_order, parsed(graph))
-    call.check(rules.best_choices(graph, call.result))
+    call = called(heap_scheduler.run_order, graph)
+    call.check(rules.best_choices(graph, call.result, rerun=order_of))
+
+
+def tables_of(graph):
+    remaining = {node.id: len(node.depends_on) for node in graph}
+    dependents = {
+        node.id: [other.id for other in graph if node.id in other.depends_on] for node in graph
+    }
+    return remaining, dependents
+
+
+def fault_in_tables(graph, result):
+    """Check the shape, then the keys, then the values."""
+    is_pair = isinstance(result, tuple) and len(result) == 2
+    if not is_pair or not all(isinstance(table, dict) for table in result):
+        return "build_graph returns a tuple of two dicts: (remaining, dependents)."
+    remaining, dependents = tables_of(graph)
+    if any(set(table) != set(remaining) for table in result):
+        return "`remaining` and `dependents` each have an entry for every id, and no other."
+    for name in remaining:
+        if not same(result[0][name], remaining[name]):
+            rule = "`remaining` holds the number of each task's dependencies."
+            return Broken(f"remaining[{name!r}] is wrong. {rule}", rule)
+        found = result[1][name]
+        if not rules.is_ids(found) or sorted(found) != sorted(dependents[name]):
+            rule = "`dependents` holds, for each task, a list of the tasks that depend on it."
+            return Broken(f"dependents[{name!r}] is wrong. {rule}", rule)
+    return None
+
+
+def clue_to_tables(graph, result):
+    dependents = result[1] if isinstance(result, tuple) and len(result) == 2 else None
+    if isinstance(dependents, dict) and len(dependents) > 1:
+        first, *others = dependents.values()
+        if isinstance(first, list) and all(other is first for other in others):
+            return "All your ids share one list, as they do after dict.fromkeys(ids, [])."
+        needs = {node.id: list(node.depends_on) for node in graph}
+        if any(needs.values()) and dependents == needs:
+            return "Your lists are those of depends_on. Turn each arrow round."
+
+    def works(nodes):
+        return not fault_in_tables(nodes, probe(heap_scheduler.build_graph, parsed(nodes)))
+
+    return listing_clue(graph, works)
+
+
+def builds_the_tables(graph):
+    call = called(heap_scheduler.build_graph, graph)
+    if fault := fault_in_tables(graph, call.result):
+        call.fail(with_clue(fault, clue_to_tables(graph, call.result)), shown(tables_of(graph)))
 
 
 def counted(size, needs, in_turn=False):
@@ -52,63 +137,79 @@ def counted(size, needs, in_turn=False):
     return by_id
 
 
-def grows_well(shape, advice, make_input):
+def searched_list(line, work):
+    """The name of a list that this line of the answer searches during the work, or None."""
+    code, lists = linecache.getline(heap_scheduler.__file__, line), []
+    names = ["".join(groups) for groups in re.findall(SEARCHED, code)]
+    # In `[x for x in items if x in other]`, the last bracket is no part of the name.
+    names = [name if "[" in name else name.rstrip("]") for name in names]
+
+    def watch(frame, event, arg):
+        is_there = (frame.f_code.co_filename, frame.f_lineno) == (heap_scheduler.__file__, line)
+        for name in names if is_there else []:
+            with contextlib.suppress(Exception):
+                if isinstance(eval(name, frame.f_globals, frame.f_locals), list | tuple):
+                    lists.append(name)
+        return None if lists else watch
+
+    previous = sys.gettrace()
+    sys.settrace(watch)
+    try:
+        work()
+    finally:
+        sys.settrace(previous)
+    return lists[0] if lists else None
+
+
+def grows_well(shape, make_input):
     def run_order(by_id):
         with contextlib.suppress(scheduler.ScheduleCycleError):  # task 4 judges those
             heap_scheduler.run_order(by_id)
 
-    # Any shape can be the first to show a slow line, so its advice is only the second guess.
-    near_linear(run_order, make_input, shape, f"{READ_THE_LINE}\n{advice}")
+    def advice_on(file, line):
+        code = linecache.getline(heap_scheduler.__file__, line)
+        for pattern, advice in SLOW_CODE.items():
+            if re.search(pattern, code):
+                return advice
+        if name := searched_list(line, lambda: run_order(make_input(10))):
+            return f"It searches {name} item by item. A set or a dict finds an item in one step."
+        return ""
+
+    near_linear(run_order, make_input, shape, advice_on)
+
+
+def avoids_the_core(function, tasks):
+    with returns_seen() as seen:
+        call = Call(function, parsed(tasks))
+    for theirs in CORE:
+        if any(code is theirs.__code__ for code, _ in seen):
+            rule = "Write your own code, without calling the core's functions."
+            call.fail(Broken(f"Your code calls scheduler.{theirs.__name__}. {rule}", rule))
 
 
 class OwnScheduler(ExerciseTask):
+    """Run only the function that the task is about, so that a fault in the other costs nothing."""
+
+    function = "run_order"
+    inputs = ("a:0 b:0:a",)
+
     def setUp(self):
-        with returns_seen() as seen:
-            for name in ["build_graph", "run_order"]:
-                with contextlib.suppress(Exception):  # the tests report that
-                    getattr(heap_scheduler, name)(parsed("a:0 b:0:a"))
-        for function in CORE:
-            if any(code is function.__code__ for code, _ in seen):
-                raise Failure(
-                    f"Your code calls scheduler.{function.__name__}. Write your own here.",
-                    rule="Write your own code here, without calling the core's.",
-                )
+        for tasks in self.inputs:
+            avoids_the_core(getattr(heap_scheduler, self.function), tasks)
 
 
 class Task1BuildGraph(OwnScheduler):
     title = "Build the graph"
     points = 2
+    function = "build_graph"
 
     def test_examples(self):
-        call = Call(heap_scheduler.build_graph, parsed("b:0:a a:0"))
-        rule = with_clue(
-            "Return (remaining, dependents). remaining[x] counts the tasks that x depends on, and "
-            "dependents[x] lists the tasks that depend on x. Both dicts have every id.",
-            "'b' depends on 'a', so 'b' goes into the list of 'a'. Each id needs a list of its "
-            "own: dict.fromkeys(ids, []) makes them all share one.",
-        )
-        call.expect(({"b": 1, "a": 0}, {"b": [], "a": ["b"]}), rule)
-        Call(heap_scheduler.build_graph, {}).expect(({}, {}), "No tasks give two empty dicts.")
+        builds_the_tables(graph_of("b:0:a a:0"))
+        builds_the_tables([])
 
     def test_generated(self):
-        def check(graph):
-            call = Call(heap_scheduler.build_graph, parsed(graph))
-            is_pair = isinstance(call.result, tuple) and len(call.result) == 2
-            call.require(is_pair, "Return the tuple (remaining, dependents).")
-            for table in call.result:
-                complete = isinstance(table, dict) and set(table) == {node.id for node in graph}
-                call.require(complete, "Both are dicts, with an entry for every id and no other.")
-            remaining, dependents = call.result
-            for name, _, depends_on in graph:
-                if not same(remaining[name], len(depends_on)):
-                    text = f"remaining[{name!r}] is the number of that task's dependencies."
-                    call.fail(Broken(text, "`remaining` counts each task's dependencies."))
-                waiting = sorted(other.id for other in graph if name in other.depends_on)
-                if not rules.is_ids(dependents[name]) or sorted(dependents[name]) != waiting:
-                    text = f"dependents[{name!r}] lists the tasks that depend on it."
-                    call.fail(Broken(text, "`dependents` lists the tasks that depend on each."))
-
-        for_all([*random_graphs(count=30), *random_graphs(cycles=True, count=5)], check)
+        graphs = [*random_graphs(count=30), *random_graphs(cycles=True, count=5)]
+        for_all(graphs, builds_the_tables)
 
     def test_no_side_effects(self):
         contract.leaves_no_trace(heap_scheduler.build_graph, parsed)
@@ -120,18 +221,21 @@ class Task2DependenciesFirst(OwnScheduler):
 
     def test_examples(self):
         follows_the_rules(graph_of("a:0:b+c b:0:c c:0"))  # it has only one valid order
-        Call(heap_scheduler.run_order, {}).expect([], "No tasks give an empty order.")
+        follows_the_rules([])
 
     def test_generated(self):
         def check(graph):
-            call = Call(heap_scheduler.run_order, parsed(graph))
+            call = called(heap_scheduler.run_order, graph)
             call.check(rules.dependencies_first(graph, call.result))
             call.kept_input()
 
         for_all(random_graphs(count=30), check)
 
     def test_a_long_chain(self):
-        Call(heap_scheduler.run_order, CHAIN).expect(contract.CHAIN_IDS, "A chain has one order.")
+        call = Call(heap_scheduler.run_order, CHAIN)
+        if not same(call.result, contract.CHAIN_IDS):  # it has only one valid order
+            graph = [Node(t.task_id, t.priority, t.depends_on) for t in evaluate(CHAIN).values()]
+            call.fail(rules.dependencies_first(graph, call.result), shown(contract.CHAIN_IDS))
 
 
 class Task3Priority(OwnScheduler):
@@ -148,10 +252,10 @@ class Task3Priority(OwnScheduler):
 class Task4Cycles(OwnScheduler):
     title = "Report a cycle"
     points = 2
+    inputs = ("a:0 b:0:a", "a:0 b:0:a+c c:0:b")
 
     def test_a_shared_dependency_is_no_cycle(self):
-        call = Call(heap_scheduler.run_order, parsed("a:0 b:0:a c:0:a+b"))
-        call.expect(["a", "b", "c"], "Two paths to one task are not a cycle.")
+        follows_the_rules(graph_of("a:0 b:0:a c:0:a+b"))
 
     def test_cycles(self):
         contract.reports_cycles(heap_scheduler.run_order, parsed)
@@ -170,58 +274,34 @@ class Task5Growth(OwnScheduler):
         for_all(random_graphs(count=10), follows_the_rules)
 
     def test_wide(self):
-        advice = (
-            "If not: does each round look at every ready task, as min(), sort() and sorted() do?\n"
-            "heappop finds the smallest without that."
-        )
-        shape = "tasks that are all ready at once"
-        grows_well(shape, advice, lambda size: counted(size, lambda n: []))
+        grows_well("tasks that are all ready at once", lambda size: counted(size, lambda n: []))
 
     def test_released_one_by_one(self):
-        advice = (
-            "If not: when a task becomes ready, do you sort or heapify?\n"
-            "Each of those goes through the whole list. One heappush is enough."
-        )
         shape = "many chains of two"
-        grows_well(shape, advice, lambda size: counted(size, lambda n: [n - 1] if n % 2 else []))
+        grows_well(shape, lambda size: counted(size, lambda n: [n - 1] if n % 2 else []))
 
     def test_chain(self):
-        advice = (
-            "In the loop, visit only the dependents of the task that you popped.\n"
-            "After the loop, the tasks that are left over are those whose count is still above 0."
-        )
-        shape = "one long chain"
-        grows_well(shape, advice, lambda size: counted(size, lambda n: [n - 1] if n else []))
+        grows_well("one long chain", lambda size: counted(size, lambda n: [n - 1] if n else []))
 
     def test_fan_out(self):
-        advice = (
-            "A task never names a dependency twice, so build_graph need not look for repeats.\n"
-            "When a task becomes ready, one heappush is enough: do not sort or heapify."
-        )
         shape = "one task that all the others wait for"
-        grows_well(shape, advice, lambda size: counted(size, lambda n: [0] if n else []))
+        grows_well(shape, lambda size: counted(size, lambda n: [0] if n else []))
 
     def test_join(self):
-        advice = (
-            "After each pop, do you go through a task's whole depends_on (list.remove does too)?\n"
-            "Keep a count of the dependencies that are left, and subtract 1."
-        )
-
         def join(size, in_turn=False):
             return counted(size, lambda n: [] if n else range(1, size), in_turn)
 
         shape = "one task that waits for all the others"
-        grows_well(shape, advice, lambda size: join(size, in_turn=True))
-        grows_well(shape, advice, join)
+        grows_well(shape, lambda size: join(size, in_turn=True))
+        grows_well(shape, join)
 
     def test_many_dependencies(self):
-        advice = "Follow each dependency only once, however many paths lead to it."
         shape = "tasks that each wait for all the earlier ones (the size counts dependencies)"
-        grows_well(shape, advice, lambda size: counted(math.isqrt(2 * size) + 1, range))
+        grows_well(shape, lambda size: counted(math.isqrt(2 * size) + 1, range))
 
-    def test_cycle(self):
-        advice = "The tasks that are left over are those whose count is still above 0."
+    def test_cycles(self):
         shape = "a cycle beside many runnable tasks"
-        grows_well(shape, advice, lambda size: counted(size, lambda n: [1 - n] if n < 2 else []))
-        shape = "one long cycle"
-        grows_well(shape, advice, lambda size: counted(size, lambda n: [(n + 1) % size]))
+        grows_well(shape, lambda size: counted(size, lambda n: [1 - n] if n < 2 else []))
+        grows_well("one long cycle", lambda size: counted(size, lambda n: [(n + 1) % size]))
+        shape = "a long chain that waits for a short cycle"
+        grows_well(shape, lambda size: counted(size, lambda n: [abs(n - 1)]))

@@ -10,9 +10,15 @@ import fifo
 
 from exercises._kata.graphs import for_all, graph_of, random_graphs, records, tricky_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
-from exercises._kata.testing.errors import Failure, cause_of, explain, with_clue
+from exercises._kata.testing.calls import evaluate, listeners, same, shown
+from exercises._kata.testing.errors import Broken, cause_of, explain, report, with_clue
 from exercises._kata.testing.variants import rejection
-from scheduler import schedule
+from scheduler import ScheduleInputError, schedule
+
+LONG_LIST = Typed(
+    "[{'id': f't{n}', 'priority': int(n < 1500), 'depends_on': []} for n in range(1501)]"
+)
+LONG_ORDER = ["t1500", *(f"t{n}" for n in range(1500))]
 
 
 def ask_the_checker(tasks):
@@ -21,9 +27,56 @@ def ask_the_checker(tasks):
     return rules.accepted_order(contract.parsed_graph(tasks), fifo=True)
 
 
+def order_of(graph):
+    return fifo.schedule_fifo(records(graph))
+
+
 def follows_the_rules(graph):
     call = Call(fifo.schedule_fifo, records(graph))
-    call.check(rules.best_choices(graph, call.result, fifo=True))
+    call.check(rules.best_choices(graph, call.result, fifo=True, rerun=order_of))
+
+
+def fault_in_long_order(order):
+    """The checker would be slow on so many tasks, so ask it only about the first wrong pair."""
+    graph = contract.parsed_graph(evaluate(LONG_LIST))
+    if broken := rules.dependencies_first(graph, order):
+        return broken
+    pair = next([a, b] for a, b in zip(order, LONG_ORDER, strict=True) if a != b)
+    rule = rules.best_choices([node for node in graph if node.id in pair], pair, fifo=True).rule
+    place, clue = order.index("t1500"), ""
+    if 0 < place < 1500 and order[:place] + order[place + 1 :] == LONG_ORDER[1:]:
+        clue = (
+            f"Only 't1500' has priority 0, and it overtook just {1500 - place} tasks. You get this "
+            "if you mix priority and position into one number. Keep them apart, in a tuple."
+        )
+    return Broken(f"{pair[0]!r} was chosen while {pair[1]!r} was ready. {rule}", rule, clue=clue)
+
+
+def checked(scheduler):
+    """Give check_fifo the scheduler. Return what it raised, and lines about the last use of it."""
+    lines = []
+
+    def watched(tasks):
+        lines[:] = [f"It called scheduler({shown(tasks, 1000)})"]
+        order = scheduler(tasks)
+        lines.append(f"and got:  {shown(order)}")
+        return order
+
+    for listener in listeners:
+        listener("check_fifo(scheduler)")
+    return rejection(fifo, "check_fifo", watched), lines
+
+
+def policies_agree():
+    """Is the core's order also the FIFO order, for every input that check_fifo tries?"""
+    agree = []
+
+    def both(tasks):
+        agree.append(schedule(tasks) == ask_the_checker(tasks))
+        return schedule(tasks)
+
+    rejection(fifo, "check_fifo", both)
+    return all(agree)
 
 
 class Task1TestFirst(ExerciseTask):
@@ -31,31 +84,28 @@ class Task1TestFirst(ExerciseTask):
     points = 2
 
     def test_accepts_a_correct_scheduler(self):
-        if error := rejection(fifo, "check_fifo", ask_the_checker):
-            raise Failure(
-                f"check_fifo rejected a correct scheduler: {explain(error)}\n"
-                "Work out the order of your input again. Of the ready tasks, the smallest\n"
-                "priority goes first. A tie goes to the one listed first,\n"
-                "whenever it became ready.",
-                rule="check_fifo must accept a correct scheduler.",
-                cause=cause_of(error),
-            )
+        error, lines = checked(ask_the_checker)
+        if error:
+            rule = "check_fifo must accept a correct scheduler."
+            if isinstance(error, ScheduleInputError):
+                rule = "check_fifo must give the scheduler valid input, without a cycle."
+            lines = ["check_fifo was given a correct scheduler.", *lines]
+            raise report([*lines, f"raised:   {explain(error)}"], rule, cause=cause_of(error))
 
     def test_rejects_ties_by_id(self):
-        error = rejection(fifo, "check_fifo", schedule)
+        error, uses = checked(schedule)
+        lines = ["check_fifo was given a scheduler that breaks ties by id.", *uses]
+        rule = "check_fifo must raise AssertionError for a scheduler that breaks ties by id."
         if error is None:
-            raise Failure(
-                "check_fifo accepted a scheduler that breaks ties by id.\n"
-                "Call the scheduler you are given, on input where the two policies differ, and\n"
-                "`assert` the order. What check_fifo returns is ignored.",
-                rule="check_fifo must reject a scheduler that breaks ties by id.",
-            )
+            if not uses:
+                clue = "Your check never calls the scheduler that it is given."
+            elif policies_agree():
+                clue = "On your input, ties by id and ties by position give the same order."
+            else:
+                clue = "Your input shows the fault, but no `assert` of yours fails on this order."
+            raise report([*lines, "raised:   nothing"], with_clue(rule, clue))
         if not isinstance(error, AssertionError):
-            raise Failure(
-                f"check_fifo must reject with AssertionError, not {explain(error)}",
-                rule="check_fifo must reject with AssertionError.",
-                cause=cause_of(error),
-            )
+            raise report([*lines, f"raised:   {explain(error)}"], rule, cause=cause_of(error))
 
 
 class Task2Independent(ExerciseTask):
@@ -63,33 +113,17 @@ class Task2Independent(ExerciseTask):
     points = 3
 
     def test_examples(self):
-        call = Call(fifo.schedule_fifo, records("z:0 a:0 m:0"))
-        clue = (
-            "Neither a heap nor a set remembers the order of the input. Put each task's position "
-            "into its heap entry, after the priority and before the id."
-        )
-        rule = with_clue("A tie goes to the task listed first in the input.", clue)
-        call.expect(["z", "a", "m"], rule)
-        call = Call(fifo.schedule_fifo, records("b:10 z:2 a:2 c:-1"))
-        call.expect(
-            ["c", "z", "a", "b"], "The smaller priority goes first; only ties use position."
-        )
+        follows_the_rules(graph_of("z:0 a:0 m:0"))
+        follows_the_rules(graph_of("b:10 z:2 a:2 c:-1"))
 
     def test_generated(self):
         graphs = ([n._replace(depends_on=()) for n in graph] for graph in random_graphs(count=30))
         for_all(graphs, follows_the_rules)
 
     def test_a_long_list(self):
-        tasks = (
-            "[{'id': f't{n}', 'priority': int(n < 1500), 'depends_on': []} for n in range(1501)]"
-        )
-        expected = ["t1500", *(f"t{n}" for n in range(1500))]
-        rule = with_clue(
-            "The smaller priority goes first, however late in the input the task is listed.",
-            "Only the last task here has priority 0. Do you mix priority and position into one "
-            "number? Keep them apart, in a tuple.",
-        )
-        Call(fifo.schedule_fifo, Typed(tasks)).expect(expected, rule)
+        call = Call(fifo.schedule_fifo, LONG_LIST)
+        if not same(call.result, LONG_ORDER):
+            call.fail(fault_in_long_order(call.result), expected=shown(LONG_ORDER))
 
 
 class Task3Dependencies(ExerciseTask):

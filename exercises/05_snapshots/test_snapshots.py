@@ -1,7 +1,9 @@
 """Tests for snapshots.py. They ask for nothing that README.md does not state."""
 
+import heapq
 import sys
 from pathlib import Path
+from types import GeneratorType
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
@@ -10,19 +12,34 @@ import snapshots
 
 from exercises._kata.graphs import for_all, graph_of, random_graphs, records, tricky_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
+from exercises._kata.testing.calls import shown
 from exercises._kata.testing.clues import trace_command
-from exercises._kata.testing.errors import Broken, with_clue
+from exercises._kata.testing.errors import Broken
+from exercises._kata.testing.growth import probe
 
 EXAMPLE = graph_of("a:3 b:2 c:1 d:0:c")
-RANKED = with_clue(
-    "A snapshot lists the ready ids by priority, then id.",
-    "A heap's list is not sorted, and nor is a set. Sort the (priority, id) pairs first, and "
-    "only then drop the priorities.",
-)
+WIDE = graph_of("e:6 b:7 c:8 i:4 a:9 f:1 g:5 h:3 d:2")  # here, each wrong ranking looks different
+ONE_EACH = "There is one snapshot for each pop, and no other."
+MEMBERS = "A snapshot holds exactly the ids that are ready before its pop."
+RANKED = "A snapshot lists the ready ids by priority, then id."
+
+
+def order_of(graph):
+    return snapshots.schedule_with_snapshots(records(graph))[0]
+
+
+def fail(call, graph, text, rule, clue=""):
+    order, taken = rules.accepted_order(graph), []
+    for step in range(len(order)):
+        ready = sorted((node.priority, node.id) for node in rules.ready_after(graph, order[:step]))
+        taken.append(tuple(name for _, name in ready))
+    expected, command = shown((order, taken)), trace_command(graph)
+    call.fail(Broken(text, rule, expected=expected, clue=clue, command=command))
 
 
 def checked_pair(call):
     is_pair = isinstance(call.result, tuple) and len(call.result) == 2
+    is_pair = is_pair and all(isinstance(part, list) for part in call.result)
     call.require(is_pair, "Return a tuple of two lists: (order, snapshots).")
     return call.result
 
@@ -30,10 +47,19 @@ def checked_pair(call):
 def checked_order(graph):
     call = Call(snapshots.schedule_with_snapshots, records(graph))
     order, taken = checked_pair(call)
-    call.check(rules.best_choices(graph, order))
-    one_each = isinstance(taken, list) and len(taken) == len(order)
-    call.require(one_each, "The snapshots are a list with one entry before each pop, and no other.")
+    if broken := rules.best_choices(graph, order, rerun=order_of):
+        fail(call, graph, broken, getattr(broken, "rule", broken), getattr(broken, "clue", ""))
+    if len(taken) != len(order):
+        fail(call, graph, f"{ONE_EACH} You have {len(taken)}, not {len(order)}.", ONE_EACH)
     return call
+
+
+def clue_to_type(snapshot, taken):
+    if isinstance(snapshot, GeneratorType):
+        return "(x for x in items) is a generator, not a tuple. Write tuple(x for x in items)."
+    if isinstance(snapshot, list) and sum(other is snapshot for other in taken) > 1:
+        return "You store the same list again and again, so later pops change what you stored."
+    return ""
 
 
 def checked_members(graph):
@@ -41,9 +67,8 @@ def checked_members(graph):
     order, taken = call.result
     for step, snapshot in enumerate(taken):
         if not rules.is_ids(snapshot, tuple):
-            text = f"Snapshot {step} must be a new tuple of ids."
-            clue = "If you store the ready list itself, later pops change what you stored."
-            call.fail(Broken(text, "Each snapshot must be a new tuple of ids.", clue=clue))
+            text, clue = f"Snapshot {step} must be a tuple of ids.", clue_to_type(snapshot, taken)
+            fail(call, graph, text, "Each snapshot must be a tuple of ids.", clue)
         ready = [node.id for node in rules.ready_after(graph, order[:step])]
         if sorted(snapshot) == sorted(ready):
             continue
@@ -57,9 +82,22 @@ def checked_members(graph):
         else:
             fault = f"must hold {name!r} too: that task is ready, and has not been popped yet"
         text = f"Snapshot {step}, taken just before {order[step]!r} is popped, {fault}."
-        rule = "A snapshot holds the ids that are ready before its pop."
-        call.fail(Broken(text, rule, command=trace_command(graph)))
+        fail(call, graph, text, MEMBERS)
     return call
+
+
+def clue_to_ranking():
+    """Compare the answer's first snapshot of WIDE with what the usual mistakes give."""
+    found = probe(lambda: list(snapshots.schedule_with_snapshots(records(WIDE))[1][0]))
+    heapified, pushed = [(node.priority, node.id) for node in WIDE], []
+    for entry in heapified:
+        heapq.heappush(pushed, entry)
+    heapq.heapify(heapified)
+    if found in ([name for _, name in heap] for heap in [heapified, pushed]):
+        return "Your snapshots have the order of the heap's list, which is not sorted. Sort a copy."
+    if found == sorted(node.id for node in WIDE):
+        return "Your snapshots are sorted by id alone. Sort the (priority, id) pairs first."
+    return ""
 
 
 def checked_ranking(graph):
@@ -68,11 +106,8 @@ def checked_ranking(graph):
     for step, snapshot in enumerate(call.result[1]):
         for first, second in zip(snapshot, snapshot[1:], strict=False):
             if key[first] > key[second]:
-                text = (
-                    f"In snapshot {step}, {second!r} would be chosen before {first!r}, so it must "
-                    "stand before it. Rank by priority, then id."
-                )
-                call.fail(Broken(text, RANKED.rule, clue=RANKED.clue, command=trace_command(graph)))
+                text = f"In snapshot {step}, {second!r} must stand before {first!r}. {RANKED}"
+                fail(call, graph, text, RANKED, clue_to_ranking())
 
 
 class Task1Order(ExerciseTask):
@@ -97,10 +132,11 @@ class Task2Members(ExerciseTask):
         tasks = Typed("[{'id': f't{n}', 'priority': n, 'depends_on': []} for n in range(300)]")
         call = Call(snapshots.schedule_with_snapshots, tasks)
         _, taken = checked_pair(call)
-        call.require(
-            [len(snapshot) for snapshot in taken] == list(range(300, 0, -1)),
-            "There is a snapshot for every pop, and it holds every ready id, however many.",
-        )
+        call.require(len(taken) == 300, ONE_EACH)
+        for step, snapshot in enumerate(taken):
+            if len(snapshot) != 300 - step:
+                text = f"Snapshot {step} has {len(snapshot)} ids, not {300 - step}. {MEMBERS}"
+                call.fail(Broken(text, MEMBERS))
 
 
 class Task3Ranking(ExerciseTask):
@@ -108,9 +144,7 @@ class Task3Ranking(ExerciseTask):
     points = 3
 
     def test_example(self):
-        call = Call(snapshots.schedule_with_snapshots, records(EXAMPLE))
-        expected = ["c", "d", "b", "a"], [("c", "b", "a"), ("d", "b", "a"), ("b", "a"), ("a",)]
-        call.expect(expected, RANKED)
+        checked_ranking(EXAMPLE)
 
     def test_generated(self):
         for_all([*tricky_graphs(), *random_graphs()], checked_ranking)
@@ -121,7 +155,7 @@ class Task4Promises(ExerciseTask):
     points = 2
 
     def test_good_input(self):
-        Call(snapshots.schedule_with_snapshots, []).expect(([], []), "No tasks, so no pops.")
+        checked_order([])
         contract.accepts_good_input(snapshots.schedule_with_snapshots, lambda pair: pair[0])
 
     def test_bad_input(self):

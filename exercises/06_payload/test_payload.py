@@ -2,8 +2,10 @@
 
 import contextlib
 import copy
+import functools
 import operator
 import sys
+import traceback
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -13,21 +15,21 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import payload
 
-from exercises._kata.graphs import for_all, random_graphs, records, tricky_graphs
+from exercises._kata.graphs import Node, for_all, random_graphs, records, tricky_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, faults, rules
 from exercises._kata.testing.calls import evaluate, same, shown
-from exercises._kata.testing.errors import Broken, Failure, explain, with_clue
-from scheduler import ScheduleCycleError, ScheduleInputError
+from exercises._kata.testing.errors import MUST_RETURN, Broken, with_clue
+from scheduler import ScheduleCycleError, ScheduleInputError, parse_task
 
 NOT_A_MAPPING = (
     "If the key 'payload' is there, its value must be a Mapping. None, 0 and [] are not."
 )
-SHALLOW = with_clue(
-    "The copy is shallow: its values are the caller's very own objects.",
-    "Your values must be the same objects (is), not only equal ones (==). Do not use deepcopy.",
-)
-TWICE = "An object may appear twice in a payload. Only a container inside itself is refused."
-BEFORE_CYCLES = "A bad payload is reported before a cycle, so check payloads before you schedule."
+CARRIED = "Each id comes with all the keys and values of its payload. An absent one is empty."
+COPIED = "If the caller later changes a payload's keys, that must not show in the result."
+READ_ONLY = "Setting or deleting a key of a returned payload must raise TypeError."
+FROZEN = "With deep=True, every list or tuple becomes a tuple, and every set a frozenset."
+TWICE = "An object may appear twice in the payloads. Only a container inside itself is refused."
+BEFORE_CYCLES = "If the input has both a bad payload and a cycle, report the payload."
 
 
 def carrying(source, task_id="a"):
@@ -44,7 +46,23 @@ def with_payloads(graph):
     return tasks
 
 
-def pairs(call):
+def order_of(graph):
+    return [name for name, _ in payload.schedule_with_payloads(with_payloads(graph))]
+
+
+def core_saw_a_payload(error):
+    return any(
+        frame.f_code is parse_task.__code__ and "payload" in frame.f_locals["raw"]
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+        if isinstance(frame.f_locals.get("raw"), Mapping)
+    )
+
+
+def pairs(call, why_valid=MUST_RETURN):
+    """Check the result's shape. Give `why_valid` only if simpler input has been accepted."""
+    if isinstance(call.error, ScheduleInputError):
+        clue = "You gave the core a record with 'payload', and the core refuses a fourth field."
+        call.fail(with_clue(why_valid, clue if core_saw_a_payload(call.error) else ""))
     is_pairs = isinstance(call.result, list) and all(
         isinstance(pair, tuple) and len(pair) == 2 and isinstance(pair[1], Mapping)
         for pair in call.result
@@ -55,11 +73,41 @@ def pairs(call):
     return call.result
 
 
+def in_order(call, graph, why_valid=MUST_RETURN):
+    order = [name for name, _ in pairs(call, why_valid)]
+    if broken := rules.best_choices(graph, order, rerun=order_of):
+        rule, clue = getattr(broken, "rule", broken), getattr(broken, "clue", "")
+        call.fail(Broken(broken, rule, clue=clue), f"the order {rules.accepted_order(graph)}")
+
+
+def thawed(value):
+    """The same contents in ordinary containers, whether they were frozen or not."""
+    if isinstance(value, Mapping):
+        return {key: thawed(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [thawed(item) for item in value]
+    return set(value) if isinstance(value, frozenset) else value
+
+
+def gives(call, expected, why_valid=MUST_RETURN, *, rule=CARRIED):
+    """Check the shape, the ids and the contents. Any other difference breaks `rule`."""
+    in_order(call, [Node(name, 0, ()) for name, _ in expected], why_valid)
+    if not same(call.result, expected):
+        call.fail(rule if thawed(call.result) == thawed(expected) else CARRIED, shown(expected))
+
+
 def one_task(record, **options):
     """Schedule one record. Return the call, the caller's payload and the payload that came back."""
-    call = Call(payload.schedule_with_payloads, Typed(f"[{record}]"), **options)
-    call.require(len(pairs(call)) == 1, "One task gives one pair.")
-    return call, call.args[0][0].get("payload"), call.result[0][1]
+    originals = []
+
+    @functools.wraps(payload.schedule_with_payloads)
+    def schedule(tasks, **options):
+        originals.append(tasks[0].get("payload"))  # now, because the answer may take it out
+        return payload.schedule_with_payloads(tasks, **options)
+
+    call = Call(schedule, Typed(f"[{record}]"), **options)
+    call.require(len(pairs(call)) == 1, "Each task appears exactly once.")
+    return call, originals[0], call.result[0][1]
 
 
 def require_read_only(call, view):
@@ -68,10 +116,19 @@ def require_read_only(call, view):
             write()
         except TypeError:
             continue
-        except KeyError:
-            pass
-        rule = "Setting or deleting a key of a returned payload must raise TypeError."
-        call.fail(with_clue(rule, "A copy can still be changed. Return a read-only view of it."))
+        except Exception as error:
+            call.fail(Broken(f"{READ_ONLY} Yours raises {type(error).__name__}.", READ_ONLY))
+        clue = "A dict can be changed, even if it is a copy. Return a read-only view of it."
+        call.fail(with_clue(READ_ONLY, clue if isinstance(view, dict) else ""))
+
+
+def require_unchanged(call, found, before, change):
+    call.require(same(found, before), Broken(f"The caller then {change}. {COPIED}", COPIED))
+
+
+def refuses_payload(call, rule):
+    if isinstance(call.refused(ScheduleInputError, rule), ScheduleCycleError):
+        call.fail(BEFORE_CYCLES, expected="raise ScheduleInputError, not ScheduleCycleError")
 
 
 class Task1Carry(ExerciseTask):
@@ -79,32 +136,26 @@ class Task1Carry(ExerciseTask):
     points = 2
 
     def test_examples(self):
-        for source in ["{'n': 1}", "MappingProxyType({'n': 1})", "defaultdict(int, {'n': 1})"]:
-            call = Call(
-                payload.schedule_with_payloads, faults.listed(faults.GOOD, carrying(source))
-            )
-            rule = "Each id comes with its payload, which is any Mapping. An absent one is empty."
-            call.not_refused(ScheduleInputError, rule)
-            call.expect([("a", {"n": 1}), ("ok", {})], rule)
+        for source, why_valid in [
+            ("{'n': 1}", MUST_RETURN),
+            ("MappingProxyType({'n': 1})", "A payload may be any Mapping."),
+            ("defaultdict(int, {'n': 1})", "A payload may be any Mapping."),
+        ]:
+            tasks = faults.listed(faults.GOOD, carrying(source))
+            call = Call(payload.schedule_with_payloads, tasks)
+            gives(call, [("a", {"n": 1}), ("ok", {})], why_valid)
 
     def test_any_keys_and_values(self):
         source = "{'id': 'x', 'priority': None, 'payload': 0, '': ''}"
         call, _, _ = one_task(carrying(source))
-        call.expect([("a", evaluate(source))], "A payload keeps all its keys and values.")
+        gives(call, [("a", evaluate(source))])
 
     def test_generated(self):
         def check(graph):
             call = Call(payload.schedule_with_payloads, with_payloads(graph))
-            call.check(rules.best_choices(graph, [name for name, _ in pairs(call)]))
+            in_order(call, graph)
             given = {task["id"]: task.get("payload", {}) for task in with_payloads(graph)}
-            for name, view in call.result:
-                if not same(view, given[name]):
-                    call.fail(
-                        Broken(
-                            f"{name!r} must come with its own payload.",
-                            "Each id must come with its own payload.",
-                        )
-                    )
+            call.expect([(name, given[name]) for name, _ in call.result], CARRIED)
 
         for_all([*tricky_graphs(), *random_graphs()], check)
 
@@ -116,18 +167,19 @@ class Task2Refuse(ExerciseTask):
     def test_good_input(self):
         contract.accepts_good_input(payload.schedule_with_payloads, lambda r: [p[0] for p in r])
         record = carrying("{'n': 1}")
-        call = Call(payload.schedule_with_payloads, Typed(f"(MappingProxyType({record}),)"))
-        rule = "The tasks may come in a tuple, and any Mapping is a record that can have a payload."
-        call.not_refused(ScheduleInputError, rule)
-        call.expect([("a", {"n": 1})], rule)
+        for tasks, why_valid in [
+            (f"[{record}]", MUST_RETURN),
+            (f"({record},)", "The tasks may come in a list or a tuple."),
+            (f"(MappingProxyType({record}),)", "A record may be any Mapping, not only a dict."),
+        ]:
+            gives(Call(payload.schedule_with_payloads, Typed(tasks)), [("a", {"n": 1})], why_valid)
 
     def test_bad_payloads(self):
         for source in ["None", "0", "''", "[]", "'text'", "[('n', 1)]", "{1}", "7"]:
             for before, after in [([], []), (faults.CYCLE, []), ([], [carrying("{}", "b")])]:
                 tasks = faults.listed(*before, carrying(source), *after)
                 call = Call(payload.schedule_with_payloads, tasks)
-                error = call.refused(ScheduleInputError, NOT_A_MAPPING)
-                call.require(not isinstance(error, ScheduleCycleError), BEFORE_CYCLES)
+                refuses_payload(call, NOT_A_MAPPING)
                 call.kept_input()
 
     def test_other_bad_input(self):
@@ -171,38 +223,40 @@ class Task3ReadOnly(ExerciseTask):
         call = Call(payload.schedule_with_payloads, tasks)
         for _, view in pairs(call):
             require_read_only(call, view)
+        expected = [(name, {"n": 1}) for name in "abc"]
+        gives(call, expected)
         evaluate("inner").clear()
-        rule = "The caller then emptied `inner`. That must not show: copy every task's payload."
-        call.expect([(name, {"n": 1}) for name in "abc"], rule)
+        require_unchanged(call, call.result, expected, "emptied `inner`")
 
     def test_later_changes_do_not_show(self):
         for source in ["{'n': 1}", "{}"]:
             call, original, view = one_task(carrying(source))
-            before = dict(original)
+            before = evaluate(source)
+            gives(call, [("a", before)])
             original["later"] = 2
-            rule = (
-                "The caller then set the key 'later' in its own dict, and your result changed. "
-                "A view shows every later change, so copy the payload first."
-            )
-            call.require(same(view, before), rule)
+            require_unchanged(call, view, before, "set the key 'later' in its own dict")
 
     def test_a_view_of_another_dict_is_copied_too(self):
         for source in ["MappingProxyType(inner := {'n': 1})", "ChainMap({}, inner := {'n': 1})"]:
             call, _, view = one_task(carrying(source))
+            gives(call, [("a", {"n": 1})])
             evaluate("inner")["later"] = 2
-            rule = "The caller then set inner['later']. It must not show: copy into a plain dict."
-            call.require(same(view, {"n": 1}), rule)
+            require_unchanged(call, view, {"n": 1}, "set inner['later']")
 
     def test_reading_changes_nothing(self):
         call, _, view = one_task(carrying("defaultdict(list)"))
+        gives(call, [("a", {})])
         with contextlib.suppress(KeyError):
             view["absent"]
-        call.require(not view, "Reading the key 'absent' added it. Copy into a plain dict.")
+        rule = "Reading a returned payload must not change it."
+        call.require(not view, Broken(f"Reading the key 'absent' added it. {rule}", rule))
 
     def test_values_are_shared(self):
         call, original, view = one_task(carrying("{'list': [1], 'dict': {'n': 1}}"))
         shared = all(view.get(key) is original.get(key, ...) for key in ["list", "dict"])
-        call.require(shared, SHALLOW)
+        rule = "Unless deep=True, a payload's values are the caller's own objects, not copies."
+        call.require(thawed(view) == {"list": [1], "dict": {"n": 1}}, CARRIED)
+        call.require(shared, Broken(f"{rule} Yours fail the test `is`.", rule))
 
 
 class Task4Limit(ExerciseTask):
@@ -211,26 +265,25 @@ class Task4Limit(ExerciseTask):
 
     def test_the_original_changes(self):
         call = Call(payload.nested_payload)
-        call.require(isinstance(call.result, Mapping), "A payload is a Mapping.")
-        # A copy of our own, so that only the view leads to it.
-        original = copy.deepcopy(dict(call.result))
-        before = copy.deepcopy(original)
-        call.require(original == before, "Use plain data, so that equal copies can be made.")
-        view = MappingProxyType(dict(original))
+        call.require(isinstance(call.result, Mapping), "nested_payload() must return a Mapping.")
+        rule = "nested_payload() must use plain data: dicts, lists, sets, strings and numbers."
         try:
-            payload.change_through(view)
-        except TypeError as error:
-            raise Failure(
-                f"{explain(error)}\nThe view refuses writes to its keys. What else is there?",
-                rule="The view refuses writes to its keys.",
-            ) from None
+            # A copy of our own, so that only the view leads to it.
+            original = copy.deepcopy(dict(call.result))
+        except TypeError:
+            call.fail(rule)
+        before = copy.deepcopy(original)
+        call.require(original == before, rule)
+
+        call = Call(payload.change_through, MappingProxyType(dict(original)))
+        rule = "change_through(view) must change the original payload."
+        if isinstance(call.error, TypeError) and "mappingproxy" in str(call.error):
+            call.fail(with_clue(rule, "The view refuses writes to its keys. What else is there?"))
+        call.require(call.error is None, MUST_RETURN)
         if original == before:
-            raise Failure(
-                f"After change_through(view), the original is still {shown(original)}.\n"
-                "Change, in place, something that the copy and the original share.\n"
-                "For a list, append() works in place, but + builds a new list.",
-                rule="change_through must change something that the original shares.",
-            )
+            is_flat = all(isinstance(value, str | int | float) for value in original.values())
+            clue = "No value in your nested_payload() can be changed in place." if is_flat else ""
+            call.fail(Broken(f"{rule} It is still {shown(original)}.", rule, clue=clue))
 
 
 class Task5Deep(ExerciseTask):
@@ -252,59 +305,55 @@ class Task5Deep(ExerciseTask):
             ("[[], set()]", ((), frozenset())),
         ]:
             call, _, _ = one_task(carrying(f"{{'n': {source}}}"), deep=True)
-            rule = (
-                "Lists become tuples and sets frozensets, inside any mapping, list or tuple. "
-                "That holds for subclasses, and for empty containers too."
-            )
-            call.expect([("a", {"n": frozen})], rule)
+            gives(call, [("a", {"n": frozen})], rule=FROZEN)
 
     def test_containers_are_frozen(self):
         source = "{'n': [1, ([2], {3})], (1, 2): MappingProxyType({'n': {'n': []}}), 's': 'ab'}"
         call, original, view = one_task(carrying(source), deep=True)
         expected = {"n": (1, ((2,), frozenset({3}))), (1, 2): {"n": {"n": ()}}, "s": "ab"}
-        call.expect([("a", expected)], "Lists become tuples and sets frozensets, at every depth.")
+        gives(call, [("a", expected)], rule=FROZEN)
         for mapping in [view, view[1, 2], view[1, 2]["n"]]:
             require_read_only(call, mapping)
         call.kept_input()
         original["later"] = original[1, 2]["n"]["later"] = 1
-        call.require(same(view, expected), "The caller then set the key 'later'. It must not show.")
+        require_unchanged(call, view, expected, "set the key 'later'")
 
     def test_mappings_in_a_list_are_frozen(self):
         call, _, view = one_task(carrying("{'n': [{'n': 1}, {}]}"), deep=True)
-        call.expect([("a", {"n": ({"n": 1}, {})})], "A list becomes a tuple of frozen items.")
+        gives(call, [("a", {"n": ({"n": 1}, {})})], rule=FROZEN)
         for mapping in view["n"]:
             require_read_only(call, mapping)
 
     def test_two_tasks_share_a_payload(self):
         tasks = faults.listed(carrying("(inner := {'n': [1]})", "b"), carrying("inner"))
         call = Call(payload.schedule_with_payloads, tasks, deep=True)
-        rule = "Two tasks may have the same payload. Freeze it for both, and keep the core's order."
-        call.not_refused(ScheduleInputError, rule)
-        call.expect([("a", {"n": (1,)}), ("b", {"n": (1,)})], rule)
+        gives(call, [("a", {"n": (1,)}), ("b", {"n": (1,)})], TWICE, rule=FROZEN)
 
     def test_other_values_stay(self):
         source = "{'a': object(), 'b': bytearray(2), 'c': range(3), 'd': None, 'e': b'x'}"
         call, original, view = one_task(carrying(source), deep=True)
-        kept = all(view.get(key, ...) is value for key, value in original.items())
-        call.require(kept, "Anything but a mapping, list, tuple or set stays the very same object.")
+        call.require(view.keys() == original.keys(), CARRIED)
+        rule = "With deep=True, a value that is no mapping, list, tuple or set stays as it is."
+        for key, value in original.items():
+            text = f"The value of {key!r} is not the caller's own object. {rule}"
+            call.require(view[key] is value, Broken(text, rule))
         call, original, view = one_task(carrying("{TupleSubclass([1]): 0}"), deep=True)
         kept = list(map(id, view)) == list(map(id, original))
-        call.require(kept, "Freeze only the values of a mapping. Its keys stay the same objects.")
+        call.require(kept, "With deep=True, the keys of a mapping stay the very same objects.")
 
     def test_absent_and_bad_payloads(self):
         call, _, view = one_task(faults.GOOD, deep=True)
         require_read_only(call, view)
         call = Call(payload.schedule_with_payloads, faults.listed(carrying("[]")), deep=True)
-        call.refused(ScheduleInputError, "The payload itself must still be a Mapping.")
+        call.refused(ScheduleInputError, NOT_A_MAPPING)
 
     def test_shared_and_nested_values(self):
         tasks = faults.listed(carrying("{'n': [[1]] * 2, 'm': [{}] * 2}"))
         call = Call(payload.schedule_with_payloads, tasks, deep=True)
-        call.not_refused(ScheduleInputError, TWICE)
-        call.expect([("a", {"n": ((1,), (1,)), "m": ({}, {})})], TWICE)
+        gives(call, [("a", {"n": ((1,), (1,)), "m": ({}, {})})], TWICE, rule=FROZEN)
         call, _, _ = one_task(carrying("{'n': " + "[" * 49 + "]" * 49 + "}"), deep=True)
         expected = [("a", evaluate("{'n': " + "(" * 48 + "()" + ",)" * 48 + "}"))]
-        call.expect(expected, "Lists become tuples and sets frozensets, at every depth.")
+        gives(call, expected, rule=FROZEN)
 
     def test_a_container_inside_itself(self):
         for source in [
@@ -314,6 +363,5 @@ class Task5Deep(ExerciseTask):
             for before in [[], faults.CYCLE]:
                 tasks = faults.listed(*before, carrying(source))
                 call = Call(payload.schedule_with_payloads, tasks, deep=True)
-                error = call.refused(ScheduleInputError, "A payload must not contain itself.")
-                call.require(not isinstance(error, ScheduleCycleError), BEFORE_CYCLES)
+                refuses_payload(call, "With deep=True, a container inside itself is refused.")
             one_task(carrying(source))  # a shallow copy does not look inside

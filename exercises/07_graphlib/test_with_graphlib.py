@@ -1,9 +1,10 @@
 """Tests for with_graphlib.py. They ask for nothing that README.md does not state."""
 
-import contextlib
 import inspect
 import sys
+from functools import partial
 from graphlib import TopologicalSorter
+from itertools import zip_longest
 from pathlib import Path
 from unittest import mock
 
@@ -14,9 +15,9 @@ import with_graphlib
 
 from exercises._kata.graphs import for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
-from exercises._kata.testing.calls import evaluate
-from exercises._kata.testing.errors import Broken, Cause, Failure, with_clue
-from exercises._kata.testing.growth import OverBudget, count_steps, returns_seen
+from exercises._kata.testing.calls import shown
+from exercises._kata.testing.errors import MUST_RETURN, Broken, Cause, Failure, with_clue
+from exercises._kata.testing.growth import probe, returns_seen
 from scheduler import ScheduleCycleError, schedule
 
 # Only d, a, c is valid, and sorting by id, priority or position does not give that.
@@ -29,6 +30,7 @@ EXAMPLES = [
         "a:0:b+c b:1 c:2 d:3:a e:4:d+b",
     ]
 ]
+UNSORTED = [node.id for node in EXAMPLES[0]]
 
 
 def graphs():
@@ -42,37 +44,73 @@ def spoil_the_cores_order(code, value):
 
 def result_from_empty_sorters(function):
     """What the function returns when every sorter stays empty, or None if it cannot finish."""
-    results = []
     # A right answer may now crash, or wait for ever for a task that no sorter gives it.
-    with (
-        mock.patch.object(TopologicalSorter, "add", lambda *args, **options: None),
-        contextlib.suppress(Exception, OverBudget),
-    ):
-        count_steps(lambda: results.append(function(records(CHAIN))), budget=5000)
-    return results[0] if results else None
+    with mock.patch.object(TopologicalSorter, "add", lambda *args, **options: None):
+        return probe(function, records(CHAIN))
 
 
 def require_graphlib(function):
     """The result must depend on what a sorter gives out, and not on the core's order."""
+    # Results are compared as text, because a later call may change an earlier result.
     with returns_seen(spoil_the_cores_order) as seen:
         spoiled = Call(function, records(CHAIN))
+    spoiled_result = None if spoiled.error else shown(spoiled.result)
     call = Call(function, records(CHAIN))
-    result = call.result
+    result = shown(call.result)
     batches = [value for code, value in seen if code is TopologicalSorter.get_ready.__code__]
     handed_out = sum(len(batch or ()) for batch in batches)
-    # An answer may use `assert` to compare its own result with the core's.
-    own_result = isinstance(spoiled.error, AssertionError) or (
-        spoiled.error is None and spoiled.result == result and handed_out >= 3
-    )
-    rule = "Get the tasks from a graphlib.TopologicalSorter, and not from schedule's result."
-    call.require(own_result, rule)
 
-    rule = with_clue(
-        "Build your result from the tasks that a TopologicalSorter gives out.",
-        "The test made every sorter give out no tasks, and your result stayed the same. "
-        "Do you throw away what get_ready() or static_order() gives you?",
-    )
-    call.require(result_from_empty_sorters(function) != result, rule)
+    rule = "Build the result from the tasks that a graphlib.TopologicalSorter gives out."
+    # An answer may use `assert` to compare its own result with the core's.
+    if not isinstance(spoiled.error, AssertionError):
+        clue = "When the test reversed the order that schedule returns, your result changed."
+        call.require(spoiled_result == result, with_clue(rule, clue))
+        clue = (
+            f"You took {handed_out} of these 3 tasks from a sorter. A sorter gives out its tasks "
+            "through get_ready() or static_order()."
+        )
+        call.require(handed_out >= 3, with_clue(rule, clue))
+    clue = "When the test made every sorter give out no tasks, your result stayed the same."
+    call.require(shown(result_from_empty_sorters(function)) != result, with_clue(rule, clue))
+
+
+def arguments_of(method, function, graph):
+    """Run the function again, and return what it passes to each call of a sorter's method."""
+    seen, real = [], getattr(TopologicalSorter, method)
+
+    def spy(sorter, *args, **options):
+        seen.append(args)
+        return real(sorter, *args, **options)
+
+    with mock.patch.object(TopologicalSorter, method, spy):
+        probe(function, records(graph))
+    return seen
+
+
+def clue_to_misuse(function, graph):
+    def has_a_list(calls):
+        return any(rules.is_ids(arg, list | tuple | set) for args in calls for arg in args)
+
+    added = arguments_of("add", function, graph)
+    if has_a_list(added):
+        return "You give add() a whole list or tuple as one task. Write add(task, *dependencies)."
+    if has_a_list(arguments_of("done", function, graph)):
+        return "You give done() a whole list or tuple as one task. Write done(*batch)."
+    edges = [(args[0], other) for args in added for other in args[1:]]
+    backwards = [(other, node.id) for node in graph for other in node.depends_on]
+    if edges and len(edges) == len(backwards) and all(edge in backwards for edge in edges):
+        return "Your edges point the wrong way. A sorter takes each task with its dependencies."
+    return ""
+
+
+def judge(function, graph, checker):
+    """Call the function. If it fails, look at how it uses its sorter."""
+    call = Call(function, records(graph))
+    if call.error and (clue := clue_to_misuse(function, graph)):
+        call.fail(with_clue(MUST_RETURN, clue))
+    if broken := checker(graph, call.result):
+        clue = clue_to_misuse(function, graph)
+        call.fail(with_clue(broken, clue) if clue else broken)
 
 
 def chain_behind_a_cycle(size):
@@ -84,20 +122,50 @@ def chain_behind_a_cycle(size):
 
 def recurses_behind_a_cycle(function):
     """Try a short chain with little room to recurse. A right answer may be slow on a long one."""
-    tasks, limit = evaluate(chain_behind_a_cycle(150)), sys.getrecursionlimit()
+    limit = sys.getrecursionlimit()
     sys.setrecursionlimit(len(inspect.stack(0)) + 100)
     try:
-        function(tasks)
-    except Exception as error:
-        return isinstance(error, RecursionError)
+        return isinstance(Call(function, chain_behind_a_cycle(150)).error, RecursionError)
     finally:
         sys.setrecursionlimit(limit)
-    return False
+
+
+def in_any_order(graph):
+    judge(with_graphlib.any_order, graph, rules.dependencies_first)
+
+
+def fault_in_layers(graph, layers):
+    """Check the shape, then the members of each layer, then their order."""
+    expected, done = [], []
+    while ready := sorted(node.id for node in rules.ready_after(graph, done)):
+        expected.append(ready)
+        done += ready
+    if not isinstance(layers, list) or not all(rules.is_ids(layer) and layer for layer in layers):
+        rule = "Return a list of layers. Each is a list of ids, and none is empty."
+        return Broken(rule, rule, expected=repr(expected))
+    for number, (layer, ready) in enumerate(zip_longest(layers, expected, fillvalue=[])):
+        if sorted(layer) != ready:
+            rule = "A layer holds exactly the tasks that are ready after the layers before it."
+            return Broken(f"Layer {number} is wrong. {rule}", rule, expected=repr(expected))
+    if layers != expected:
+        rule = "Each layer is sorted by id, as Python's < compares strings."
+        # get_ready() gives independent tasks in the order in which they were added.
+        is_unsorted = probe(with_graphlib.layers, records(EXAMPLES[0])) == [UNSORTED]
+        clue = "You keep the order of get_ready(), which does not sort." if is_unsorted else ""
+        return Broken(rule, rule, expected=repr(expected), clue=clue)
+    return None
+
+
+def in_layers(graph):
+    judge(with_graphlib.layers, graph, fault_in_layers)
+
+
+def order_of(graph):
+    return with_graphlib.priority_order(records(graph))
 
 
 def in_the_cores_order(graph):
-    call = Call(with_graphlib.priority_order, records(graph))
-    call.check(rules.best_choices(graph, call.result))
+    judge(with_graphlib.priority_order, graph, partial(rules.best_choices, rerun=order_of))
 
 
 def all_three():
@@ -109,17 +177,12 @@ class Task1AnyOrder(ExerciseTask):
     points = 2
 
     def test_example(self):
-        call = Call(with_graphlib.any_order, records("b:0:a c:0:b a:0"))
-        clue = "Are the edges the right way round? It is sorter.add(task, *its_dependencies)."
-        call.expect(["a", "b", "c"], with_clue("Each task comes after its dependencies.", clue))
+        # A chain has only one valid order, and this checker shows it.
+        judge(with_graphlib.any_order, graph_of("b:0:a c:0:b a:0"), rules.best_choices)
         require_graphlib(with_graphlib.any_order)
 
     def test_generated(self):
-        def check(graph):
-            call = Call(with_graphlib.any_order, records(graph))
-            call.check(rules.dependencies_first(graph, call.result))
-
-        for_all(graphs(), check)
+        for_all(graphs(), in_any_order)
 
 
 class Task2Layers(ExerciseTask):
@@ -127,40 +190,12 @@ class Task2Layers(ExerciseTask):
     points = 2
 
     def test_examples(self):
-        call = Call(with_graphlib.layers, records("t2:0 c:0:t2+t10 t10:1 d:0:c+t2"))
-        rule = with_clue(
-            "Each layer is one ready batch, sorted by id.",
-            "get_ready() does not sort its batch. Ids are compared as text, so 't10' < 't2'.",
-        )
-        call.expect([["t10", "t2"], ["c"], ["d"]], rule)
-        Call(with_graphlib.layers, []).expect([], "No tasks give no layers.")
+        in_layers(graph_of("t2:0 c:0:t2+t10 t10:1 d:0:c+t2"))
+        in_layers([])
         require_graphlib(with_graphlib.layers)
 
     def test_generated(self):
-        def check(graph):
-            call = Call(with_graphlib.layers, records(graph))
-            is_layers = isinstance(call.result, list) and all(map(rules.is_ids, call.result))
-            call.require(is_layers and all(call.result), "Return a list of non-empty lists of ids.")
-            done = []
-            for number, layer in enumerate(call.result):
-                ready = sorted(node.id for node in rules.ready_after(graph, done))
-                rule = Broken(
-                    f"Layer {number} holds exactly the tasks that are ready after those before.",
-                    "A layer holds exactly the tasks that are ready after those before.",
-                )
-                call.require(sorted(layer) == ready, rule)
-                call.require(
-                    layer == ready,
-                    Broken(
-                        f"Layer {number} must be sorted by id, as Python's < compares strings: "
-                        f"{ready}.",
-                        "Each layer must be sorted by id.",
-                    ),
-                )
-                done += layer
-            call.check(rules.dependencies_first(graph, done))
-
-        for_all(graphs(), check)
+        for_all(graphs(), in_layers)
 
 
 class Task3PriorityOrder(ExerciseTask):
@@ -180,6 +215,9 @@ class Task4Promises(ExerciseTask):
     points = 2
 
     def test_good_input(self):
+        for check in [in_any_order, in_layers, in_the_cores_order]:  # these give better clues
+            check([])
+            check(graph_of("b:0:a a:0"))
         contract.accepts_good_input(with_graphlib.any_order)
         contract.accepts_good_input(with_graphlib.layers, lambda layers: [one for [one] in layers])
         contract.accepts_good_input(with_graphlib.priority_order)
@@ -193,10 +231,10 @@ class Task4Promises(ExerciseTask):
             contract.reports_cycles(function)
 
     def test_a_long_chain_behind_a_cycle(self):
-        rule = "Find the blocked tasks with a loop: Python allows only about 1,000 nested calls."
         for function in all_three():
             if recurses_behind_a_cycle(function):
-                Call(function, chain_behind_a_cycle(1500)).refused(ScheduleCycleError, rule)
+                call = Call(function, chain_behind_a_cycle(1500))
+                call.refused(ScheduleCycleError, contract.CYCLE_RULE)
 
     def test_no_side_effects(self):
         for function in all_three():

@@ -25,6 +25,8 @@ from exercises._kata.testing.variants import fresh_copy
 
 Error = TypeVar("Error", bound=BaseException)
 
+TOO_DEEP = "Your recursion never ends, or goes past Python's limit of about 1,000 nested calls."
+
 # Told the text of each call as it starts, so that the runner can show one that never ends.
 listeners: list[Callable[[str], None]] = []
 
@@ -85,16 +87,14 @@ class Call:
             raise
         except (Exception, SystemExit) as error:
             self.error = error
-        self._returned = _plain(self._value)  # as it was then: the test may go on to change it
+        self.returned = _plain(self._value)  # as text, because the test may go on to change it
 
     @property
     def result(self) -> Any:
         """What came back. Reading it fails the test if the call raised."""
         if isinstance(self.error, RecursionError):
-            self.fail(
-                "Python allows only about 1,000 nested calls. Use a loop instead of recursion, "
-                "and do not raise the limit."
-            )
+            rule = "Stay within the recursion limit, without raising it. Deep input needs a loop."
+            self.fail(with_clue(rule, TOO_DEEP))
         if isinstance(self.error, StopIteration):
             self.fail(with_clue(MUST_RETURN, "next() raises StopIteration when it finds no item."))
         self.require(self.error is None, MUST_RETURN)
@@ -111,10 +111,10 @@ class Call:
     def refused(self, kind: type[Error], rule: str) -> Error:
         if not isinstance(self.error, kind):
             if _is_about_a_huge_int(self.error):
-                rule = (
-                    "Building your error message crashed, because it shows a huge int. "
-                    "Show the value's type instead: type(value).__name__."
-                )
+                clue = "In an error message, show the value's type instead: type(value).__name__."
+                rule = with_clue("Do not turn unchecked input into text: it may be huge.", clue)
+            if isinstance(self.error, RecursionError):
+                rule = with_clue(rule, TOO_DEEP)
             self.fail(rule, expected=f"raise {kind.__name__}")
         return self.error
 
@@ -156,7 +156,7 @@ class Call:
             module = sys.modules[self.function.__module__]
             function = getattr(fresh_copy(module), self.function.__name__)
             value = eval("function" + self._arguments, _names() | {"function": function})
-            if type(value) in (list, tuple, dict) and _plain(value) != self._returned:
+            if type(value) in (list, tuple, dict) and _plain(value) != self.returned:
                 return (
                     f"\nnote:     As a first call, this returns {shown(value)}"
                     "\n          Does a global or a default argument keep something between calls?"
@@ -167,8 +167,8 @@ class Call:
         if self.error is not None:
             return f"raised:   {explain(self.error)}"
         now = _plain(self._value)
-        later = f"\nlater:    {shorten(now)}" if now != self._returned else ""
-        return f"returned: {shorten(self._returned)}{later}"
+        later = f"\nlater:    {shorten(now)}" if now != self.returned else ""
+        return f"returned: {shorten(self.returned)}{later}"
 
 
 def same(found: Any, expected: Any) -> bool:

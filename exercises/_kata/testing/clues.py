@@ -33,14 +33,15 @@ class Suspect(NamedTuple):
 
 
 LAYERS = Suspect("work layer by layer: you look for newly ready tasks only when no task is ready")
+BY_TIME = "break ties by the time at which each task joined the ready tasks"
 SUSPECTS = [
     LAYERS,
     Suspect("release a task after the first of its dependencies, not after all", waits_for=any),
     Suspect("do not call heapify on the list that you start with", heapify=lambda heap: None),
     Suspect("add to a heap with append, not with heappush", push=list.append),
     Suspect("take from a heap with pop(0), not with heappop", pop=lambda heap: heap.pop(0)),
-    Suspect("give a tie to the task that was pushed first", lambda t: (t.priority, t.pushes)),
-    Suspect("give a tie to the task that was ready first", lambda t: (t.priority, t.pops)),
+    Suspect(BY_TIME, lambda t: (t.priority, t.pushes)),
+    Suspect(BY_TIME, lambda t: (t.priority, t.pops, t.tie)),
     Suspect("break ties by id, as a heap of (priority, id) pairs does", lambda t: t.priority),
     Suspect("ignore case in ids. In Python, 'Z' < 'a'", lambda t: (t.priority, t.id.lower())),
     Suspect("compare positions as text, where '10' < '2'", lambda t: (t.priority, str(t.tie))),
@@ -66,7 +67,7 @@ def suspect_of(graph: Graph, order: list[str], fifo: bool, rerun: Rerun | None) 
     has_edges = any(node.depends_on for node in graph)  # the answer may not handle any yet
     candidates = _suspects_on_telltale(rerun, fifo, has_edges) if rerun else SUSPECTS
     found = [suspect for suspect in candidates if _gives(suspect, graph, fifo, order)]
-    return found[0] if len(found) == 1 else None
+    return found[0] if len({suspect.mistake for suspect in found}) == 1 else None
 
 
 def wrong_choice(graph: Graph, before: list[str], chosen: Node, rival: Node, fifo: bool) -> str:

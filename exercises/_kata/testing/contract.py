@@ -167,13 +167,12 @@ def _starts_afresh(function: Function, make_input: Function) -> None:
         if isinstance(tasks, list):  # the caller uses the same list again
             tasks[:] = make_input(chain)
         again = Call(function, tasks if isinstance(tasks, list) else make_input(chain))
-        if first.error is None and isinstance(first.result, list | tuple | dict):
+        if first.error is None and (again.error or again.returned != first.returned):
             text = f"Earlier calls had the same ids, one with other dependencies. {NO_STATE}"
-            if again.error or again.result != first.result:
-                again.fail(Broken(text, NO_STATE), expected=shown(first.result))
+            again.fail(Broken(text, NO_STATE), expected=shown(first.result))
+        if first.error is None and isinstance(first.result, list | dict):
             text = f"This is the very object that an earlier call returned. {NO_STATE}"
-            is_new = isinstance(first.result, tuple) or again.result is not first.result
-            again.require(is_new, Broken(text, NO_STATE))
+            again.require(again.result is not first.result, Broken(text, NO_STATE))
 
 
 def _printable(tasks: Typed) -> Typed:

@@ -73,8 +73,9 @@ def report(
 
 
 def with_clue(rule: str, clue: str) -> Broken:
-    """A general rule, and the mistake that usually breaks it."""
-    return Broken(rule, rule, clue=clue)
+    """The same rule with a clue. Give a clue only if the test has evidence for it."""
+    old = rule if isinstance(rule, Broken) else Broken(rule, rule)
+    return Broken(old, old.rule, expected=old.expected, clue=clue, command=old.command)
 
 
 def wrapped(line: str) -> str:
@@ -119,7 +120,7 @@ def explain(error: BaseException) -> str:
         file = Path(error.obj.__file__ or error.obj.__name__).name
         return f"{file} has no {error.name!r}; keep the names that the starter has"
     text = traceback.format_exception_only(error)[-1].strip()
-    return shorten(text.removeprefix("scheduler.")) + place
+    return shorten(text.removeprefix("scheduler.")) + place + _missing_self(error)
 
 
 def shorten(text: str, limit: int = 300) -> str:
@@ -160,6 +161,19 @@ def _below_the_raise(error: BaseException) -> str:
                         f"\nThe code below line {frame.lineno} never runs, because `raise` ends "
                         f"the function. Delete this line: {frame.line}"
                     )
+    return ""
+
+
+def _missing_self(error: BaseException) -> str:
+    """Advice, if a method used a plain name where it needed `self.name`."""
+    if isinstance(error, NameError) and (found := re.search(r"'(\w+)'", str(error))):
+        for frame, _ in list(traceback.walk_tb(error.__traceback__))[-1:]:
+            if "self" in frame.f_locals and found[1] in dir(frame.f_locals["self"]):
+                return f"; the object has self.{found[1]}, but `self.` is missing here"
+    if isinstance(error, AttributeError):
+        code = getattr(type(error.obj).__init__, "__code__", None)
+        if code and is_answer(code.co_filename) and error.name in code.co_varnames:
+            return f"; __init__ has a local variable {error.name}, but self.{error.name} is not set"
     return ""
 
 

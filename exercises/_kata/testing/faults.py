@@ -118,7 +118,8 @@ RECORDS = [
         "depends_on",
         "A task must not depend on itself. That is bad input, not a cycle.",
         # strip() makes a string that is equal to the id, but not the same object.
-        [record(depends_on="['bad']"), record("'bad'", "10**5000", "['ok', ' bad'.strip()]")],
+        [record(depends_on=ids) for ids in ["['bad']", "['ok', ' bad'.strip()]"]]
+        + [record("'bad'", "10**5000", "['bad']")],
     ),
 ]
 

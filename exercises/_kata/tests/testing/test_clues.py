@@ -74,7 +74,8 @@ class WrongOrders(Messages):
         for fifo, suspect in itertools.product([False, True], clues.SUSPECTS):
             order = list(clues._simulate(suspect, clues.TELLTALE, fifo))
             if rules.best_choices(clues.TELLTALE, order, fifo=fifo):  # some are right in one mode
-                self.assertIs(clues.suspect_of(clues.TELLTALE, order, fifo, None), suspect)
+                found = clues.suspect_of(clues.TELLTALE, order, fifo, None)
+                self.assertEqual(found.clue, suspect.clue)
 
     def test_an_order_that_several_mistakes_give_gets_no_clue(self):
         graph = graph_of("z:0 y:0:z a:0")
@@ -164,4 +165,4 @@ class InTheExercises(Messages):
         message = self.message("heap", 5, "if len(order) != len(by_id):", search)
         lines = (ROOT / "solutions/03_heap/heap_scheduler.py").read_text("utf-8").splitlines()
         number = lines.index("    if len(order) != len(by_id):") + 1
-        self.assert_says(message, f"heap_scheduler.py, line {number}", "after your main loop")
+        self.assert_says(message, f"heap_scheduler.py, line {number}", "It searches order item")

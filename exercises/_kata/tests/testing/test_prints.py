@@ -56,4 +56,4 @@ class Prints(unittest.TestCase):
             b"    task_id, priority,", b"    print(index)\n    task_id, priority,"
         )
         [result] = run_answers([replace(answer, files={"task_parser.py": source}, only_task=3)])
-        self.assertIn("Building your error message crashed", result.tasks[0].message)
+        self.assertIn("Do not turn unchecked input into text", result.tasks[0].message)
