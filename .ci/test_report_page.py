@@ -88,6 +88,17 @@ class ReportPage(BrowserTest):
         self.assertTrue(0 <= rubric["top"] < 100, rubric)
         self.assertIn("Only ready tasks compete", self.texts("aside")[0])
 
+    def test_a_students_notes_are_in_sight_in_half_a_window_and_on_a_phone(self):
+        for width in [640, 380]:
+            with self.subTest(width=width):
+                self.open(self.report, width)
+                self.browser.execute_script("location.hash = 'row50'")
+                self.assert_in_sight("#row50 :is(bdi, b, p, a)")
+
+    def test_the_spread_says_how_many_marks_are_not_final(self):
+        self.open(self.report)
+        self.assertIn("do not include the written answers yet: 175.", self.texts("#marks p")[0])
+
     def test_the_browsers_search_finds_a_student_in_three_ways(self):
         self.open(self.report)
         script = """

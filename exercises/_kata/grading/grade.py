@@ -65,7 +65,7 @@ def grade(
         written = [name for name in OUTPUTS if (draft / name).exists()]
         kept = destination.publish(draft, [DECISIONS] if in_place else [])
     lines = [f"\nWrote {out / written[0]}, {', '.join(written[1:-1])} and {written[-1]}."]
-    lines += _on_kept(out, kept) + summary.changes(book) + summary.most_failed(tally)
+    lines += _on_kept(out, kept, in_place) + summary.changes(book) + summary.most_failed(tally)
     lines += summary.status(book)
     if book.decisions:
         lines.append(f"Before you publish any mark, open {out / 'report.html'}.")
@@ -139,12 +139,14 @@ def _command(course: Course, words: list[str]) -> str:
     )
 
 
-def _on_kept(out: Path, kept: list[Path]) -> list[str]:
+def _on_kept(out: Path, kept: list[Path], in_place: bool) -> list[str]:
     if not kept:
         return []
     folder = out.joinpath(*kept[0].relative_to(out).parts[:2])
     names = [path.relative_to(folder).as_posix() for path in kept]
     lines = [f"Moved to {folder}, since you may have written in them: {some(names)}."]
+    if in_place:
+        lines.append(f"The new {DECISIONS} has all the lines that you filled in.")
     if any(name.startswith("graded/") for name in names):
         lines.append(
             "A file in graded/ is only a copy. To grade a repair, add it as a later download."

@@ -24,6 +24,8 @@ def spread(everyone: list[Row]) -> Html:
     text = f"Rows with a mark: {len(marks)} of {len(everyone)}. Marks are out of {as_number(most)}."
     if unmarked := len(everyone) - len(marks):
         text += f" Left out here: {counted(unmarked, 'row')} in which nothing was graded."
+    if waiting := sum(each.written is None for each in everyone):
+        text += f" Marks that do not include the written answers yet: {waiting}."
     if not marks or not most:
         return tag("p", text)
     figures = {

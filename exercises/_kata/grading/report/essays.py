@@ -45,7 +45,7 @@ def _rubric(exercise: Exercise) -> Html:
     for prompt in questions:
         marks = tag("ul", *(tag("li", with_code(mark)) for mark in prompt.marks))
         items.append(tag("li", with_code(prompt.question), marks, value=prompt.number))
-    advice = "Give one mark for each point made."
+    advice = "Each point below earns an equal share of the mark."
     if not any(prompt.marks for prompt in questions):
         advice = f"This copy has no rubric. See solutions/{exercise.name} in the full course."
     return tag("aside", tag("h3", "Prompts and rubric"), remark(advice), tag("ol", *items))

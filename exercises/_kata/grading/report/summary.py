@@ -17,7 +17,7 @@ def status(book: Gradebook) -> list[str]:
     """What is ready for the platform, and what still waits."""
     rows, lines = book.rows, []
     if unmarked := sum(not row.has_mark for row in rows):
-        lines.append(f"Rows in which nothing was graded: {unmarked} of {len(rows)}.")
+        lines.append(f"Rows with no mark, because nothing was graded: {unmarked} of {len(rows)}.")
     if book.roster and book.roster.platform.takes_marks:
         marks = counted(sum(row.imported is not None for row in rows), "mark")
         column = f" for {book.roster.title!r}" if book.roster.title else ""

@@ -153,6 +153,7 @@ class FactsThatChange(Deciding):
         self.grade(*self.options)
         self.assertEqual([line["name"] for line in self.open_lines()], ["Ann, Bo"])
         self.assertEqual(self.decide(written="2"), {"Ann": "7", "Bo": "7"})
+        self.assertIn("The new decisions.csv has all the lines", self.printed)
 
     def test_lines_that_were_filled_in_are_never_passed_over(self):
         self.submit({"1/notes.txt": ""})

@@ -56,6 +56,7 @@ def work(rng, exercises, who):
             rivalled.add(name)
     # An answer to an exercise that is not assigned, which defines much the same as 01's.
     files["week 9.py"] = solution(COURSE.find("error_codes"))
+    files["first_scheduler.py"] = solution(COURSE.find("first_scheduler"))  # nor is the warm-up
     return files, meant, rivalled
 
 
@@ -126,7 +127,7 @@ class GeneratedClasses(unittest.TestCase):
         for seed in range(CLASSES):
             rng = random.Random(seed)
             layout = list(PLATFORMS)[seed % len(PLATFORMS)]
-            exercises = rng.sample(COURSE.exercises[:8], 2)
+            exercises = rng.sample([each for each in COURSE.exercises if each.part == 1], 2)
             files, students, strays = make_class(rng, layout, exercises)
             source = scratch / (str(seed) if seed % 7 == 0 else "class.zip")
             for name, content in files.items() if seed % 7 == 0 else [("", zipped(files))]:
@@ -140,6 +141,8 @@ class GeneratedClasses(unittest.TestCase):
 
     def judge(self, submission, meant, rivalled):
         notes = " ".join(texts(submission.notes, "teacher"))
+        others = [each for each in submission.notes if "received" not in each.facts]
+        self.assertNotIn("first_scheduler", " ".join(texts(others, "teacher")))
         for name, content in meant.items():
             if name in rivalled:
                 self.assertRegex(notes, f"these differ: [^|]*{name[:-3]}")
