@@ -302,6 +302,9 @@ class Task5Growth(OwnScheduler):
     def test_cycles(self):
         shape = "a cycle beside many runnable tasks"
         grows_well(shape, lambda size: counted(size, lambda n: [1 - n] if n < 2 else []))
-        grows_well("one long cycle", lambda size: counted(size, lambda n: [(n + 1) % size]))
-        shape = "a long chain that waits for a short cycle"
-        grows_well(shape, lambda size: counted(size, lambda n: [abs(n - 1)]))
+
+        def ring_and_tail(size):
+            half = size // 2
+            return counted(size, lambda n: [(n + 1) % half] if n < half else [n - 1])
+
+        grows_well("a long cycle, and a long chain that waits for it", ring_and_tail)
