@@ -1,13 +1,15 @@
-"""For the tests: a reader of events that stops reading while handlers are running."""
+"""For the tests: a reader of events that pauses, takes its time, or stops before the end."""
 
 import itertools
 import threading
+from collections.abc import Callable
 from typing import Any
 
+import given_workflow_rules as rules
 import workflow_engine
-from given_trial import GRACE, PATIENCE, Trial, workflow
-
-from exercises._kata.testing.errors import with_clue
+from given_trial import GRACE, PATIENCE, Clock, Trial, Work
+from given_workflow_rules import broken
+from given_workflow_shapes import workflow
 
 
 def interrupt_run(*, close: bool, failing: bool = False) -> None:
@@ -44,13 +46,145 @@ def interrupt_run(*, close: bool, failing: bool = False) -> None:
         f"only then do the other handlers {'raise' if failing else 'return'}"
     )
     trial = Trial(config, dict.fromkeys(names, work), note, on_read=on_read, workers=3)
-    trial.require(trial.error is None, "Pausing, or closing the generator, is no error.")
-    trial.require(
-        not (too_many.is_set() if close else started_in_pause),
-        with_clue(
-            "An attempt may start only while the reader is waiting for an event.",
-            "Start every attempt, a retry too, in the generator, and only when a worker is free.",
-        ),
+    trial.require(trial.error is None, rules.MAY_CLOSE if close else rules.NO_RAISE)
+    trial.require(trial.most_at_once <= 3, broken(rules.WORKERS, f"{trial.most_at_once} did."))
+    if close and too_many.is_set():
+        here = f"At most 4 had started by then, but {trial.calls.total()} ran."
+        trial.fail(broken(rules.CLOSE_STOPS, here, _queued(trial)))
+    if started_in_pause:
+        here = "But a handler was called during the pause."
+        trial.fail(broken(rules.ONLY_WHILE_READ, here, _queued(trial)))
+    if running := trial.running:
+        here = f"But {running} handler(s) were still running at the end."
+        trial.fail(broken(rules.CLOSE_WAITS if close else rules.ALL_END, here))
+
+
+def _queued(trial: Trial) -> str:
+    """A clue, if the events show that more attempts were handed out than there are workers."""
+    kinds = [event.kind for event in trial.events]
+    early = len(list(itertools.takewhile(lambda kind: kind == "started", kinds)))
+    if early <= 4:
+        return ""
+    return (
+        f"You yielded `started` {early} times before any result, with only 3 workers. An attempt "
+        "that waits in a queue for a worker starts by itself. Start one only if a worker is free."
     )
-    left = sum(what == "leave" for what, _ in trial.log)
-    trial.require(left == trial.calls.total(), "close() waits for all the running handlers.")
+
+
+class _WatchedClock(Clock):
+    """A clock that tells when the engine has noted the end of one handler."""
+
+    def __init__(self) -> None:
+        self.noted = threading.Event()
+        self._ended: dict[threading.Thread, float] = {}
+
+    def handler_ends(self) -> None:
+        self._ended[threading.current_thread()] = self.now
+
+    def __call__(self) -> float:
+        # For the handler's thread, time stands still. So a slow machine cannot make it late.
+        now = self._ended.get(threading.current_thread(), self.now)
+        if self._ended:
+            self.noted.set()
+        return now
+
+
+def check_elapsed_with_slow_reader() -> None:
+    """A handler ends while the reader has another node's event. Then more time passes."""
+    clock = _WatchedClock()
+    entered, held, ended = threading.Event(), threading.Event(), threading.Event()
+
+    def first(config: dict[str, Any]) -> dict[str, Any]:
+        entered.wait(PATIENCE)
+        return {}
+
+    def second(config: dict[str, Any]) -> dict[str, Any]:
+        entered.set()
+        held.wait(PATIENCE)
+        clock.now += 1
+        clock.handler_ends()
+        ended.set()
+        return {}
+
+    def on_read(event: workflow_engine.Event) -> None:
+        if (event.kind, event.node) == ("succeeded", "a"):
+            held.set()
+            ended.wait(PATIENCE)
+            clock.noted.wait(10 * GRACE)
+            clock.now += 100
+
+    note = (
+        "b takes 1 s by `clock`, and ends while the reader has the event 'a succeeded'; "
+        "then the reader spends 100 s more on that event"
+    )
+    trial = Trial("a b", {"a": first, "b": second}, note, on_read=on_read, clock=clock)
+    trial.all_succeed()
+    clue = ""
+    if trial.final.records["b"].elapsed == 101:
+        clue = (
+            "That includes the reader's 100 s. Read the clock on the worker, as the attempt ends."
+        )
+    trial.expect("b", rules.RECORD_ELAPSED, clue, elapsed=1)
+
+
+def check_limit_with_slow_reader(
+    config: dict[str, Any] | str,
+    kind: str,
+    attempts: int,
+    work: Callable[[], dict[str, Work]] = dict,
+    options: Callable[[], dict[str, Any]] = dict,
+) -> None:
+    """The time runs out while the reader has the first event of this kind.
+
+    With no limit, the run has so many `attempts`. The last one need not start before that event.
+    `work` and `options` are functions, because there may be a second run.
+    """
+    trial, too_late = _run_out_of_time(config, kind, 0, work(), options())
+    if too_late:
+        # An engine may start an attempt before it yields this event, and its thread may be slow.
+        # So try again, and let such attempts reach their handlers before the time runs out.
+        trial, too_late = _run_out_of_time(config, kind, attempts, work(), options())
+    here = "But an attempt started after the reader had used up the time."
+    trial.require(not too_late, broken(rules.LIMITS["max_seconds"], here))
+    if trial.calls.total() < attempts:
+        trial.ends(limit="max_seconds")
+
+
+def _run_out_of_time(
+    config: dict[str, Any] | str,
+    kind: str,
+    awaited: int,
+    work: dict[str, Work],
+    options: dict[str, Any],
+) -> tuple[Trial, bool]:
+    """Return the run, and whether a handler was called for an attempt that may have been late."""
+    config = workflow(config) if isinstance(config, str) else config
+    clock, changed = Clock(), threading.Condition()
+    calls = announced = 0
+    in_time = None  # how many attempts had started when the time ran out
+
+    def counted(name: str) -> Work:
+        def handler(config: dict[str, Any]) -> Any:
+            nonlocal calls
+            with changed:
+                calls += 1
+                changed.notify_all()
+            return work.get(name, dict)(config)
+
+        return handler
+
+    def on_read(event: workflow_engine.Event) -> None:
+        nonlocal announced, in_time
+        announced += event.kind == "started"
+        if event.kind == kind and in_time is None:
+            with changed:
+                changed.wait_for(lambda: calls >= awaited, PATIENCE)
+                in_time = max(calls, announced)
+                clock.now += 10
+
+    handlers = {node["id"]: counted(node["id"]) for node in config["nodes"]}
+    notes = [f"{name} {script}" for name, script in work.items()]
+    note = "; ".join([*notes, f"the reader spends 10 s by `clock` on the first {kind!r} event"])
+    trial = Trial(config, handlers, note, on_read=on_read, max_seconds=5, clock=clock, **options)
+    trial.require(trial.final and in_time is not None, broken(rules.EVENTS, f"No {kind!r} came."))
+    return trial, calls > (in_time or 0)

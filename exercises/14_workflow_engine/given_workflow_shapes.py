@@ -1,15 +1,41 @@
-"""For the tests: workflows of any size, and how the cost of a run grows with that size."""
+"""For the tests: workflows of any size, and how the cost of a run grows with that size.
+
+Task 1 uses this file, so it must not import the engine: a fault there would then fail task 1 too.
+"""
 
 import contextlib
 import math
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 from unittest import mock
 
-from given_trial import Trial
+from given_workflow_rules import GROWTH
 
-from exercises._kata.testing.errors import Failure
-from exercises._kata.testing.growth import ALLOWED, count_steps
+from exercises._kata.testing.errors import report, with_clue
+from exercises._kata.testing.growth import ALLOWED, Tally, count_steps
+
+CLEARLY_LINEAR = 9  # times as many lines, for eight times the size
+
+
+def workflow(text: str, **extras: dict[str, Any]) -> dict[str, Any]:
+    """Read `a b c:a.yes+b`: c depends on a's handle "yes", and on b. Node a has the type do_a."""
+    nodes = []
+    for word in text.split():
+        name, _, needs = word.partition(":")
+        edges = [need.partition(".") for need in needs.split("+") if need]
+        depends_on = [{"node": n, "handle": handle} if dot else n for n, dot, handle in edges]
+        node = {"id": name, "type": f"do_{name}", "depends_on": depends_on}
+        nodes.append(node | extras.get(name, {}))
+    return {"nodes": nodes}
+
+
+def edges_of(node: dict[str, Any]) -> list[tuple[str, str | None]]:
+    return [
+        (e, None) if isinstance(e, str) else (e["node"], e["handle"]) for e in node["depends_on"]
+    ]
 
 
 def chain(size: int) -> str:
@@ -57,25 +83,43 @@ def usual_recursion_limit() -> Iterator[None]:
         sys.setrecursionlimit(previous)
 
 
-def grows_gently(what: str, run: Callable[[str], Trial], wide: int = 60) -> None:
-    """Count the lines of the answer that run, on every thread, for each shape at two sizes.
+def grows_gently(what: str, run: Callable[[str], object], wide: int = 60) -> None:
+    """Check the growth on every shape. `run` takes a workflow as text, and `what` says how it goes.
 
     A short loop over the ready nodes shows only if there are very many: `wide` says how many.
     """
-
-    def count(text: str) -> int:
-        # Reading `final` fails the test unless the run ended properly.
-        return count_steps(lambda: run(text).final, in_new_threads=True)
-
     for shape, make in SHAPES.items():
-        size = wide if make is fan_out else 60
-        small, large = count(make(size)), count(make(8 * size))
-        if large > ALLOWED * small:
-            raise Failure(
-                f"On {shape}, where {what},\n"
-                f"your code ran {small:,} lines. With about eight times the edges, it ran\n"
-                f"{large:,}, and may run only {ALLOWED} times as many. When a node ends, look\n"
-                "only at its successors, and keep a count of what each still waits for.",
-                rule="The work must grow about as the input does.",
-                example=shape,
-            )
+        check_growth(f"{shape}, where {what}", make, run, wide if make is fan_out else 60)
+
+
+def check_growth(
+    what: str, make: Callable[[int], str], run: Callable[[str], object], size: int = 60
+) -> None:
+    """Count the lines of the answer that run, on the threads that `run` starts, at two sizes."""
+
+    def count(text: str, tally: Tally | None = None) -> int:
+        return count_steps(partial(run, text), tally=tally, in_new_threads=True)
+
+    # Counting is slow, so look at a quarter of the sizes first. Quadratic work that would be over
+    # the limit at the full sizes already grows more than 10 times at these.
+    if count(make(2 * size)) <= CLEARLY_LINEAR * count(make(size // 4)):
+        return
+    small, large = make(size), make(8 * size)
+    few, many = count(small), count(large)
+    if many <= ALLOWED * few:
+        return
+    tally: Tally = defaultdict(int)  # it slows the count down, so it is kept only for a failure
+    count(large, tally)
+    file, line = max(tally, key=lambda place: tally[place])
+    lines = [
+        f"On {what}, your code ran",
+        f"    {few:,} lines for {_size(small)}, and",
+        f"    {many:,} lines for {_size(large)}.",
+        f"expected: at most {ALLOWED} times as many, which is {ALLOWED * few:,}",
+    ]
+    clue = f"The line that ran most often is {file}, line {line}."
+    raise report(lines, with_clue(GROWTH, clue), example=what)
+
+
+def _size(text: str) -> str:
+    return f"{len(text.split()):,} nodes"

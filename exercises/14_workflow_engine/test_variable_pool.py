@@ -1,87 +1,60 @@
 """Tests for variable_pool.py. They ask for nothing that README.md does not state."""
 
-import itertools
 import sys
-from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import variable_pool
+from given_call_history import History
+from given_pool_races import check_first_use, check_race
+from given_workflow_rules import broken
 
-from exercises._kata.testing import Call, ExerciseTask
-from exercises._kata.testing.errors import Broken, report, with_clue
-from exercises._kata.testing.threads import Interleaver, Racer, watched_mutexes
-from exercises._kata.testing.variants import fresh_copy
+from exercises._kata.testing import ExerciseTask
+from exercises._kata.testing.threads import Racer
 
-VALUES = {"url": "a\\1.mp4", "n": 0, "no": None, "tags": ["é", False], "trick": "{{ input.n }}"}
-VALUES |= {"tricks": ["{{ input.n }}"], "ok": True, "size": {"w": 1.5}, "File-2.name": ""}
-INTERLEAVER = Interleaver()
+STORED = "`get` returns the value that the last `update` gave to that variable."
+APART = "Scopes are separate: an update of one scope changes no other."
+OTHER_KEYS = "An update leaves the other keys of its scope as they are."
+REPLACE = "An update replaces the whole value of each key that it is given."
+ANY_VALUE = "A variable exists whatever its value is, even None, 0 or an empty string."
+OWN_VALUES = "Each pool has its own variables, and a new pool has none."
+WHOLE = "A string that is exactly one placeholder becomes the value itself, with its own type."
+INSIDE = (
+    "Inside a longer string, a str goes in as it is, and any other value as "
+    "json.dumps(value, ensure_ascii=False)."
+)
+EVERY = "`render` replaces every placeholder in a string, and leaves the rest of the text."
+ONLY_ONCE = "A placeholder inside an inserted value is not replaced."
+ANY_DEPTH = "`render` replaces placeholders however deep they are inside lists and dicts."
+NOT_KEYS = "`render` does not replace placeholders in the keys of a dict."
+OTHER_VALUES = "`render` leaves a value that is not a placeholder as it is."
+LATEST = "`render` uses the values that the pool has at the time of the call."
+MISSING = "`get` and `render` raise MissingVariable if a variable does not exist."
+NAME_IT = "MissingVariable's message names the variable as `scope.key`."
+COPY_IN = "The pool makes a deep copy of every value that it takes."
+COPY_OUT = "The pool makes a deep copy of every value that it returns."
 LONG_NAME = "download_the_video_from_the_archive.address_of_the_smallest_preview_picture"
 
 
-def filled_pool():
-    pool = variable_pool.VariablePool()
-    pool.update("input", VALUES)
+def new_pool(**inputs):
+    pool = History("pool", variable_pool.VariablePool)
+    if inputs:
+        pool.do("update", "input", inputs)
     return pool
 
 
-def racing_pool(module):
-    with watched_mutexes():
-        pool = module.VariablePool()
-    pool.update("session", {"a": 0, "b": 0})
-    pool.update("system", {"c": 0})
-    return pool
+def expect(call, expected, rule):
+    call.not_refused(variable_pool.MissingVariable, rule)
+    call.expect(expected, rule)
 
 
-def action(source):
-    """A function that runs this code on a pool. A failure can then show the very same code."""
-
-    def run(pool):
-        try:
-            return eval(source, {"pool": pool})
-        except sys.modules[type(pool).__module__].MissingVariable as error:
-            return error  # a key was lost, which no outcome allows
-
-    return run
-
-
-def returned(outcome):
-    if isinstance(outcome, BaseException):
-        raise outcome
-    return outcome
-
-
-def races(held, rival):
-    """Hold one action at each of its lines in turn. Yield where, the pool, and both results."""
-    with watched_mutexes():  # the module or the class may own the lock
-        module = fresh_copy(variable_pool)
-    for lines in itertools.count():
-        pool = racing_pool(module)
-        place, *outcomes = INTERLEAVER.race(partial(held, pool), partial(rival, pool), lines)
-        if not place:
-            return
-        yield place, pool, [returned(outcome) for outcome in outcomes]
-
-
-def check_race(held, rival, allowed, afterwards="None"):
-    """`allowed` has each right outcome: what `held`, `rival` and `afterwards` may return."""
-    for place, pool, results in races(action(held), action(rival)):
-        outcome = (*results, action(afterwards)(pool))
-        if outcome not in allowed:
-            lines = [
-                "In a pool where session.a, session.b and system.c are 0, one thread ran",
-                f"    {held}",
-                f"and was held at {place}, while another thread ran",
-                f"    {rival}",
-            ]
-            if afterwards != "None":
-                lines += ["Afterwards, the test ran", f"    {afterwards}"]
-            lines.append(f"returned: {outcome[2] or outcome[0] or outcome[1]!r}")
-            rule = "To other threads, a whole update happens at once, and so does a whole render."
-            clue = "Do update, get and render all hold the same lock, from start to end?"
-            raise report(lines, with_clue(rule, clue))
+def renders(config, inputs, expected, rule):
+    call = new_pool(**inputs).call("render", config)
+    call.not_refused(variable_pool.MissingVariable, rule if all(inputs.values()) else ANY_VALUE)
+    call.expect(expected, rule)
+    call.kept_input()
 
 
 class Task2Pool(ExerciseTask):
@@ -90,107 +63,142 @@ class Task2Pool(ExerciseTask):
     seconds = 10
     concurrent = True
 
-    def test_scopes(self):
-        pool = variable_pool.VariablePool()
-        scopes = ["input", "system", "environment", "session", "download", "Download"]
-        for scope in scopes:
-            pool.update(scope, {"name": "old", "kept": 1})
-            pool.update(scope, {"name": f"from {scope}"})
-        for scope in scopes:
-            rule = Broken(
-                f"Its last update was {{'name': 'from {scope}'}}, and scopes are kept apart.",
-                "Scopes are kept apart.",
-            )
-            Call(pool.get, scope, "name").expect(f"from {scope}", rule)
-            call, rule = Call(pool.get, scope, "kept"), "An update leaves the scope's other keys."
-            call.not_refused(variable_pool.MissingVariable, rule)
-            call.expect(1, rule)
-        call = Call(variable_pool.VariablePool().get, "input", "name")
-        call.refused(variable_pool.MissingVariable, "A new pool is empty, whatever others hold.")
+    # Each test adds one thing to what the earlier ones have shown, so a failure has one cause.
+    def test_get(self):
+        expect(new_pool(n=7).call("get", "input", "n"), 7, STORED)
+        for value in [None, 0, "", [], False]:
+            call = new_pool(n=value).call("get", "input", "n")
+            call.not_refused(variable_pool.MissingVariable, ANY_VALUE)
+            call.expect(value, STORED)
+
+    def test_two_pools(self):
+        first = new_pool(n=1)
+        first.note("now the test makes a second pool, and gives it input.n = 2")
+        second = new_pool()
+        second.note("another pool has input.n = 1")
+        call = second.call("get", "input", "n")
+        is_shared = call.error is None and call.result == 1
+        call.refused(variable_pool.MissingVariable, OWN_VALUES if is_shared else MISSING)
+        second.do("update", "input", {"n": 2})
+        expect(first.call("get", "input", "n"), 1, OWN_VALUES)
 
     def test_replace(self):
-        pool = variable_pool.VariablePool()
-        for value in [{"w": 1}, {"h": 2}, [1], [2], None]:
-            pool.update("input", {"size": value})
-            rule = "An update replaces a key's whole value, with None too. It merges nothing."
-            call = Call(pool.get, "input", "size")
-            call.not_refused(variable_pool.MissingVariable, "Even None is a value.")
-            call.expect(value, rule)
+        for old, new in [(1, 2), ({"w": 1}, {"h": 2}), ({"w": 1}, [1]), ([1], [2]), ([2], None)]:
+            pool = new_pool(size=old)
+            pool.do("update", "input", {"size": new})
+            expect(pool.call("get", "input", "size"), new, REPLACE)
+        pool = new_pool(name="old", kept=1)
+        pool.do("update", "input", {"name": "new"})
+        expect(pool.call("get", "input", "kept"), 1, OTHER_KEYS)
+
+    def test_scopes(self):
+        scopes = ["input", "system", "environment", "session", "download", "Download"]
+        pool = new_pool()
+        for scope in scopes:
+            pool.do("update", scope, {"name": f"from {scope}"})
+            expect(pool.call("get", scope, "name"), f"from {scope}", STORED)
+        for scope in scopes:
+            expect(pool.call("get", scope, "name"), f"from {scope}", APART)
 
     def test_render(self):
-        pool = filled_pool()
-        whole = "A string that is just one placeholder becomes the value itself."
-        inside = "Inside text, a str goes in as it is, and any other value as JSON."
-        for config, expected, rule in [
-            ("{{ input.url }}", "a\\1.mp4", whole),
-            ("{{input.n}}", 0, whole),
-            ("{{ input.no }}", None, whole),
-            ("{{ input.tags }}", ["é", False], whole),
-            ("get {{ input.url }} now", "get a\\1.mp4 now", inside),
-            ("{{ input.n }}/{{ input.no }}", "0/null", inside),
-            (" {{ input.tags }}", ' ["é", false]', inside),
-            ("{{ input.trick }}", "{{ input.n }}", "Inserted text is never filled again."),
-            ("{{ input.trick }}{{ input.n }}", "{{ input.n }}0", "Inserted text stays as it is."),
-            ("{{ input.tricks }}", ["{{ input.n }}"], "An inserted list is never filled again."),
-            ("{{ input.n }}\n", "0\n", inside),
-            ("{{ input.ok }} {{ input.size }}", 'true {"w": 1.5}', inside),
-            ("{{input.n}}" * 12, "0" * 12, "Every placeholder in a string is filled."),
-            ("<{{  input.File-2.name  }}>", "<>", "PLACEHOLDER says what a placeholder is."),
-            (
-                [[{"a": {"b": [[{"c": ["{{ input.n }}"]}]]}}]],
-                [[{"a": {"b": [[{"c": [0]}]]}}]],
-                "Values are filled at any depth.",
-            ),
-            ("{{ plain }} {", "{{ plain }} {", "What is not a placeholder stays."),
-            (
-                {"{{ input.n }}": [{"k": "{{ input.n }}"}, 1.5, None]},
-                {"{{ input.n }}": [{"k": 0}, 1.5, None]},
-                "Values are filled at any depth, and keys are not.",
-            ),
+        for value in [7, "a\\1.mp4", ["é", False], 0, None]:
+            renders("{{ input.x }}", {"x": value}, value, WHOLE)
+        renders("{{input.x}}", {"x": 7}, 7, WHOLE)
+        for value, text in [
+            ("talk", "talk"),
+            (7, "7"),
+            ("a\\1.mp4", "a\\1.mp4"),
+            (True, "true"),
+            (["é", False], '["é", false]'),
+            ({"w": 1.5}, '{"w": 1.5}'),
+            (0, "0"),
+            (None, "null"),
+            ("", ""),
         ]:
-            call = Call(pool.render, config)
-            if isinstance(call.error, variable_pool.MissingVariable):
-                rule = f"No variable is missing here: even 0 and None are values. {rule}"
-            rule = Broken(f"{rule} The scope input holds {VALUES}.", rule)
-            call.require(call.error is None, rule)
-            call.expect(expected, rule)
-            call.kept_input()
+            renders("get {{ input.x }} now", {"x": value}, f"get {text} now", INSIDE)
+        for config, expected in [
+            ("{{ input.n }}/{{ input.m }}", "7/8"),
+            (" {{ input.n }}", " 7"),
+            ("{{ input.n }}\n", "7\n"),
+            ("{{input.n}}" * 12, "7" * 12),
+            ("{{ plain }} {", "{{ plain }} {"),
+        ]:
+            renders(config, {"n": 7, "m": 8}, expected, EVERY)
+        renders("<{{  input.File-2.name  }}>", {"File-2.name": 7}, "<7>", EVERY)
+
+    def test_render_inside_lists_and_dicts(self):
+        for wrap in [
+            lambda item: [item],
+            lambda item: {"k": item},
+            lambda item: [[{"a": {"b": [[{"c": [item]}]]}}]],
+        ]:
+            renders(wrap("{{ input.n }}"), {"n": 7}, wrap(7), ANY_DEPTH)
+        others = {"k": [1.5, None, True, "text", [], {}]}
+        renders(others, {"n": 7}, others, OTHER_VALUES)
+        renders({"{{ input.n }}": 1}, {"n": 7}, {"{{ input.n }}": 1}, NOT_KEYS)
+
+    def test_inserted_values_stay(self):
+        inputs = {"n": 7, "trick": "{{ input.n }}", "tricks": ["{{ input.n }}"]}
+        for config, expected in [
+            ("{{ input.trick }}", "{{ input.n }}"),
+            ("{{ input.trick }}{{ input.n }}", "{{ input.n }}7"),
+            ("{{ input.tricks }}", ["{{ input.n }}"]),
+            ({"k": "{{ input.tricks }}"}, {"k": ["{{ input.n }}"]}),
+        ]:
+            renders(config, inputs, expected, ONLY_ONCE)
 
     def test_missing(self):
-        pool = filled_pool()
         for name in ["input.ghost", "session.url", "nobody.url", "input.URL", LONG_NAME]:
-            for call in [
-                Call(pool.get, *name.split(".")),
-                Call(pool.render, "{{ " + name + " }}"),
-                Call(pool.render, {"k": ["see {{ " + name + " }}"]}),
+            for method, *args in [
+                ["get", *name.split(".")],
+                ["render", "{{ " + name + " }}"],
+                ["render", {"k": ["see {{ " + name + " }}"]}],
             ]:
-                error = call.refused(
-                    variable_pool.MissingVariable,
-                    Broken(
-                        f"The pool has no {name}.", "A missing variable raises MissingVariable."
-                    ),
-                )
-                call.require(
-                    name in str(error),
-                    Broken(
-                        f"The message must name {name}.",
-                        "The message must name the missing variable.",
-                    ),
-                )
+                call = new_pool(url="talk.mp4").call(method, *args)
+                error = call.refused(variable_pool.MissingVariable, MISSING)
+                call.require(name in str(error), broken(NAME_IT, f"It must contain {name!r}."))
+
+    def test_render_again(self):
+        for config, results in [("{{ input.n }}", [1, 2]), ("n={{ input.n }}", ["n=1", "n=2"])]:
+            pool = new_pool()
+            pool.call("render", config).refused(variable_pool.MissingVariable, MISSING)
+            for n, expected in enumerate(results, 1):
+                pool.do("update", "input", {"n": n})
+                expect(pool.call("render", config), expected, LATEST)
 
     def test_copies(self):
-        pool = variable_pool.VariablePool()
-        values = {"rows": [{"cells": [1]}]}
-        pool.update("input", values)
-        for origin, find in [
-            ("given to update", lambda: values["rows"]),
-            ("returned by get", lambda: pool.get("input", "rows")),
-            ("returned by render", lambda: pool.render("{{ input.rows }}")),
-            ("returned by render, inside a list", lambda: pool.render(["{{ input.rows }}"])[0]),
+        for make, inner in [
+            (lambda: [{"cells": [1]}], lambda value: value[0]["cells"]),
+            (lambda: {"cells": [1]}, lambda value: value["cells"]),
         ]:
-            find()[0]["cells"].append(2)
-            rule = f"Changing a nested list that was {origin} must not change the pool."
-            Call(pool.get, "input", "rows").expect([{"cells": [1]}], rule)
+            pool = new_pool()
+            for _ in range(2):  # the second time, the scope and the key exist already
+                given = make()
+                pool.do("update", "input", {"x": given})
+                inner(given).append(2)
+                pool.note("the caller appends 2 to the innermost list that it gave")
+                expect(pool.call("get", "input", "x"), make(), COPY_IN)
+            for method, *args in [
+                ["get", "input", "x"],
+                ["render", "{{ input.x }}"],
+                ["render", ["{{ input.x }}"]],
+            ]:
+                pool = new_pool(x=make())
+                wanted = [make()] if isinstance(args[0], list) else make()
+                for _ in range(2):
+                    call = pool.call(method, *args)
+                    expect(call, wanted, COPY_OUT)
+                    inner(call.result[0] if isinstance(args[0], list) else call.result).append(2)
+                    pool.note("the caller appends 2 to the innermost list that came back")
+                expect(pool.call("get", "input", "x"), make(), COPY_OUT)
+
+    def test_render_copies_its_config(self):
+        config = {"plain": [{"cells": [1]}]}
+        call = new_pool().call("render", config)
+        call.expect(config, OTHER_VALUES)
+        shared = call.result["plain"][0]["cells"] is config["plain"][0]["cells"]
+        here = "But the list [1] in this result is the very list that was passed in."
+        call.require(not shared, broken(COPY_OUT, here))
 
     def test_render_is_atomic(self):
         update = "pool.update('session', {'a': 1, 'b': 1})"
@@ -200,33 +208,39 @@ class Task2Pool(ExerciseTask):
             ("{{ session.a }} {{ session.b }}", "0 0", "1 1"),
         ]:
             render = f"pool.render({config!r})"
-            check_race(render, update, [(before, None, None), (after, None, None)])
-            check_race(update, render, [(None, before, None), (None, after, None)])
+            check_race(render, update, [before, after])
+            check_race(update, render, [before, after])
 
     def test_render_across_scopes(self):
         render = "pool.render(['{{ session.a }}', '{{ system.c }}'])"
-        updates = "pool.update('session', {'a': 1}), pool.update('system', {'c': 1})"
-        allowed = [(seen, (None, None), None) for seen in [[0, 0], [1, 0], [1, 1]]]
-        check_race(render, updates, allowed)
+        updates = "pool.update('session', {'a': 1}); pool.update('system', {'c': 1})"
+        check_race(render, updates, [[0, 0], [1, 0], [1, 1]])
 
     def test_get_during_update(self):
         update = "pool.update('session', {'a': 1, 'b': 1})"
         gets = "[pool.get('session', 'a'), pool.get('session', 'b')]"
-        check_race(update, gets, [(None, seen, None) for seen in [[0, 0], [0, 1], [1, 1]]])
+        check_race(update, gets, [[0, 0], [0, 1], [1, 1]])
 
     def test_two_updates(self):
         for scope in ["session", "new"]:
             first = f"pool.update({scope!r}, {{'a': 1, 'b': 1, 'first': 1}})"
             second = f"pool.update({scope!r}, {{'a': 2, 'b': 2, 'second': 2}})"
             read = f"[pool.get({scope!r}, key) for key in ['a', 'b', 'first', 'second']]"
-            allowed = [(None, None, [last, last, 1, 2]) for last in [1, 2]]
-            check_race(first, second, allowed, afterwards=read)
+            check_race(first, second, [[1, 1, 1, 2], [2, 2, 1, 2]], afterwards=read)
+
+    def test_first_use(self):
+        update = "pool.update('session', {'a': 1, 'b': 1})"
+        render = "pool.render(['{{ session.a }}', '{{ session.b }}'])"
+        rival = f"pool.update('session', {{'a': 2, 'b': 2}}); {render}"
+        check_first_use(update, rival, [[1, 1], [2, 2]])
 
     def test_usable_after_an_error(self):
-        pool = filled_pool()
-        Call(pool.get, "input", "ghost")
-        Call(pool.render, ["{{ input.ghost }}"])
-        other = Racer(lambda: pool.update("input", {"n": 1}))
+        pool = new_pool(n=0)
+        pool.call("get", "input", "ghost")
+        pool.call("render", ["{{ input.ghost }}"])
+        pool.note("both calls raised, and the next one is made by another thread")
+        other = Racer(lambda: pool.do("update", "input", {"n": 1}))
         other.start()
-        returned(other.finish())
-        Call(pool.get, "input", "n").expect(1, "Another thread has set input.n to 1.")
+        if isinstance(outcome := other.finish(), BaseException):
+            raise outcome
+        expect(pool.call("get", "input", "n"), 1, STORED)

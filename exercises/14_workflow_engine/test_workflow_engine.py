@@ -5,35 +5,65 @@ import sys
 import threading
 from pathlib import Path
 from types import MappingProxyType
-from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
+import given_workflow_rules as rules
+import variable_pool
 import workflow_engine
-from given_slow_reader import interrupt_run
-from given_trial import GRACE, PATIENCE, Clock, Script, Trial, judge_generated, workflow
-from given_workflow_shapes import behind, chain, fan_in, grows_gently, usual_recursion_limit
+import workflow_graph
+from given_slow_reader import check_elapsed_with_slow_reader, interrupt_run
+from given_trial import (
+    GRACE,
+    PATIENCE,
+    Clock,
+    Script,
+    Trial,
+    check_on_event,
+    judge_generated,
+    slow_and_fast,
+)
+from given_workflow_rules import broken
+from given_workflow_shapes import behind, chain, grows_gently, usual_recursion_limit, workflow
 from workflow_graph import ConfigError
 
 from exercises._kata.testing import Call, ExerciseTask
-from exercises._kata.testing.errors import Broken
+
+VARIABLES = "A node's config can use the variables in all four fixed scopes."
+OUTPUTS = "A node's config can use the output of any node that it waits for, directly or not."
+SHARED = "One handler serves every node of its type."
+OPTIONS = "Keep the checks that the starter's Options has."
 
 
-def slow_and_fast(text, slow, fast, **work):
-    """Run a workflow in which `slow` cannot end until `fast` has run."""
-    arrived = threading.Event()
-    work[slow] = lambda config: {"met": arrived.wait(PATIENCE)}
-    work[fast] = lambda config: arrived.set() or {}
-    trial = Trial(text, work, f"{slow} keeps running until {fast} has run")
-    trial.require(
-        trial.final.records[slow].output != {"met": False},
-        Broken(
-            f"{fast} does not depend on {slow}, so it must start while {slow} is still running.",
-            "A node does not wait for one that it does not depend on.",
-        ),
-    )
-    return trial
+def check_rendering(config, work, note, rule, variables, expected):
+    """Check what the last node's handler gets. `variables` has all that its config reads."""
+    last, got = config["nodes"][-1], []
+    work = work | {last["id"]: lambda config: got.append(config) or {}}
+    fixed = {scope: variables[scope] for scope in variables if scope in workflow_graph.SCOPES}
+    trial = Trial(config, work, note, variables=fixed)
+    record = trial.final.records[last["id"]]
+    if got != [expected]:
+        outcome = f"it got {got}" if got else f"it was not called (error: {record.error})"
+        here = f"The handler of {last['id']} must get {expected}, but {outcome}."
+        trial.fail(broken(rule, here, pool_fault(last["config"], variables, expected)))
+    trial.all_succeed()
+    trial.expect(last["id"], rules.RECORD_INPUT, input=expected)
+
+
+def pool_fault(config, variables, expected):
+    """A clue, if the pool gets this wrong with no engine. Then the engine itself may be right."""
+
+    def render():
+        pool = variable_pool.VariablePool()
+        for scope, values in variables.items():
+            pool.update(scope, values)
+        return pool.render(config)
+
+    call = Call(render)
+    if call.error is None and call.result == expected:
+        return ""
+    return "Your VariablePool gets this wrong even without the engine. Mend task 2 first."
 
 
 class Task3Run(ExerciseTask):
@@ -42,10 +72,29 @@ class Task3Run(ExerciseTask):
     seconds = 40
     concurrent = True
 
+    # Each test adds one thing to what the earlier ones have shown, so a failure has one cause.
     def test_examples(self):
         for text in ["a", "a b:a", "", "d:b+c b:a c:a a", "a b:a c:a+b", "a b:a+a", "a A:a"]:
             Trial(text).judge()
-        Trial("a b:a c:a+b", workers=1).judge()
+        for text in ["a b:a c:a+b", "c:a+b a b:a"]:  # in one of these, a hasty c comes before b
+            Trial(text, workers=1).judge()
+
+    def test_variables(self):
+        scopes = ["input", "system", "environment", "session"]
+        for scope in scopes:
+            config = workflow("a", a={"config": {"x": "{{ " + scope + ".x }}"}})
+            check_rendering(config, {}, "", VARIABLES, {scope: {"x": 7}}, {"x": 7})
+        url = "{{ input.x }}/{{ system.x }}/{{ environment.x }}/{{ session.x }}"
+        config = workflow("a", a={"config": {"url": url}})
+        variables = {scope: {"x": scope} for scope in scopes}
+        check_rendering(config, {}, "", VARIABLES, variables, {"url": "/".join(scopes)})
+
+    def test_earlier_outputs(self):
+        outputs = {name: {"n": name} for name in "abc"}
+        work = {name: lambda config, name=name: {"n": name} for name in "abc"}
+        config = workflow("a b:a c:b d:c", d={"config": {"all": "{{ a.n }} {{ b.n }} {{ c.n }}"}})
+        note = "a, b and c each return their own id as n"
+        check_rendering(config, work, note, OUTPUTS, outputs, {"all": "a b c"})
 
     def test_records(self):
         def second(config):
@@ -53,69 +102,69 @@ class Task3Run(ExerciseTask):
             return {"done": True}
 
         clock = Clock()
-        config = workflow(
-            "a b:a",
-            a={
-                "config": {
-                    "url": "{{ input.x }}/{{ system.x }}/{{ environment.x }}/{{ session.x }}"
-                }
-            },
-            b={"config": {"sizes": ["{{ a.size }}"]}},
-        )
-        variables = {scope: {"x": scope} for scope in ["input", "system", "environment", "session"]}
-        work = {"a": clock.takes(2, lambda c: {"size": 7, **c}), "b": clock.takes(3, second)}
-        note = "a takes 2 s by `clock`, and returns its config and size=7; b takes 3 s"
-        trial = Trial(config, work, note, variables=variables, clock=clock)
-        url = {"url": "input/system/environment/session"}
-        trial.expect("a", "The handler gets the rendered config.", output={"size": 7, **url})
-        trial.expect("a", "The record describes the attempt.", input=url, elapsed=2)
-        rule = "The record keeps what the handler was given, even if the handler changes it."
-        trial.expect("b", rule, input={"sizes": [7]})
-        trial.expect("b", "The record describes the attempt.", output={"done": True}, elapsed=3)
-
-    def test_earlier_outputs(self):
-        config = workflow("a b:a c:b d:c", d={"config": {"all": "{{ a.n }} {{ b.n }} {{ c.n }}"}})
-        work = {name: lambda config, name=name: {"n": name} for name in "abc"}
-        trial = Trial(config, work, "a, b and c each return their own id as n")
-        trial.expect("d", "A node may read any node that it waits for.", input={"all": "a b c"})
+        config = workflow("a b:a", b={"config": {"sizes": ["{{ a.size }}"]}})
+        work = {"a": clock.takes(2, lambda config: {"size": 7}), "b": clock.takes(3, second)}
+        note = "a takes 2 s by `clock`, and returns size=7; b takes 3 s, and changes its config"
+        trial = Trial(config, work, note, clock=clock)
+        trial.all_succeed()
+        trial.expect("a", rules.RECORD_OUTPUT, output={"size": 7})
+        trial.expect("b", rules.RECORD_OUTPUT, output={"done": True})
+        clue = pool_fault(config["nodes"][1]["config"], {"a": {"size": 7}}, {"sizes": [7]})
+        trial.expect("b", rules.RECORD_INPUT, clue, input={"sizes": [7]})
+        trial.expect("a", rules.RECORD_ELAPSED, elapsed=2)
+        trial.expect("b", rules.RECORD_ELAPSED, elapsed=3)
+        config = workflow("b", b={"config": {"sizes": [7]}})
+        trial = Trial(config, {"b": second}, "b changes its config, which has no placeholder")
+        trial.expect("b", rules.RECORD_INPUT, input={"sizes": [7]})
 
     def test_elapsed(self):
         clock = Clock()
         work = dict.fromkeys("abc", clock.takes(0.0625))
         trial = Trial("a b c", work, "each takes 0.0625 s by `clock`", clock=clock, workers=1)
+        trial.all_succeed()
         for name in "abc":
-            trial.expect(name, "It is the time of the attempt alone, unrounded.", elapsed=0.0625)
+            trial.expect(name, rules.RECORD_ELAPSED, elapsed=0.0625)
 
     def test_any_mapping(self):
         handlers = MappingProxyType({"do_a": dict, "unused": dict})
         trial = Trial("a", note="handlers is a read-only Mapping, not a dict", handlers=handlers)
-        trial.require(trial.error is None, "`handlers` may be any Mapping.")
-        trial.ends("run_succeeded", "No node fails.")
+        if trial.error:
+            Trial("a", note="handlers has a key that no node uses", handlers=dict(handlers)).ends()
+            trial.fail(rules.ANY_MAPPING)
+        trial.all_succeed()
 
     def test_shared_handler(self):
-        reused = {}
+        reused = {"n": 0, "seen": []}
 
         def count(config):
-            reused["n"] = reused.get("n", 0) + 1
+            reused["n"] += 1
+            reused["seen"].append(reused["n"])
             return reused
 
         config = workflow("a b:a", a={"type": "count"}, b={"type": "count"})
-        note = "the handler returns the same dict each time, with n one higher"
+        note = "the handler changes one dict of its own, and returns that same dict each time"
         trial = Trial(config, note=note, handlers={"count": count})
-        trial.expect("a", "check_output makes the copy to keep.", output={"n": 1})
-        trial.expect("b", "One handler serves every node of its type.", output={"n": 2})
+        trial.all_succeed()
+        trial.require(reused["n"] == 2, broken(SHARED, f"It got {reused['n']} call(s), not 2."))
+        trial.expect("a", rules.RECORD_OUTPUT, output={"n": 1, "seen": [1]})
+        trial.expect("b", rules.RECORD_OUTPUT, output={"n": 2, "seen": [1, 2]})
 
     def test_refusals(self):
-        Trial("a loop1:loop2 loop2:loop1").refused(ConfigError, "A cycle is refused.")
-        for handlers in [{"do_a": dict}, {"do_a": dict, "do_b": "text"}]:
-            trial = Trial("a b:a", note=f"handlers={handlers}", handlers=handlers)
-            trial.refused(ConfigError, "Every type needs a callable handler.", "do_b")
-        trial = Trial("a b:a.never", note="only do_a has a handler", handlers={"do_a": dict})
-        trial.refused(ConfigError, "Even a node that might not run needs a handler.", "do_b")
-        trial = Trial("a", note="handlers is a list", handlers=[dict])
-        trial.refused(ConfigError, "`handlers` must be a Mapping.", "handlers")
-        for variables in [{"a": {}}, {"input": 7}, {"input": {"x": {1}}}, [1]]:
-            Trial("a", variables=variables).refused(ConfigError, "check_variables refuses this.")
+        config = workflow("a loop1:loop2 loop2:loop1")
+        clue = ""
+        if not isinstance(Call(workflow_graph.load_graph, config).error, ConfigError):
+            clue = "Your load_graph does not raise it for this cycle either. Mend task 1 first."
+        Trial(config).refused(ConfigError, rules.BAD_CONFIG, clue=clue)
+        for text, handlers, word in [
+            ("a b:a", {"do_a": dict}, "do_b"),
+            ("a b:a", {"do_a": dict, "do_b": "text"}, "do_b"),
+            ("a b:a.never", {"do_a": dict}, "do_b"),  # even a node that might not run needs one
+            ("a", [dict], "handlers"),
+        ]:
+            trial = Trial(text, note=f"handlers={handlers}", handlers=handlers)
+            trial.refused(ConfigError, rules.BAD_HANDLERS, word)
+        for variables in [{"a": {}}, {"input": 7}, {"input": {"x": {1}}}, [1], []]:
+            Trial("a", variables=variables).refused(ConfigError, rules.BAD_VARIABLES)
 
     def test_options(self):
         for name, value in [
@@ -124,29 +173,26 @@ class Task3Run(ExerciseTask):
             ("max_steps", -1),
             ("max_seconds", "1"),
         ]:
-            call = Call(workflow_engine.Options, **{name: value})
-            call.refused(ConfigError, "Keep the checks that the starter's Options has.")
+            Call(workflow_engine.Options, **{name: value}).refused(ConfigError, OPTIONS)
 
     def test_no_barrier(self):
-        trial = slow_and_fast("slow a b:a c:b join:c+slow", "slow", "c")
-        trial.require(
-            trial.log[-2:] == [("enter", "join"), ("leave", "join")] and trial.calls["join"] == 1,
-            "join must run once, after all that it depends on.",
-        )
+        slow_and_fast("slow a b:a c:b join:c+slow", "slow", "c")
 
     def test_free_worker(self):
-        tickets, all_started = itertools.count(1), threading.Event()
+        tickets, all_started, met = itertools.count(1), threading.Event(), []
 
         def work(config):
             ticket = next(tickets)
             if ticket == 5:
                 all_started.set()
-            return {"met": ticket > 1 or all_started.wait(PATIENCE)}
+            met.append(ticket > 1 or all_started.wait(PATIENCE))
+            return {}
 
         note = "the first handler keeps running until the other four have started"
         trial = Trial("a b c d e", dict.fromkeys("abcde", work), note, workers=2)
-        rule = "A ready node starts as soon as any one worker is free."
-        trial.require(all(r.output == {"met": True} for r in trial.final.records.values()), rule)
+        trial.all_succeed()
+        here = "The other four must all run on the second worker, but some waited for the first."
+        trial.require(all(met), broken(rules.START_AT_ONCE, here))
 
     def test_workers(self):
         for workers, options in [(10, {}), (3, {"workers": 3}), (12, {"workers": 12})]:
@@ -171,38 +217,26 @@ class Task3Run(ExerciseTask):
         names = [f"n{n}" for n in range(workers + 3)]
         note = "each handler waits, so that the test can count how many run at once"
         trial = Trial(" ".join(names), dict.fromkeys(names, work), note, **options)
-        trial.ends("run_succeeded", "No node fails.")
-        trial.require(
-            count["most"] == workers,
-            Broken(
-                f"{workers} handlers must run at once, and never more. "
-                f"The most was {count['most']}.",
-                "As many handlers run at once as there are workers.",
-            ),
-        )
+        trial.all_succeed()
+        rule = rules.WORKERS if count["most"] > workers else rules.START_AT_ONCE
+        here = f"There are {workers} workers, and the most handlers at once was {count['most']}."
+        trial.require(count["most"] == workers, broken(rule, here))
+
+    def test_on_event_comes_first(self):
+        check_on_event("a b c:a+b")
 
     def test_on_event(self):
-        heard, arrived = [], threading.Event()
+        arrived, met = threading.Event(), []
 
         def listen(event):
-            heard.append(event)
             if (event.kind, event.node) == ("succeeded", "a"):
                 arrived.set()
 
-        work = {"b": lambda config: {"met": arrived.wait(PATIENCE)}}
+        work = {"b": Script(before_success=lambda: met.append(arrived.wait(PATIENCE)))}
         trial = Trial("a b", work, "b runs until on_event hears that a succeeded", on_event=listen)
-        trial.expect("b", "on_event hears of events as they happen.", output={"met": True})
-        trial.require(heard == trial.events, "on_event gets every event, the final one too.")
-
-    def test_on_event_comes_first(self):
-        heard, in_step = [], []
-        trial = Trial(
-            "a b c:a+b",
-            on_event=heard.append,
-            on_read=lambda event: in_step.append(heard[-1:] == [event]),
-        )
         trial.judge()
-        trial.require(all(in_step), "Call on_event with each event just before you yield it.")
+        here = "But on_event did not hear of a's success while b was running."
+        trial.require(all(met), broken(rules.PROMPT_EVENTS, here))
 
     def test_reader_stops(self):
         interrupt_run(close=False)
@@ -224,20 +258,46 @@ class Task3Run(ExerciseTask):
         work = {"a": lambda config: {"met": entered.wait(PATIENCE)}, "b": linger}
         note = "the reader closes the generator once a has succeeded, while b is running"
         trial = Trial("a b c:b", work, note, stop_at=("succeeded", "a"), on_event=listen)
-        trial.require(trial.error is None, "Closing the generator is no error.")
-        trial.require(("leave", "b") in trial.log, "close() waits for the running handlers.")
-        trial.require(not trial.calls["c"], "Nothing starts unless the reader asks for an event.")
+        trial.require(trial.error is None, rules.MAY_CLOSE)
+        trial.require(("leave", "b") in trial.log, broken(rules.CLOSE_WAITS, "b had not ended."))
+        trial.require(not trial.calls["c"], broken(rules.CLOSE_STOPS, "But c ran."))
+        for stop_at in [("started", "a"), ("run_succeeded", None)]:
+            note = f"the reader closes the generator at the event {stop_at[0]!r}"
+            trial = Trial("a", note=note, stop_at=stop_at)
+            trial.require(trial.error is None, rules.MAY_CLOSE)
+
+    def test_slow_reader(self):
+        check_elapsed_with_slow_reader()
+
+    def test_two_runs_at_once(self):
+        config = workflow("a b:a", b={"config": {"n": "{{ a.n }}", "m": "{{ input.m }}"}})
+        inner = []
+
+        def run(number, note, on_read=lambda event: None):
+            work = {"a": lambda config: {"n": number}}
+            note = f"a returns n={number}; {note}"
+            return Trial(config, work, note, variables={"input": {"m": number}}, on_read=on_read)
+
+        def run_another(event):
+            if (event.kind, event.node) == ("succeeded", "a"):
+                inner.append(run(2, "another run, with n=1 and m=1, is paused meanwhile"))
+
+        note = "at the event 'a succeeded', the reader does a whole other run, with n=2 and m=2"
+        outer = run(1, note, run_another)
+        for number, trial in enumerate([outer, *inner], 1):
+            trial.require(trial.error is None, rules.SEPARATE)
+            trial.expect("b", rules.SEPARATE, input={"n": number, "m": number}, attempts=1)
 
     def test_generated(self):
         judge_generated()
 
     def test_growth(self):
-        grows_gently("every node succeeds", lambda text: Trial(text, workers=1), wide=200)
+        grows_gently("every node succeeds", lambda text: Trial(text, workers=1).ends(), wide=200)
 
     def test_long_chain(self):
         with usual_recursion_limit():
             trial = Trial(chain(1500))
-        trial.expect("n1499", "A chain of any length runs to its end.", status="succeeded")
+        trial.all_succeed()
 
 
 class Task4Branches(ExerciseTask):
@@ -277,12 +337,16 @@ class Task4Branches(ExerciseTask):
             Trial("if a:if.1 b:if.None", {"if": Script(handle)}).judge()
 
     def test_undecided_edge(self):
+        for text in ["if a:if join:if.yes+a", "join:if.yes+a if a:if"]:
+            Trial(text, {"if": Script("yes")}, workers=1).judge()
         text = "if slow a:if.yes b:a join:if.yes+if.no+slow"
-        trial = slow_and_fast(text, "slow", "b", **{"if": Script("yes")})
-        trial.require(
-            trial.log[-2:] == [("enter", "join"), ("leave", "join")] and trial.calls["join"] == 1,
-            "One taken edge is not enough: join must run once, when no edge is undecided.",
-        )
+        slow_and_fast(text, "slow", "b", {"if": Script("yes")})
+
+    def test_skip_does_not_wait(self):
+        slow_and_fast("if slow a:if.no b:a c:b+if", "slow", "c", {"if": Script("yes")})
+
+    def test_on_event(self):
+        check_on_event("if a:if.no b:a", {"if": Script("yes")})
 
     def test_generated(self):
         judge_generated(branches=True)
@@ -290,8 +354,9 @@ class Task4Branches(ExerciseTask):
     def test_long_skip(self):
         with usual_recursion_limit():
             trial = Trial(f"if {behind('if.never', chain(1500))} end:if+n1499")
-        trial.expect("n1499", "A skip spreads all the way.", status="skipped")
-        trial.expect("end", "Its edge from if is taken.", status="succeeded")
+        for n in range(1500):
+            trial.expect_status(f"n{n}", "skipped")
+        trial.expect_status("end", "succeeded")
 
     def test_growth(self):
-        grows_gently("all are skipped", lambda text: Trial("if " + behind("if.never", text)))
+        grows_gently("all are skipped", lambda text: Trial("if " + behind("if.never", text)).ends())

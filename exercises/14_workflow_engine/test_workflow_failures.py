@@ -3,19 +3,84 @@
 import sys
 import threading
 from pathlib import Path
-from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-import workflow_engine
-from given_slow_reader import interrupt_run
-from given_trial import GRACE, PATIENCE, Clock, Script, Trial, judge_generated, workflow
-from given_workflow_shapes import behind, chain, fan_in, grows_gently, usual_recursion_limit
+import given_workflow_rules as rules
+from given_slow_reader import check_limit_with_slow_reader, interrupt_run
+from given_trial import (
+    PATIENCE,
+    Clock,
+    Script,
+    Trial,
+    check_on_event,
+    judge_generated,
+    slow_and_fast,
+)
+from given_workflow_rules import broken
+from given_workflow_shapes import (
+    behind,
+    chain,
+    check_growth,
+    fan_in,
+    fan_out,
+    grows_gently,
+    usual_recursion_limit,
+    workflow,
+)
 from workflow_graph import ConfigError
 
-from exercises._kata.testing import Call, ExerciseTask
-from exercises._kata.testing.errors import Broken
+from exercises._kata.testing import ExerciseTask
+from exercises._kata.testing.calls import shown
+
+FRESH_CONFIG = "Each attempt gets a newly rendered config, whatever an earlier one did to its own."
+NO_CONFIG = "If a variable is missing, the attempt fails before the handler is called."
+EITHER = (
+    "A node behind a failed node and an unfinished one is either `blocked`, with that one event, "
+    "or `unfinished`, with no event."
+)
+
+
+def fails(trial, name, attempts=1):
+    """Check a node in which every attempt fails."""
+    trial.expect_status(name, "failed")
+    started = trial.kinds(name).count("started")
+    if started == trial.final.records[name].attempts != attempts:
+        here = f"Node {name} must get {attempts} attempt(s), but it got {started}."
+        trial.fail(broken(rules.RETRY, here))
+    trial.expect_events(name, (["started", "retrying"] * attempts)[:-1] + ["failed"])
+    trial.expect(name, rules.RECORD_ATTEMPTS, attempts=attempts)
+    trial.expect(name, rules.RECORD_DEFAULTS, output=None)
+
+
+def error_has(trial, name, *words):
+    error = trial.final.records[name].error
+    for word in words:
+        here = f"The `error` of {name} must contain {word!r}, but it is {shown(error, 500)}."
+        trial.require(isinstance(error, str) and word in error, broken(rules.RECORD_ERROR, here))
+
+
+def count_attempts(trial, limit, steps):
+    final, made = trial.final, trial.calls.total()
+    here = f"The limits allow {steps} attempt(s) here, but {made} ran."
+    if made < steps and final.error:
+        here += f" The run's `error` is {shown(final.error)}."
+    rule = rules.LIMITS[limit] if made > steps else rules.NOT_TOO_SOON
+    trial.require(made == steps, broken(rule, here))
+
+
+def stopped(trial, limit, steps):
+    """Check a run that a limit must stop after this many steps."""
+    count_attempts(trial, limit, steps)
+    trial.ends(limit=limit)
+    for name in trial.nodes:
+        if not trial.calls[name]:
+            trial.expect_status(name, "unfinished")
+            trial.expect(name, rules.RECORD_DEFAULTS, attempts=0, elapsed=0, error=None)
+            trial.expect_events(name, [], rules.NO_EVENT)
+        elif not isinstance(trial.work.get(name), Script):
+            trial.expect(name, rules.LET_FINISH, status="succeeded")
 
 
 class Task5Failures(ExerciseTask):
@@ -24,48 +89,21 @@ class Task5Failures(ExerciseTask):
     seconds = 40
     concurrent = True
 
+    # Each test adds one thing to what the earlier ones have shown, so a failure has one cause.
     def test_failure(self):
+        trial = Trial("bad", {"bad": Script(failures=1)})
+        fails(trial, "bad")
         for text in ["bad a:bad b:a other c:other", "bad ok join:ok+bad", "bad a:bad.yes"]:
             trial = Trial(text, {"bad": Script(failures=1)}, workers=1)
             trial.judge()
-            self.names(trial, "bad", "OSError", "fault number 1")
+            error_has(trial, "bad", "OSError", "fault number 1")
         work = {"bad": Script(failures=1), "if": Script("no")}
         Trial("if bad a:if.yes join:a+bad", work).judge()
 
     def test_many_failures(self):
-        names = [f"Upload_the_video_to_the_server_in_the_region_{x}" for x in "ABCDEFGHIJKL"]
-        Trial(" ".join(names), {name: Script(failures=1) for name in names}).judge()
-
-    def test_any_exception(self):
-        class QuotaExceeded(Exception):
-            pass
-
-        long = "the server said " + "no, " * 80 + "never"
-        kinds = [KeyError, StopIteration, TimeoutError, AssertionError, ConfigError, QuotaExceeded]
-        for error in [
-            *(kind("not today") for kind in kinds),
-            ValueError(long),
-            OSError("1st\n2nd"),
-        ]:
-
-            def work(config, error=error):
-                raise error
-
-            trial = Trial(workflow("a", a={"retries": 1}), {"a": work}, f"a raises {error!r}")
-            rule = "Any Exception fails the attempt, and a node gets retries + 1 attempts."
-            trial.require(trial.error is None, f"{rule} It must not reach the reader.")
-            trial.expect("a", rule, status="failed", attempts=2)
-            self.names(trial, "a", type(error).__name__, *error.args[0].splitlines())
-
-    def names(self, trial, name, *words):
-        error = trial.final.records[name].error
-        trial.require(
-            isinstance(error, str) and all(word in error for word in words),
-            Broken(
-                f"{name}'s error must be text that names {' and '.join(words)}, not {error!r}.",
-                "A failed node's error is text that names its cause.",
-            ),
-        )
+        for start in ["upload_", "Upload_the_video_to_the_server_in_the_region_"]:
+            names = [start + letter for letter in "ABCDEFGHIJKL"]
+            Trial(" ".join(names), {name: Script(failures=1) for name in names}).judge()
 
     def test_retries(self):
         for retries, failures in [(2, 0), (1, 1), (2, 2), (2, 9), (12, 12)]:
@@ -76,25 +114,25 @@ class Task5Failures(ExerciseTask):
         config = workflow("a b:a c:b", a={"retries": 2}, b={"retries": 2}, c={"retries": 1})
         Trial(config, {name: Script(failures=2) for name in "abc"}).judge()
 
-    def test_every_failure_is_retried(self):
-        config = workflow(
-            "a b", a={"retries": 2, "config": {"x": "{{ input.x }}"}}, b={"retries": 2}
-        )
-        trial = Trial(config, {"b": lambda config: None}, "input.x is missing, and b returns None")
-        for name in "ab":
-            rule = "A node gets retries + 1 attempts, whatever made them fail."
-            trial.expect(name, rule, status="failed", attempts=3)
+    def test_any_exception(self):
+        class QuotaExceeded(Exception):
+            pass
 
-    def test_reader_stops(self):
-        interrupt_run(close=False, failing=True)
-        interrupt_run(close=True, failing=True)
+        long = "the server said " + "no, " * 80 + "never"
+        kinds = [KeyError, StopIteration, TimeoutError, AssertionError, ConfigError, QuotaExceeded]
+        for error in [
+            *(kind("not today") for kind in kinds),
+            RuntimeError(""),
+            OSError("1st\n2nd"),
+            ValueError(long),
+        ]:
 
-    def test_nothing_is_kept(self):
-        Trial("old", {"old": lambda config: {"x": 1}}, variables={"session": {"x": 1}})
-        for name in ["session.x", "old.x"]:
-            config = workflow("a", a={"config": {"x": "{{ " + name + " }}"}})
-            trial = Trial(config, note=f"only an earlier run had {name}")
-            trial.expect("a", "Each run starts with a new variable pool.", status="failed")
+            def work(config, error=error):
+                raise error
+
+            trial = Trial(workflow("a", a={"retries": 1}), {"a": work}, f"a raises {error!r}")
+            fails(trial, "a", attempts=2)
+            error_has(trial, "a", type(error).__name__, *error.args[0].splitlines())
 
     def test_last_attempt(self):
         clock, script, given = Clock(), Script(failures=9), []
@@ -106,18 +144,22 @@ class Task5Failures(ExerciseTask):
         config = workflow("a", a={"retries": 1, "config": {"todo": [1, 2]}})
         note = "each attempt takes 4 s by `clock`, pops from its config's list, and raises"
         trial = Trial(config, {"a": clock.takes(4, spoil)}, note, clock=clock)
-        trial.expect("a", "It describes the last attempt.", elapsed=4, input={"todo": [1, 2]})
-        trial.require(given == [2, 2], "Each attempt gets a fresh config.")
-        self.names(trial, "a", "fault number 2")
+        fails(trial, "a", attempts=2)
+        here = f"The two attempts must both pop 2, but they popped {given}."
+        trial.require(given == [2, 2], broken(FRESH_CONFIG, here))
+        trial.expect("a", rules.RECORD_INPUT, input={"todo": [1, 2]})
+        trial.expect("a", rules.RECORD_ELAPSED, elapsed=4)
+        error_has(trial, "a", "fault number 2")
 
     def test_missing_variable(self):
         config = workflow("a b:a c:b other", b={"config": {"x": "{{ a.ghost }}"}})
-        trial = Trial(config)
-        trial.expect("b", "A missing variable fails its node.", status="failed", input=None)
-        self.names(trial, "b", "a.ghost")
-        trial.require(not trial.calls["b"], "Without its config, the handler is not called.")
-        trial.expect("c", "It depends on a failed node.", status="blocked")
-        trial.expect("other", "It does not depend on the failed node.", status="succeeded")
+        trial = Trial(config, note="a returns {}, so a.ghost is missing")
+        fails(trial, "b")
+        trial.require(not trial.calls["b"], NO_CONFIG)
+        trial.expect("b", rules.RECORD_DEFAULTS, input=None)
+        error_has(trial, "b", "a.ghost", "MissingVariable")
+        trial.expect_status("c", "blocked")
+        trial.expect_status("other", "succeeded")
 
     def test_bad_output(self):
         ring, loop = [], {}
@@ -125,10 +167,38 @@ class Task5Failures(ExerciseTask):
         loop["x"] = loop
         outputs = [None, [], {"x": {1}}, {"x": (1,)}, {1: 2}, {"x": float("nan")}, {"x": ring}]
         for output in [*outputs, loop]:
-            trial = Trial("a b:a", {"a": lambda c, output=output: output}, f"a returns {output}")
-            trial.expect("a", "check_output refuses this.", status="failed", output=None)
-            self.names(trial, "a", "output")
-            trial.expect("b", "It depends on a failed node.", status="blocked")
+            note = f"a returns {output}, which check_output refuses"
+            trial = Trial("a b:a", {"a": lambda config, output=output: output}, note)
+            fails(trial, "a")
+            error_has(trial, "a", "output", "ValueError")
+            trial.expect("a", rules.RECORD_INPUT, input={})
+            trial.expect_status("b", "blocked")
+
+    def test_every_failure_is_retried(self):
+        config = workflow(
+            "a b", a={"retries": 2, "config": {"x": "{{ input.x }}"}}, b={"retries": 2}
+        )
+        trial = Trial(config, {"b": lambda config: None}, "input.x is missing, and b returns None")
+        for name in "ab":
+            fails(trial, name, attempts=3)
+
+    def test_nothing_is_kept(self):
+        Trial("old", {"old": lambda config: {"x": 1}}, variables={"session": {"x": 1}})
+        for name in ["session.x", "old.x"]:
+            config = workflow("a", a={"config": {"x": "{{ " + name + " }}"}})
+            trial = Trial(config, note=f"only an earlier run had {name}")
+            trial.expect("a", rules.KEEP_NOTHING, status="failed")
+
+    def test_on_event(self):
+        check_on_event(workflow("a b:a", a={"retries": 1}), {"a": Script(failures=2)})
+
+    def test_retry_does_not_wait(self):
+        config = workflow("slow flaky", flaky={"retries": 1})
+        slow_and_fast(config, "slow", "flaky", {"flaky": Script(failures=1)})
+
+    def test_reader_stops(self):
+        interrupt_run(close=False, failing=True)
+        interrupt_run(close=True, failing=True)
 
     def test_generated(self):
         judge_generated(branches=True, failures=True)
@@ -136,39 +206,24 @@ class Task5Failures(ExerciseTask):
     def test_long_block(self):
         with usual_recursion_limit():
             trial = Trial(chain(1500), {"n0": Script(failures=1)})
-        trial.expect("n1499", "A failure blocks all its descendants.", status="blocked")
-
-    def test_growth(self):
-        def run(text):
-            return Trial("bad " + behind("bad", text), {"bad": Script(failures=1)})
-
-        grows_gently("all are blocked", run)
-
-    def stopped(self, trial, limit, steps):
-        """Check a run that a limit must stop after this many steps."""
-        records, made = trial.final.records, trial.calls.total()
-        rule = "Check the limits just before each attempt starts. A limit of 0 is a limit too."
-        trial.require(
-            made == steps,
-            Broken(f"{limit} allows {steps} attempt(s) here, but {made} ran. {rule}", rule),
-        )
-        trial.ends("run_failed", "A limit kept a node from running.", limit)
-        for name in records:
-            if not trial.calls[name]:
-                trial.expect(name, "It never started.", status="unfinished", attempts=0, elapsed=0)
-            elif not isinstance(trial.work.get(name), Script):
-                trial.expect(name, "A node that has started may finish.", status="succeeded")
+        for n in range(1, 1500):
+            trial.expect_status(f"n{n}", "blocked")
 
     def test_max_steps(self):
         for text in [chain(5), fan_in(5)]:
             for steps in [2, 0, 4]:
-                self.stopped(Trial(text, max_steps=steps), "max_steps", steps)
-            Trial(text, max_steps=5).judge()
+                stopped(Trial(text, max_steps=steps), "max_steps", steps)
+            trial = Trial(text, max_steps=5)
+            count_attempts(trial, "max_steps", 5)
+            trial.judge()
         Trial("if a:if.no b:a", {"if": Script("yes")}, "a skip is no step", max_steps=1).judge()
+        trial = Trial("if a:if.no b:a+if", {"if": Script("yes")}, "a skip is no step", max_steps=2)
+        count_attempts(trial, "max_steps", 2)
 
     def test_failure_and_limit(self):
         trial = Trial("bad a b:a", {"bad": Script(failures=1)}, max_steps=2)
-        trial.ends("run_failed", "A node failed, and a limit was reached.", "bad", "max_steps")
+        count_attempts(trial, "max_steps", 2)
+        trial.ends("bad", limit="max_steps")
 
     def test_blocking_is_no_step(self):
         Trial("bad a:bad b:a", {"bad": Script(failures=1)}, max_steps=1).judge()
@@ -182,27 +237,26 @@ class Task5Failures(ExerciseTask):
 
         work = {"bad": fail, "ok": lambda config: {"met": tried.wait(PATIENCE)}}
         trial = Trial("bad ok held:ok join:bad+held", work, "bad raises", max_steps=2)
-        trial.expect("held", "max_steps kept it from starting.", status="unfinished")
-        outcome = (trial.final.records["join"].status, trial.kinds("join"))
+        count_attempts(trial, "max_steps", 2)
+        trial.expect_status("held", "unfinished")
+        status, kinds = trial.final.records["join"].status, trial.kinds("join")
         trial.require(
-            outcome in [("blocked", ["blocked"]), ("unfinished", [])],
-            "A node behind a failed node and an unfinished one is either 'blocked', with that "
-            "one event, or 'unfinished', with no event.",
+            (status, kinds) in [("blocked", ["blocked"]), ("unfinished", [])],
+            broken(EITHER, f"But join is {status!r}, with the events {kinds}."),
         )
-
-    def test_two_limits(self):
-        note = "every attempt takes 5 s by `clock`"
-        for limit, steps, seconds in [("max_steps", 2, 99), ("max_seconds", 99, 10)]:
-            clock = Clock()
-            work = dict.fromkeys(["n0", "n1", "n2"], clock.takes(5))
-            trial = Trial(chain(3), work, note, max_steps=steps, max_seconds=seconds, clock=clock)
-            self.stopped(trial, limit, 2)
 
     def test_retries_are_steps(self):
         trial = Trial(workflow("a b:a", a={"retries": 5}), {"a": Script(failures=9)}, max_steps=3)
-        self.stopped(trial, "max_steps", 3)
-        trial.expect("a", "It still has retries left.", status="unfinished", attempts=3)
-        self.names(trial, "a", "fault number 3")
+        stopped(trial, "max_steps", 3)
+        trial.expect_status("a", "unfinished")
+        trial.expect("a", rules.RECORD_ATTEMPTS, attempts=3)
+        trial.expect("a", rules.RECORD_INPUT, input={})
+        error_has(trial, "a", "fault number 3")
+        config = workflow("a", a={"retries": 5, "config": {"x": "{{ input.x }}"}})
+        trial = Trial(config, note="input.x is missing, so each attempt fails", max_steps=3)
+        attempts = trial.final.records["a"].attempts
+        here = f"An attempt with a missing variable is a step too, but a got {attempts} attempts."
+        trial.require(attempts <= 3, broken(rules.LIMITS["max_steps"], here))
 
     def test_max_seconds(self):
         note = "every attempt takes 5 s by `clock`"
@@ -212,13 +266,46 @@ class Task5Failures(ExerciseTask):
                 work = dict.fromkeys(["n0", "n1", "n2", "n3", "join"], clock.takes(5))
                 trial = Trial(text, work, note, max_seconds=seconds, clock=clock, workers=1)
                 if steps < 4:
-                    self.stopped(trial, "max_seconds", steps)
+                    stopped(trial, "max_seconds", steps)
                 else:
-                    trial.ends("run_succeeded", "Every node started in time.")
+                    count_attempts(trial, "max_seconds", steps)
+                    trial.all_succeed()
         clock = Clock()
         work = {"a": clock.takes(5, Script(failures=9))}
         trial = Trial(
             workflow("a", a={"retries": 5}), work, f"{note} and raises", max_seconds=7, clock=clock
         )
-        trial.ends("run_failed", "A retry must not start past the limit.", "max_seconds")
-        trial.expect("a", "A retry must not start past the limit.", attempts=2)
+        count_attempts(trial, "max_seconds", 2)
+        trial.ends(limit="max_seconds")
+        trial.expect("a", rules.RECORD_ATTEMPTS, attempts=2)
+        trial.expect("a", rules.RECORD_ELAPSED, elapsed=5)
+
+    def test_two_limits(self):
+        note = "every attempt takes 5 s by `clock`"
+        for limit, steps, seconds in [("max_steps", 2, 99), ("max_seconds", 99, 10)]:
+            clock = Clock()
+            work = dict.fromkeys(["n0", "n1", "n2"], clock.takes(5))
+            trial = Trial(chain(3), work, note, max_steps=steps, max_seconds=seconds, clock=clock)
+            stopped(trial, limit, 2)
+
+    def test_slow_reader(self):
+        check_limit_with_slow_reader("a b", "started", attempts=2)
+        check_limit_with_slow_reader("a b:a", "succeeded", attempts=2)
+        check_limit_with_slow_reader("if a:if.no b:a+if", "skipped", attempts=2)
+        config = workflow("a", a={"retries": 1})
+        check_limit_with_slow_reader(config, "retrying", 2, lambda: {"a": Script(failures=1)})
+
+    def test_growth(self):
+        def block(text):
+            Trial("bad " + behind("bad", text), {"bad": Script(failures=1)}).ends("bad")
+
+        def fail(text):
+            names = [word.partition(":")[0] for word in text.split()]
+            Trial(text, {name: Script(failures=1) for name in names}, workers=1).ends("n0")
+
+        def stop(text):
+            Trial(text, max_steps=len(text.split()) // 4, workers=1).ends(limit="max_steps")
+
+        grows_gently("all are blocked", block)
+        check_growth("many nodes that all fail", fan_in, fail)
+        check_growth("many nodes that wait for one, where max_steps stops most", fan_out, stop)

@@ -1,20 +1,43 @@
 """Tests for workflow_graph.py. They ask for nothing that README.md does not state."""
 
 import sys
+from collections.abc import Mapping
 from pathlib import Path
-from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import workflow_graph
-from given_trial import edges_of, workflow
-from given_workflow_shapes import usual_recursion_limit
+from given_workflow_rules import NAME_THE_FAULT, NO_RECURSION, broken
+from given_workflow_shapes import chain, check_growth, edges_of, usual_recursion_limit, workflow
 
 from exercises._kata.graphs import for_all, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, rules
-from exercises._kata.testing.calls import same
-from exercises._kata.testing.errors import Broken
+from exercises._kata.testing.calls import listeners, same, shown
+from exercises._kata.testing.errors import MUST_RETURN, with_clue
+from exercises._kata.testing.threads import Racer
+
+A_GRAPH = "load_graph returns a Graph."
+NODE_ORDER = "A Graph's `nodes` has every id, in the config's order."
+NODE_VALUES = "A Graph's `nodes` maps each id to the Node that parse_nodes returns."
+EVERY_ID = "`predecessors` and `successors` each map every id to a list."
+NO_REPEATS = "No list in `predecessors` or `successors` has an id twice."
+MEMBERS = {
+    "predecessors": "A node's `predecessors` are the nodes that it depends on.",
+    "successors": "A node's `successors` are the nodes that depend on it.",
+}
+ORDER = {
+    "predecessors": "A node's `predecessors` are in the order of its `depends_on`.",
+    "successors": "A node's `successors` are in the config's order.",
+}
+MATRIX = "In matrix(), row i, column j is 1 if node j depends on node i, and 0 if not."
+FRESH = "load_graph keeps nothing from one call to the next."
+DUPLICATE = "load_graph raises ConfigError if two nodes have the same id."
+UNKNOWN = "load_graph raises ConfigError for an edge from a node that does not exist."
+SELF = "load_graph raises ConfigError for a node that depends on itself."
+CYCLE = "load_graph raises ConfigError for a cycle."
+ON_THE_CYCLE = "For a cycle, the ConfigError's message names a node that is on the cycle."
+MALFORMED = "load_graph raises ConfigError for a config that parse_nodes refuses."
 
 # One node, and the word that its error must name.
 BAD_NODES = [
@@ -46,44 +69,86 @@ def config_of(graph):
     return workflow(" ".join(words))
 
 
-def check_links(config):
+def load(config):
+    """Call load_graph. A failure shows each node of a well-formed config on its own line."""
+    if not isinstance(config, Typed):
+        nodes = "".join(f"    {node!r},\n" for node in config["nodes"])
+        config = Typed(f"{{'nodes': [\n{nodes}]}}")
     call = Call(workflow_graph.load_graph, config)
+    if isinstance(call.error, RecursionError) and "1500" in config:
+        call.fail(NO_RECURSION)
+    return call
+
+
+def check_links(config):
+    call = load(config)
     needs = {node["id"]: [source for source, _ in edges_of(node)] for node in config["nodes"]}
-    if any(len(set(sources)) < len(sources) for sources in needs.values()):
-        rule = "This config is valid. Several edges from the same node give one predecessor."
-        call.require(call.error is None, rule)
+    predecessors = {name: list(dict.fromkeys(needs[name])) for name in needs}
+    if call.error and predecessors != needs:
+        plain = [node | {"depends_on": predecessors[node["id"]]} for node in config["nodes"]]
+        clue = "Your code accepts this config if no two edges join the same two nodes."
+        call.require(load({"nodes": plain}).error, with_clue(MUST_RETURN, clue))
     graph = call.result
-    call.require(isinstance(graph, workflow_graph.Graph), "The result must be a Graph.")
-    call.require(list(graph.nodes) == list(needs), "`nodes` has every id, in the config's order.")
-    for field, expected in [
-        ("predecessors", {name: list(dict.fromkeys(needs[name])) for name in needs}),
-        ("successors", {name: [n for n in needs if name in needs[n]] for name in needs}),
-    ]:
-        found = getattr(graph, field)
-        call.require(
-            same(found, expected),
-            Broken(
-                f"`{field}` lists each node once, in order: it must be {expected}, not {found}.",
-                f"`{field}` lists each node once, in order.",
-            ),
-        )
-    matrix = [[int(row in needs[column]) for column in needs] for row in needs]
-    call.require(
-        same(graph.matrix(), matrix),
-        Broken(
-            f"Row i, column j is 1 if j waits for i: matrix() must be {matrix}, "
-            f"not {graph.matrix()}.",
-            "Row i, column j is 1 if j waits for i.",
-        ),
+    call.require(isinstance(graph, workflow_graph.Graph), A_GRAPH)
+    ids = list(graph.nodes) if isinstance(graph.nodes, Mapping) else graph.nodes
+    here = f"It must be a dict with the keys {list(needs)}, but it has {shown(ids)}."
+    call.require(isinstance(graph.nodes, Mapping) and ids == list(needs), broken(NODE_ORDER, here))
+    check_lists(call, "predecessors", predecessors)
+    check_lists(
+        call, "successors", {name: [n for n in needs if name in needs[n]] for name in needs}
     )
+    matrix = Call(graph.matrix)
+    matrix.text = f"{call.text}.matrix()"
+    matrix.expect([[int(row in needs[column]) for column in needs] for row in needs], MATRIX)
     call.kept_input()
+
+
+def check_lists(call, field, expected):
+    """Check the shape, then the members, and then the order."""
+    found = getattr(call.result, field)
+    has_all = isinstance(found, Mapping) and set(found) == set(expected)
+    if not has_all or not all(isinstance(ids, list) for ids in found.values()):
+        call.fail(broken(EVERY_ID, f"`{field}` must be {expected}, but it is {shown(found)}."))
+    for name, ids in expected.items():
+        if same(found[name], ids):
+            continue
+        if any(other not in found[name] for other in ids) or any(n not in ids for n in found[name]):
+            rule = MEMBERS[field]
+        else:
+            rule = NO_REPEATS if len(found[name]) > len(ids) else ORDER[field]
+        here = f"{field}[{name!r}] must be {ids}, but it is {shown(found[name])}."
+        call.fail(broken(rule, here))
 
 
 def refused(config, rule, word=""):
-    call = Call(workflow_graph.load_graph, config)
+    call = load(config)
     error = call.refused(workflow_graph.ConfigError, rule)
-    call.require(word in str(error), Broken(f"{rule} The message must contain {word!r}.", rule))
+    naming = ON_THE_CYCLE if rule in (CYCLE, SELF) else NAME_THE_FAULT
+    call.require(word in str(error), broken(naming, f"Here, it must contain {word!r}."))
     call.kept_input()
+
+
+def load_on_a_thread(text):
+    """check_growth counts the lines on new threads. The other tests judge what comes back."""
+    config = workflow(text)
+    for listener in listeners:
+        listener(f"load_graph, with {len(config['nodes'])} nodes: {shown(config)}")
+    thread = Racer(lambda: workflow_graph.load_graph(config))
+    thread.start()
+    thread.finish()
+
+
+def backwards(size):
+    return " ".join(reversed(chain(size).split()))
+
+
+def ring(size):
+    return " ".join(f"n{n}:n{(n + 1) % size}" for n in range(size))
+
+
+def tail_of_a_cycle(size):
+    """A chain that only waits for a cycle. The cycle comes last, by place and by id."""
+    return backwards(size).removesuffix("n0") + "n0:x x:y y:x"
 
 
 class Task1Graph(ExerciseTask):
@@ -95,70 +160,88 @@ class Task1Graph(ExerciseTask):
             check_links(workflow(text))
         check_links(workflow("z b y:b+z+b.yes a:z"))  # repeats that are apart, and no sorting
         check_links(workflow("a A:a 10:A 9:10+a é-_:9"))  # a and A are two nodes
+        check_links(workflow("a b:a c:a+b d:c+a"))  # two ways to one node are no cycle
 
     def test_nodes(self):
         first = {"id": "a", "type": "t"}
         edges = ["a", {"node": "a", "handle": "yes"}]
         second = {"id": "b", "type": "u", "config": {"n": [1]}, "depends_on": edges, "retries": 2}
-        call = Call(workflow_graph.load_graph, {"nodes": [first, second]})
-        expected = {
-            "a": workflow_graph.Node("a", "t", {}, (), 0),
-            "b": workflow_graph.Node("b", "u", {"n": [1]}, (("a", None), ("a", "yes")), 2),
-        }
-        call.require(call.result.nodes == expected, "`nodes` holds what parse_nodes returns.")
+        call = load({"nodes": [first, second]})
+        for node in [
+            workflow_graph.Node("a", "t", {}, (), 0),
+            workflow_graph.Node("b", "u", {"n": [1]}, (("a", None), ("a", "yes")), 2),
+        ]:
+            found = call.result.nodes.get(node.id)
+            here = f"nodes[{node.id!r}] must be {node}, but it is {shown(found)}."
+            call.require(found == node, broken(NODE_VALUES, here))
+
+    def test_second_call(self):
+        config = workflow("a b:a")
+        Call(workflow_graph.load_graph, config).result.successors["a"].clear()
+        call = Call(workflow_graph.load_graph, config)
+        here = "The test had emptied successors['a'] in an earlier result for the same config."
+        call.require(call.result.successors["a"] == ["b"], broken(FRESH, here))
+        config["nodes"][1]["depends_on"].clear()
+        call = Call(workflow_graph.load_graph, config)
+        here = "In an earlier call with the same dict, b depended on a. Now it does not."
+        call.require(call.result.successors["a"] == [], broken(FRESH, here))
 
     def test_generated(self):
         for_all(random_graphs(count=20), lambda graph: check_links(config_of(graph)))
 
     def test_bad_links(self):
-        refused(workflow("twin b twin"), "No two nodes may share an id.", "twin")
-        refused(workflow("a b:a+ghost"), "An edge must come from a node that exists.", "ghost")
-        refused(workflow("a b:ghost.yes"), "An edge must come from a node that exists.", "ghost")
-
-    def test_long_id(self):
-        name = "Convert_the_uploaded_video_to_every_size_that_the_web_site_and_the_phone_app_need"
-        for text, rule in [
-            ("X X", "No two nodes may share an id."),
-            ("a:X", "An edge must come from a node that exists."),
-            ("X:X", "A node that depends on itself is a cycle."),
-            ("X1:X2 X2:X1", "A cycle is refused."),
-        ]:
-            refused(workflow(text.replace("X", name)), rule, name)
+        refused(workflow("twin b twin"), DUPLICATE, "twin")
+        refused(workflow("a b:a+ghost"), UNKNOWN, "ghost")
+        refused(workflow("a b:ghost.yes"), UNKNOWN, "ghost")
 
     def test_cycles(self):
         def check(graph):
             if rules.stuck(graph):
-                refused(config_of(graph), "A cycle is refused, even if other nodes could run.")
+                refused(config_of(graph), CYCLE)
 
-        refused(workflow("a loop1:loop2 loop2:loop1"), "A cycle is refused.", "loop")
-        refused(workflow("a loop:loop"), "A node that depends on itself is a cycle.", "loop")
-        refused(workflow("a loop1:a+loop2.no loop2:loop1"), "Handles form cycles too.", "loop")
-        refused(workflow("a:loop loop:loop z:loop"), "a and z only wait for the cycle.", "loop")
-        config = workflow("a:loop1 b:loop2 loop1:loop2 loop2:loop1 c:b loop3:c+loop4 loop4:loop3")
-        refused(config, "b and c lie between two cycles, and are on neither.", "loop")
+        refused(workflow("a loop1:loop2 loop2:loop1"), CYCLE, "loop")
+        refused(workflow("a loop:loop"), SELF, "loop")
+        refused(workflow("a:loop loop:loop z:loop"), SELF, "loop")
+        refused(workflow("a loop1:a+loop2.no loop2:loop1"), CYCLE, "loop")
         for waiting in [1, 12]:
             tails = " ".join(f"a{number}:loop1" for number in range(waiting))
             config = workflow(f"{tails} loop1:root+loop2 loop2:loop1 root z:loop2")
-            refused(config, "Name loop1 or loop2: no other node is on the cycle.", "loop")
+            refused(config, CYCLE, "loop")
+        # b and c lie between two cycles, and are on neither.
+        config = workflow("a:loop1 b:loop2 loop1:loop2 loop2:loop1 c:b loop3:c+loop4 loop4:loop3")
+        refused(config, CYCLE, "loop")
         for_all(random_graphs(cycles=True, count=15), check)
 
+    def test_long_id(self):
+        name = "Convert_the_uploaded_video_to_every_size_that_the_web_site_and_the_phone_app_need"
+        for text, rule in [
+            ("X X", DUPLICATE),
+            ("a:X", UNKNOWN),
+            ("X:X", SELF),
+            ("X1:X2 X2:X1", CYCLE),
+        ]:
+            config = workflow(text.replace("X", name))
+            refused({"nodes": [node | {"type": "t"} for node in config["nodes"]]}, rule, name)
+
     def test_malformed(self):
-        rule = "A malformed config is refused. parse_nodes checks this."
         for source in ["None", "[]", "{}", "{'nodes': {}}", "{'nodes': [], 'edges': []}"]:
-            refused(Typed(source), rule, "nodes")
+            refused(Typed(source), MALFORMED, "nodes")
         for source, word in BAD_NODES:
-            refused(Typed(f"{{'nodes': [{source}, {{'id': 'b', 'type': 't'}}]}}"), rule, word)
+            refused(Typed(f"{{'nodes': [{source}, {{'id': 'b', 'type': 't'}}]}}"), MALFORMED, word)
+
+    def test_growth(self):
+        check_growth("a chain that is listed backwards", backwards, load_on_a_thread)
+        check_growth("one long cycle", ring, load_on_a_thread)
+        check_growth("a chain that waits for a short cycle", tail_of_a_cycle, load_on_a_thread)
 
     def test_long_chain(self):
         for order in ["range(1500)", "reversed(range(1500))"]:
             node = "{'id': f'n{n}', 'type': 't', 'depends_on': [f'n{n - 1}'] if n else []}"
-            config = Typed(f"{{'nodes': [{node} for n in {order}]}}")
             with usual_recursion_limit():
-                call = Call(workflow_graph.load_graph, config)
-            call.require(len(call.result.nodes) == 1500, "`nodes` has every node.")
+                call = load(Typed(f"{{'nodes': [{node} for n in {order}]}}"))
+            call.require(len(call.result.nodes) == 1500, NODE_ORDER)
 
     def test_long_cycle(self):
         node = "{'id': f'loop{n}', 'type': 't', 'depends_on': [f'loop{(n + 1) % 1500}']}"
-        config = Typed(f"{{'nodes': [{node} for n in range(1500)]}}")
         with usual_recursion_limit():
-            refused(config, "A cycle of any length is refused. Find it without recursion.", "loop")
+            refused(Typed(f"{{'nodes': [{node} for n in range(1500)]}}"), CYCLE, "loop")

@@ -1,14 +1,13 @@
 """Tests for the journal and resuming. They ask for nothing that README.md does not state."""
 
-import json
+import contextlib
 import os
 import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from contextlib import closing
-from dataclasses import asdict
 from pathlib import Path
 from unittest import mock
 
@@ -16,27 +15,29 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import given_video_demo as demo
+import given_workflow_rules as rules
 import workflow_journal
-from given_trial import PATIENCE, Clock, Script, Trial, workflow
-from given_workflow_shapes import chain, grows_gently, usual_recursion_limit
+from given_call_history import History
+from given_journal_files import (
+    VERSION_1,
+    change,
+    entries,
+    format_fault,
+    query,
+    quick_commits,
+    store_finished_run,
+    stored,
+)
+from given_slow_reader import check_limit_with_slow_reader
+from given_trial import PATIENCE, RECORD_FIELDS, Clock, Script, Trial
+from given_workflow_rules import broken
+from given_workflow_shapes import chain, check_growth, grows_gently, usual_recursion_limit, workflow
 from workflow_journal import JournalError, Record
 
 from exercises._kata.testing import Call, ExerciseTask
-from exercises._kata.testing.errors import Broken, Cause, Failure, report
+from exercises._kata.testing.calls import listeners, shown
+from exercises._kata.testing.errors import Cause, Failure, with_clue
 
-# A stored journal. Never regenerate it: every later release must still resume from this.
-VERSION_1 = """
-PRAGMA user_version = 1;
-CREATE TABLE run (fingerprint TEXT);
-CREATE TABLE entries (number INTEGER PRIMARY KEY, node TEXT, record TEXT, checksum INTEGER);
-INSERT INTO run VALUES ('8ec0f9c6bb25abf8c74fc20e9fc3573b1f57acd73e414bbad33e89f028a5b3fc');
-INSERT INTO entries VALUES (1, 'a', '{"status": "unfinished", "attempts": 1,
-    "input": null, "output": null, "error": null, "elapsed": 0.0}', 2584733991);
-INSERT INTO entries VALUES (2, 'a', '{"status": "succeeded", "attempts": 1,
-    "input": {}, "output": {"n": 7}, "error": null, "elapsed": 0.5}', 4246923521);
-INSERT INTO entries VALUES (3, 'b', '{"status": "unfinished", "attempts": 1,
-    "input": null, "output": null, "error": null, "elapsed": 0.0}', 28120020);
-"""
 UPSTREAM = {
     "download": [],
     "audio": ["download"],
@@ -44,34 +45,6 @@ UPSTREAM = {
     "subtitles": ["download", "audio"],
     "merge": ["download", "audio", "compress", "subtitles"],
 }
-
-
-def change(path, script):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(script)
-
-
-def query(path, text):
-    with closing(sqlite3.connect(path)) as db:
-        return db.execute(text).fetchall()
-
-
-def stored(path):
-    """Each node's last status, as another process would find it now."""
-    rows = query(path, "SELECT node, record FROM entries ORDER BY number")
-    return {node: json.loads(record)["status"] for node, record in rows}
-
-
-def store_finished_run(path, config):
-    """Write a journal in which every node has succeeded. One commit is enough, and is quick."""
-    text = json.dumps(asdict(Record("succeeded", 1, {}, {}, None, 60.0)))
-    entries = [(number, node["id"], text) for number, node in enumerate(config["nodes"], 1)]
-    rows = [(*entry, workflow_journal.checksum(*entry)) for entry in entries]
-    change(path, VERSION_1)
-    with closing(sqlite3.connect(path)) as db, db:
-        db.execute("UPDATE run SET fingerprint = ?", [workflow_journal.fingerprint(config, {})])
-        db.execute("DELETE FROM entries")
-        db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", rows)
 
 
 def run_demo(note="", **options):
@@ -87,7 +60,9 @@ def kill_demo(victim, journal):
     here = Path(__file__).resolve()
     script = here.with_name("given_video_demo.py")
     command = f"{script.name} --journal FILE --kill-at {victim}"
-    rule = "The demo must reach the node at which it is killed."
+    rule = "given_video_demo.py must run with a journal, up to the node at which it is killed."
+    for listener in listeners:
+        listener(command)
     started = time.monotonic()
     try:
         child = subprocess.run(
@@ -112,6 +87,46 @@ def kill_demo(victim, journal):
     return [row[0] for row in rows if row[1:2] == ["succeeded"] and "*" in row]
 
 
+def resumes(trial, finished):
+    """Check that the run restored the `finished` nodes, and no others."""
+    for name in trial.final.records:
+        kinds = trial.kinds(name)
+        if name in finished:
+            trial.require(not trial.calls[name], broken(rules.NEVER_AGAIN, f"But {name} ran."))
+            trial.expect_events(name, ["restored"], rules.RESTORED)
+        elif "restored" in kinds:
+            trial.fail(broken(rules.ONLY_RESTORED, f"But {name} was restored."))
+
+
+def same_records(trial, earlier):
+    for name, record in earlier.final.records.items():
+        fields = {field: getattr(record, field) for field in RECORD_FIELDS}
+        trial.expect(name, rules.RECORD_BACK, **fields)
+
+
+def passes_on(trial):
+    """Check a run in which Journal.write raised."""
+    trial.require(isinstance(trial.error, JournalError), rules.PASS_ON)
+    trial.require(all(event.node for event in trial.events), rules.PASS_ON)
+
+
+def close_quietly(journal):
+    with contextlib.suppress(Exception):  # it may be closed already, or the test may have failed
+        journal.close()
+
+
+def failing_write(fails):
+    """Inside the block, Journal.write raises if `fails(node, record)` is true."""
+    write = workflow_journal.Journal.write
+
+    def full_disk(journal, node, record):
+        if fails(node, record):
+            raise JournalError("the disk is full")
+        write(journal, node, record)
+
+    return mock.patch.object(workflow_journal.Journal, "write", full_disk)
+
+
 class Task6Journal(ExerciseTask):
     title = "Survive a crash"
     points = 2
@@ -123,134 +138,223 @@ class Task6Journal(ExerciseTask):
             self.enterContext(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         )
         self.path = self.folder / "run.db"
+        self.enterContext(quick_commits())
 
+    def open(self, after=None, path=None):
+        """Open the journal. A failure also shows what was done with the one in `after`."""
+        journal = History(
+            "journal", workflow_journal.Journal, path or self.path, "run", after=after
+        )
+        self.addCleanup(close_quietly, journal.object)
+        return journal
+
+    def has_records(self, journal, expected, rule):
+        found = getattr(journal.object, "records", None)
+        here = f"It must be {expected!a}, but it is {found!a}."
+        journal.last.require(found == expected, broken(rule, here))
+
+    # Each test adds one thing to what the earlier ones have shown, so a failure has one cause.
     def test_journal(self):
-        done = Record("succeeded", 2, {"q": "it's"}, {"é": [1.5, None, "\ud800"]}, None, 0.25)
-        with closing(workflow_journal.Journal(self.path, "run")) as journal:
-            journal.write("a", Record(attempts=1))
-            journal.write("任务", Record(attempts=1))
-        with closing(workflow_journal.Journal(str(self.path), "run")) as journal:
-            journal.write("a", done)
-        with closing(workflow_journal.Journal(self.path, "run")) as journal:
-            found, expected = journal.records, {"a": done, "任务": Record(attempts=1)}
+        done = Record("succeeded", 2, {"q": "it's"}, {"é": [1.5, None]}, None, 0.25)
+        journal = self.open()
+        self.has_records(journal, {}, rules.LAST_ENTRIES)
+        journal.do("write", "a", Record(attempts=1))
+        journal.do("write", "任务", Record(attempts=1))
+        journal.do("close")
+        fault = format_fault(self.path, "run")
+        journal.last.require(not fault, broken(rules.FORMAT, fault))
+        journal = self.open(journal, str(self.path))
+        journal.do("write", "a", done)
+        journal.do("close")
+        journal = self.open(journal)
+        self.has_records(journal, {"a": done, "任务": Record(attempts=1)}, rules.LAST_ENTRIES)
+        journal.do("close")
         call = Call(workflow_journal.Journal, str(self.path), "another run")
-        call.refused(JournalError, "This journal was created with the fingerprint 'run'.")
-        if found != expected:
-            lines = ["After three writes, the reopened journal's records are", ascii(found)]
-            text = f"They must be each node's last entry: {expected!a}"
-            raise report(lines, Broken(text, "A journal's records are each node's last entry."))
+        here = "This one was written for the fingerprint 'run'."
+        call.refused(JournalError, broken(rules.REFUSE_OTHER_RUN, here))
 
-    def test_resume(self):
-        first = Trial("a b:a", {"a": lambda config: {"n": 7}}, journal=self.path)
-        first.ends("run_succeeded", "No node fails.")
-        heard, note = [], "the journal holds a complete run"
-        again = Trial("a b:a", note=note, journal=self.path, on_event=heard.append)
-        again.ends("run_succeeded", "Every node succeeded before.")
-        again.require(not again.calls, "A finished node never runs again.")
-        again.require(again.kinds("a") == ["restored"], "Its only event is 'restored'.")
-        again.require(heard == again.events, "on_event is called with 'restored' events too.")
-        again.require(again.final.records == first.final.records, "Records come back unchanged.")
+    def test_any_text(self):
+        record = Record("succeeded", 1, {}, {"file": "\ud800"})
+        journal = self.open()
+        call = journal.call("write", "a", record)
+        if call.error:
+            clue = (
+                "UTF-8 cannot encode the character '\\ud800'. json.dumps writes it as an escape, "
+                "which is plain ASCII, unless you pass ensure_ascii=False."
+            )
+            errors = [call.error, call.error.__context__]
+            is_encoding = any(isinstance(error, UnicodeEncodeError) for error in errors)
+            call.fail(with_clue(rules.ANY_OUTPUT, clue if is_encoding else ""))
+        journal.do("close")
+        self.has_records(self.open(journal), {"a": record}, rules.ANY_OUTPUT)
 
-    def test_resume_again_and_again(self):
-        config, path = workflow("a b:a c:b d:c"), self.folder / "my run #1, 100%41 é.db"
-        for name in "abcd":
-            note = f"the journal is {path.name!r}, and each earlier call ran one more node"
-            trial = Trial(config, note=note, journal=str(path), max_steps=1)
-            trial.expect(name, "Each resumed run continues from the last.", status="succeeded")
-            trial.require(trial.calls == {name: 1}, "A finished node never runs again.")
-        trial.require(path.is_file(), "The journal is the file with exactly the given name.")
-        trial.require(len(query(path, "SELECT * FROM run")) == 1, "The table `run` has one row.")
-
-    def test_failure_is_restored(self):
-        config = workflow("a", a={"retries": 1})
-        first = Trial(config, {"a": Script(failures=9)}, journal=self.path)
-        again = Trial(config, note="this resumes a run in which a failed", journal=self.path)
-        again.require(again.kinds("a") == ["restored"], "A failed node yields only 'restored' too.")
-        again.require(again.final.records == first.final.records, "Records come back unchanged.")
-        again.ends("run_failed", "A restored failure is still a failure.", "a")
-
-    def test_limits_start_again(self):
-        clock = Clock()
-        work = dict.fromkeys("ab", clock.takes(5))
-        options = {"journal": self.path, "clock": clock}
-        Trial("a b:a", work, max_seconds=5, **options)
-        note = "this resumes a run in which a took 5 s"
-        trial = Trial("a b:a", work, note, max_seconds=5, **options)
-        trial.ends("run_succeeded", "The count for max_seconds starts again from 0.")
-        trial = Trial("a b:a", note="the journal holds a complete run", max_steps=0, **options)
-        trial.ends("run_succeeded", "Restoring a node is no step, so no limit prevents it.")
-
-    def test_long_resume(self):
-        store_finished_run(self.path, workflow(chain(1500)))
-        with usual_recursion_limit():
-            trial = Trial(chain(1500), note="the journal holds a complete run", journal=self.path)
-        trial.ends("run_succeeded", "Every node succeeded before.")
-        trial.require(not trial.calls, "A finished node never runs again.")
-
-    def test_growth(self):
-        def resume(text):
-            path = Path(tempfile.mkdtemp(dir=self.folder), "run.db")
-            store_finished_run(path, workflow(text))
-            return Trial(text, note="the journal holds a complete run", journal=path)
-
-        grows_gently("all are restored", resume)
+    def test_two_entries_for_each_attempt(self):
+        for attempts in [1, 3]:
+            config, path = workflow("a", a={"retries": 2}), self.folder / f"{attempts}.db"
+            trial = Trial(config, {"a": Script(failures=attempts - 1)}, journal=path)
+            trial.judge()
+            found = [record.get("status") for _, record in entries(path)]
+            expected = ["unfinished"] * (2 * attempts - 1) + ["succeeded"]
+            here = f"Their statuses must be {expected}, but they are {found}."
+            trial.require(found == expected, broken(rules.WRITE_TWICE, here))
 
     def test_written_in_time(self):
         late = []
 
         def listen(event):
             ended = event.kind in ("succeeded", "failed")
-            if ended and stored(self.path).get(event.node) != event.kind:
-                late.append(
-                    Broken(
-                        f"When the event for {event.node}'s result came, a second connection "
-                        "could not read that result in the journal. Write it before the event, "
-                        "and commit in every write.",
-                        "A node's end must be committed before its event.",
-                    )
-                )
+            if ended and (found := stored(self.path)).get(event.node) != event.kind:
+                here = f"At the event '{event.node} {event.kind}', another connection read {found}."
+                late.append(broken(rules.WRITE_AFTER, here))
 
-        def look(config):
-            if stored(self.path) != {"a": "succeeded", "b": "unfinished"}:
-                late.append("a's end and b's start must be committed before b's handler runs.")
-            return {}
+        def look():
+            found = stored(self.path)
+            if found != {"a": "succeeded", "b": "unfinished"}:
+                rule = rules.WRITE_BEFORE if found.get("a") == "succeeded" else rules.WRITE_AFTER
+                late.append(broken(rule, f"In b's handler, another connection read {found}."))
 
-        work = {"b": look, "c": Script(failures=1)}
+        work = {"b": Script(before_success=look), "c": Script(failures=1)}
         trial = Trial("a b:a c:b", work, journal=self.path, on_event=listen)
-        trial.require(not late, "".join(late[:1]))
-        trial.expect("b", "It only reads the journal.", status="succeeded")
+        trial.judge()
+        if late:
+            trial.fail(late[0])
 
     def test_retry_is_written(self):
         found = []
 
         def listen(event):
             if event.kind == "retrying":
-                rows = query(self.path, "SELECT record FROM entries ORDER BY number")
-                found.extend(json.loads(text) for (text,) in rows)
+                found.extend((r.get("status"), r.get("error")) for _, r in entries(self.path))
 
         config = workflow("a", a={"retries": 1})
         trial = Trial(config, {"a": Script(failures=1)}, journal=self.path, on_event=listen)
         trial.judge()
-        trial.require(
-            # It need not be the last entry, because the next attempt may have started already.
-            any(r["status"] == "unfinished" and "fault" in str(r["error"]) for r in found),
-            Broken(
-                "Before 'retrying', write the attempt's record: with its error, and 'unfinished', "
-                f"or a resume would not try again. The entries then: {found}",
-                "Before 'retrying', write the attempt's record.",
-            ),
+        # It need not be the last entry, because the next attempt may have started already.
+        written = any(status == "unfinished" and "fault" in str(error) for status, error in found)
+        here = (
+            "At the event 'a retrying', an entry must have the status 'unfinished' and the "
+            f"attempt's error. The statuses and errors were {found}."
         )
+        trial.require(written, broken(rules.WRITE_AFTER, here))
 
-    def test_two_entries_for_each_attempt(self):
-        trial = Trial(workflow("a", a={"retries": 2}), {"a": Script(failures=2)}, journal=self.path)
-        trial.judge()
-        rows = query(self.path, "SELECT record FROM entries ORDER BY number")
-        found = [json.loads(text)["status"] for (text,) in rows]
-        rule = "Write one entry before each attempt, a retry too, and one after it."
-        trial.require(
-            found == ["unfinished"] * 5 + ["succeeded"],
-            Broken(f"{rule} For three attempts, the entries are {found}.", rule),
+    def test_resume(self):
+        first = Trial("a b:a", {"a": lambda config: {"n": 7}}, journal=self.path)
+        first.all_succeed()
+        for _ in range(2):  # a resumed run must leave the journal fit for the next one
+            heard, note = [], "the journal holds a complete run"
+            again = Trial("a b:a", note=note, journal=self.path, on_event=heard.append)
+            resumes(again, ["a", "b"])
+            same_records(again, first)
+            again.ends()
+            again.require(heard == again.events, rules.ON_EVENT)
+
+    def test_format(self):
+        change(self.path, VERSION_1)
+        note = "in the journal, a has succeeded and b has only started"
+        trial = Trial("a b:a", note=note, journal=self.path)
+        resumes(trial, ["a"])
+        trial.expect("a", rules.RECORD_BACK, output={"n": 7}, elapsed=0.5)
+        trial.all_succeed()
+        trial.require(trial.calls["b"] == 1, broken(rules.FROM_FIRST_ATTEMPT, "b must run once."))
+        nodes = [node for node, _ in entries(self.path)]
+        here = f"The entries must now be for a, a, b, b and b, but they are for {nodes}."
+        trial.require(nodes == list("aabbb"), broken(rules.WRITE_TWICE, here))
+        fault = format_fault(self.path, workflow_journal.fingerprint(trial.config, {}))
+        trial.require(not fault, broken(rules.FORMAT, fault))
+        trial = Trial("a", journal=self.folder / "new.db")
+        fault = format_fault(self.folder / "new.db", workflow_journal.fingerprint(trial.config, {}))
+        trial.require(not fault, broken(rules.FORMAT, fault))
+
+    def test_restored_output(self):
+        config = workflow("a b:a", b={"config": {"n": "{{ a.n }}"}})
+        work = {"a": lambda config: {"n": 7}}
+        Trial(config, work, "a returns n=7", journal=self.path).expect(
+            "b", rules.RECORD_INPUT, input={"n": 7}
         )
+        change(self.path, "DELETE FROM entries WHERE node = 'b'")
+        trial = Trial(config, note="in the journal, a has succeeded with n=7", journal=self.path)
+        resumes(trial, ["a"])
+        trial.expect("b", rules.RESTORED_OUTPUT, input={"n": 7})
+
+    def test_failure_is_restored(self):
+        config = workflow("upload", upload={"retries": 1})
+        first = Trial(config, {"upload": Script(failures=9)}, journal=self.path)
+        first.judge()
+        again = Trial(config, note="this resumes a run in which upload failed", journal=self.path)
+        resumes(again, ["upload"])
+        same_records(again, first)
+        again.ends("upload")
+
+    def test_unfinished(self):
+        config = workflow("a b:a", b={"retries": 1})
+        first = Trial(config, {"b": Script(failures=9)}, journal=self.path, max_steps=2)
+        first.ends(limit="max_steps")
+        note = "this resumes a run that stopped after b's first attempt had failed"
+        trial = Trial(config, {"b": Script(failures=1)}, note, journal=self.path)
+        resumes(trial, ["a"])
+        trial.expect("b", rules.FROM_FIRST_ATTEMPT, status="succeeded", attempts=2)
+        here = f"The handler of b must get 2 calls, but it got {trial.calls['b']}."
+        trial.require(trial.calls["b"] == 2, broken(rules.FROM_FIRST_ATTEMPT, here))
+
+    def test_limits_start_again(self):
+        for limit, value in [("max_seconds", 5), ("max_steps", 1)]:
+            clock = Clock()
+            work = dict.fromkeys("ab", clock.takes(5))
+            options = {"journal": self.folder / f"{limit}.db", "clock": clock}
+            Trial("a b:a", work, "a takes 5 s", **options, **{limit: value}).ends(limit=limit)
+            note = "this resumes a run in which a took 5 s, and b did not start"
+            trial = Trial("a b:a", work, note, **options, **{limit: value})
+            resumes(trial, ["a"])
+            trial.expect("b", rules.LIMITS_AGAIN, status="succeeded")
+            trial.ends()
+            note = "the journal holds a complete run"
+            trial = Trial("a b:a", note=note, **options, **{limit: 0})
+            resumes(trial, ["a", "b"])
+            trial.ends()
+
+    def test_slow_reader(self):
+        def options():
+            path = Path(tempfile.mkdtemp(dir=self.folder), "a_has_finished.db")
+            change(path, VERSION_1)
+            return {"journal": path}
+
+        check_limit_with_slow_reader("a b:a", "restored", attempts=1, options=options)
+
+    def test_resume_again_and_again(self):
+        config, path = workflow("a b:a c:b d:c"), self.folder / "my run #1, 100%41 é.db"
+        for done, name in enumerate("abcd"):
+            note = f"{done} earlier call(s) ran one node each"
+            trial = Trial(config, note=note, journal=str(path), max_steps=1)
+            trial.require(trial.final and path.is_file(), rules.EXACT_PATH)
+            resumes(trial, list("abcd"[:done]))
+            trial.expect(name, rules.LIMITS_AGAIN, status="succeeded")
+            trial.require(trial.calls == {name: 1}, rules.LIMITS["max_steps"])
+        fault = format_fault(path, workflow_journal.fingerprint(config, {}))
+        trial.require(not fault, broken(rules.FORMAT, fault))
+
+    def test_resume_after_closing(self):
+        entered, heard = threading.Event(), threading.Event()
+
+        def linger():
+            entered.set()
+            heard.wait(PATIENCE)
+
+        def on_read(event):
+            if (event.kind, event.node) == ("succeeded", "a"):
+                heard.set()
+            return heard.is_set()
+
+        work = {"a": Script(before_success=lambda: entered.wait(PATIENCE))}
+        work["b"] = Script(before_success=linger)
+        note = "the reader closes the generator once a has succeeded, while b is running"
+        first = Trial("a b c:b", work, note, on_read=on_read, journal=self.path)
+        first.require(first.error is None, rules.MAY_CLOSE)
+        # b's result may be in the journal, or not. Both are right.
+        found = stored(self.path)
+        note = f"this resumes a run that was closed early, and left the statuses {found}"
+        trial = Trial("a b c:b", note=note, journal=self.path)
+        resumes(trial, ["a", "b"] if found.get("b") == "succeeded" else ["a"])
+        trial.all_succeed()
 
     def test_skips_and_failures(self):
         text = "if a:if.yes b:if.no c:b bad:a d:bad join:a+c"
@@ -262,203 +366,190 @@ class Task6Journal(ExerciseTask):
             records = Trial(config, work, journal=path, max_steps=steps).final.records
             finished = {n for n in records if records[n].status in ("succeeded", "failed")}
             note = f"this resumes a run in which if chose 'yes', and {sorted(finished)} finished"
-            work = {"if": Script("no"), "bad": Script(failures=9)}
-            trial = Trial(config, work, note, journal=path)
-            rule = (
-                "The node bad fails in every attempt. Restore a node only if its record is "
-                "'succeeded' or 'failed': an 'unfinished' one runs again."
-            )
-            trial.ends("run_failed", rule, "bad")
-            trial.require(not finished & set(trial.calls), "A finished node never runs again.")
-            for name in records:
-                trial.expect(
-                    name,
-                    "Each node ends as it would in a run with no stop.",
-                    status=statuses.get(name, "succeeded"),
-                )
+            trial = Trial(config, {"bad": Script(failures=9)}, note, journal=path)
+            resumes(trial, finished)
+            for name in trial.nodes:
+                trial.expect_status(name, statuses.get(name, "succeeded"))
             for name in "bcd":
-                rule = Broken(
-                    f"The only event of {name} must be {statuses[name]!r}. "
-                    "Only a node that succeeded or failed yields 'restored'.",
-                    "A skipped or blocked node has the same event on a resume.",
-                )
-                trial.require(trial.kinds(name) == [statuses[name]], rule)
-
-    def test_unfinished(self):
-        config = workflow("a b:a", b={"retries": 1})
-        Trial(config, {"b": Script(failures=9)}, journal=self.path, max_steps=2)
-        note = "this resumes a run that stopped after b's first attempt had failed"
-        trial = Trial(config, {"b": Script(failures=1)}, note, journal=self.path, max_steps=2)
-        rule = (
-            "An unfinished node starts again from its first attempt. "
-            "A restored node does not count towards max_steps."
-        )
-        trial.expect("b", rule, status="succeeded", attempts=2)
-
-    def test_killed_at_each_node(self):
-        whole, _ = run_demo()
-        whole.ends("run_succeeded", "No node fails.")
-        same_outputs = (
-            "A resumed run gives the same outputs as a run with no crash. "
-            "Does a restored node's output go into the variable pool?"
-        )
-        for victim, upstream in UPSTREAM.items():
-            path = self.folder / f"{victim}.db"
-            finished = {*kill_demo(victim, path), *upstream}
-            trial, ran = run_demo(f"this resumes a process killed inside {victim}", journal=path)
-            for name, record in whole.final.records.items():
-                trial.expect(name, same_outputs, output=record.output)
-            repeated = sorted(finished & set(ran))
-            trial.require(
-                not repeated,
-                Broken(
-                    f"{repeated} had finished, and must not run again.",
-                    "A finished node must not run again.",
-                ),
-            )
-            trial.require(
-                ran.count(victim) == 1,
-                Broken(
-                    f"{victim} had not finished, so it runs again.",
-                    "An unfinished node runs again.",
-                ),
-            )
+                trial.expect_events(name, [statuses[name]])
+            trial.ends("bad")
 
     def test_bad_output(self):
         for note in ["b returns a set, which no journal can hold", "this resumes after b failed"]:
             work = {"a": lambda config: {"n": 1}, "b": lambda config: {"n": {1}}}
             trial = Trial("a b:a", work, note, journal=self.path)
-            trial.ends("run_failed", "check_output refuses b's output.", "b")
-            found = stored(self.path)
-            trial.require(
-                found == {"a": "succeeded", "b": "failed"},
-                Broken(f"Both ends must be journalled: {found}", "Both ends must be journalled."),
-            )
+            trial.expect_status("b", "failed")
+            trial.ends("b")
+            found, expected = stored(self.path), {"a": "succeeded", "b": "failed"}
+            here = f"The journal's last statuses must be {expected}, but they are {found}."
+            trial.require(found == expected, broken(rules.WRITE_AFTER, here))
 
-    def refuses(self, what, config="a b:a", **given):
+    def test_killed_at_each_node(self):
+        whole, _ = run_demo("the handler of compress keeps running until subtitles has ended")
+        if "TimeoutError" in str(whole.final.records["compress"].error):
+            whole.fail(broken(rules.START_AT_ONCE, "But subtitles waited for compress."))
+        whole.all_succeed()
+        for victim, upstream in UPSTREAM.items():
+            path = self.folder / f"{victim}.db"
+            finished = {*kill_demo(victim, path), *upstream}
+            trial, ran = run_demo(f"this resumes a process killed inside {victim}", journal=path)
+            trial.all_succeed()
+            if repeated := sorted(finished & set(ran)):
+                trial.fail(broken(rules.NEVER_AGAIN, f"But {repeated} ran again."))
+            here = f"{victim} must run once, but it ran {ran.count(victim)} times."
+            trial.require(ran.count(victim) == 1, broken(rules.FROM_FIRST_ATTEMPT, here))
+            for name, record in whole.final.records.items():
+                rule = rules.RESTORED_OUTPUT if name in ran else rules.RECORD_BACK
+                trial.expect(name, rule, output=record.output)
+
+    def test_long_resume(self):
+        store_finished_run(self.path, workflow(chain(1500)))
+        with usual_recursion_limit():
+            trial = Trial(chain(1500), note="the journal holds a complete run", journal=self.path)
+        trial.all_succeed()
+        trial.require(not trial.calls, rules.NEVER_AGAIN)
+
+    def test_growth(self):
+        def resume(text):
+            path = Path(tempfile.mkdtemp(dir=self.folder), "run.db")
+            store_finished_run(path, workflow(text))
+            Trial(text, note="the journal holds a complete run", journal=path).ends()
+
+        def record(text):
+            Trial(text, journal=Path(tempfile.mkdtemp(dir=self.folder), "run.db")).ends()
+
+        grows_gently("all are restored", resume)
+        check_growth("a chain, with a new journal", chain, record)
+
+    def refuses(self, rule, what, config="a b:a", **given):
         before = self.path.read_bytes()
         trial = Trial(config, note=what, journal=self.path, **given)
-        rule = "Refuse a journal that is damaged, or has a different version or fingerprint."
         trial.refused(JournalError, rule, self.path.name)
-        trial.require(self.path.read_bytes() == before, "A refused journal is left as it was.")
+        after = self.path.read_bytes() if self.path.exists() else None
+        trial.require(after == before, rules.LEAVE_UNCHANGED)
 
     def test_changed_config(self):
-        Trial("a b:a", variables={"input": {"n": 1}}, journal=self.path)
         same_input = {"variables": {"input": {"n": 1}}}
+        Trial("a b:a", journal=self.path, **same_input).ends()
+        note = "the journal was written for a and b alone, with no config, and b depended on a"
         for config in ["a b", "a b:a c", workflow("a b:a", b={"config": {"x": 1}})]:
-            self.refuses("the journal was written for plain a and b:a", config, **same_input)
-        self.refuses("the journal was written for n=1", variables={"input": {"n": 2}})
+            self.refuses(rules.REFUSE_OTHER_RUN, note, config, **same_input)
+        note = "the journal was written for n=1"
+        self.refuses(rules.REFUSE_OTHER_RUN, note, variables={"input": {"n": 2}})
         config = {"nodes": [dict(reversed(node.items())) for node in workflow("a b:a")["nodes"]]}
-        variables = {"input": {"n": 1}, "environment": {"key": "new"}}
-        trial = Trial(config, variables=variables, journal=self.path)
-        trial.require(trial.error is None, "Other scopes, and the order of keys, may differ.")
-
-    def test_format(self):
-        change(self.path, VERSION_1)
-        trial = Trial("a b:a", note="the journal was stored by version 1", journal=self.path)
-        trial.expect("a", "It comes from the journal.", output={"n": 7}, elapsed=0.5)
-        trial.require(trial.calls == {"b": 1}, "a had finished, and b had only started.")
-        rows = query(self.path, "SELECT * FROM entries ORDER BY number")
-        trial.require(
-            [row[0] for row in rows] == [1, 2, 3, 4, 5]
-            and all(row[3] == workflow_journal.checksum(*row[:3]) for row in rows),
-            "b's start and end must be added as entries 4 and 5, each with its checksum.",
-        )
-        trial = Trial("a", journal=self.folder / "new.db")
-        version = query(self.folder / "new.db", "PRAGMA user_version")
-        trial.require(version == [(1,)], "A new journal's user_version must be 1.")
+        others = {scope: {"key": "new"} for scope in ["system", "environment", "session"]}
+        for what, given, variables in [
+            ("the same config and variables", "a b:a", {}),
+            ("the same fields in another order", config, {}),
+            ("the same config and input, and no other variables", "a b:a", others),
+        ]:
+            note = f"the journal was written for {what}"
+            variables = variables | same_input["variables"]
+            trial = Trial(given, note=note, variables=variables, journal=self.path)
+            trial.require(not isinstance(trial.error, JournalError), rules.SAME_RUN)
+            trial.ends()
 
     def test_corrupt(self):
         change(self.path, VERSION_1)
         good = self.path.read_bytes()
-        for script in [
-            "PRAGMA user_version = 2",
+        damage = [
             "UPDATE entries SET record = replace(record, '7', '8')",
             "UPDATE entries SET record = '{' WHERE number = 1",
             "UPDATE entries SET node = 'a' WHERE number = 3",
             "DELETE FROM entries WHERE number = 1",
             "DELETE FROM entries WHERE number = 2",
+        ]
+        other_files = [
+            "PRAGMA user_version = 2",
             "PRAGMA user_version = 0",
             "DELETE FROM run",
             "DROP TABLE entries",
             "DROP TABLE entries; DROP TABLE run; PRAGMA user_version = 2; VACUUM",
             "DROP TABLE entries; DROP TABLE run; CREATE TABLE photos (x); PRAGMA user_version = 0",
-        ]:
+        ]
+        for script in damage + other_files:
             self.path.write_bytes(good)
             change(self.path, script)
-            self.refuses(f"a good journal was changed by: {script}")
+            rule = rules.REFUSE_DAMAGE if script in damage else rules.REFUSE_OTHER_FILE
+            self.refuses(rule, f"a good journal was changed by: {script}")
+        self.path.write_bytes(b"Shopping: eggs, milk\n" * 20)
+        self.refuses(rules.REFUSE_OTHER_FILE, "the journal is a text file")
+        self.path.write_bytes(good[: len(good) // 2])
+        self.refuses(rules.REFUSE_DAMAGE, "the journal's second half is cut off")
         count = len(good) * 2 // 3 + 4  # where the third page, `entries`, counts its rows
-        for what, content in [
-            ("the journal is a text file", b"Shopping: eggs, milk\n" * 20),
-            ("the journal's second half is cut off", good[: len(good) // 2]),
-            ("a damaged page hides the last entries", good[:count] + b"\1" + good[count + 1 :]),
-        ]:
-            self.path.write_bytes(content)
-            self.refuses(what)
+        self.path.write_bytes(good[:count] + b"\1" + good[count + 1 :])
+        note = "a damaged page hides the last entries, and `PRAGMA quick_check` reports that"
+        self.refuses(rules.REFUSE_DAMAGE, note)
 
     def test_unusable_path(self):
-        trial = Trial(
-            "a", note="the journal's folder is missing", journal=self.folder / "no" / "x.db"
-        )
-        trial.refused(JournalError, "The journal cannot be created.", "x.db")
+        path = self.folder / "no" / "x.db"
+        trial = Trial("a", note="the journal's folder is missing", journal=path)
+        trial.refused(JournalError, rules.REFUSE_PATH, "x.db")
         self.path.mkdir()
         trial = Trial("a", note="the journal's path is a folder", journal=self.path)
-        trial.refused(JournalError, "The journal cannot be opened.", self.path.name)
+        trial.refused(JournalError, rules.REFUSE_PATH, self.path.name)
 
     def test_empty_file(self):
         self.path.touch()
         trial = Trial("a", note="the journal is an empty file", journal=self.path)
-        trial.require(trial.error is None, "An empty file is a new journal.")
+        trial.require(trial.error is None, rules.EMPTY_FILE)
         trial.judge()
 
+    def cannot_write(self, journal, node):
+        call = journal.call("write", node, Record())
+        error = call.refused(JournalError, rules.REFUSE_WRITE)
+        here = f"It must contain {self.path.name!r}."
+        call.require(self.path.name in str(error), broken(rules.NAME_THE_FILE, here))
+
     def test_two_writers(self):
-        with (
-            closing(workflow_journal.Journal(self.path, "run")) as first,
-            closing(workflow_journal.Journal(self.path, "run")) as second,
-        ):
-            first.write("a", Record("succeeded"))
-            call = Call(second.write, "b", Record())
-            error = call.refused(JournalError, "Another Journal has written since this one opened.")
-        call.require(self.path.name in str(error), "The message must name the journal's file.")
-        call.require(stored(self.path) == {"a": "succeeded"}, "The other's entry must stay.")
+        first, second = self.open(), self.open()
+        first.do("write", "a", Record("succeeded"))
+        second.note("another Journal on the same file now writes entry number 1, for node a")
+        self.cannot_write(second, "b")
+        second.do("close")
+        found = stored(self.path)
+        here = f"It must hold only a's entry, but it holds {found}."
+        second.last.require(found == {"a": "succeeded"}, broken(rules.LEAVE_UNCHANGED, here))
+
+    def test_write_after_a_failed_write(self):
+        journal = self.open()
+        trigger = "CREATE TRIGGER no BEFORE INSERT ON entries WHEN NEW.node = 'bad'"
+        change(self.path, f"{trigger} BEGIN SELECT RAISE(ABORT, 'no room'); END")
+        journal.note("from now on, the database refuses to store an entry for the node 'bad'")
+        self.cannot_write(journal, "bad")
+        call = journal.call("write", "good", Record())  # it may work, or be refused too
+        if call.error:
+            call.refused(JournalError, rules.REFUSE_WRITE)
+        numbers = [number for (number,) in query(self.path, "SELECT number FROM entries")]
+        call.require(numbers in ([], [1]), broken(rules.NO_GAP, f"They are {shown(numbers)}."))
+
+    def test_lost_table(self):
+        journal = self.open()
+        change(self.path, "DROP TABLE entries")
+        journal.note("another connection runs: DROP TABLE entries")
+        self.cannot_write(journal, "a")
 
     def test_failed_write(self):
-        write = workflow_journal.Journal.write
-
-        def full_disk(journal, node, record):
-            if node == "b":
-                raise JournalError("the disk is full")
-            write(journal, node, record)
-
-        with mock.patch.object(workflow_journal.Journal, "write", full_disk):
-            trial = Trial("a b:a", note="Journal.write fails for b", journal=self.path)
-        trial.require(
-            isinstance(trial.error, JournalError), "The JournalError must reach the reader."
-        )
-        trial.require(not trial.calls["b"], "A node whose start cannot be written must not run.")
-        trial.require(stored(self.path) == {"a": "succeeded"}, "Earlier entries must stay.")
+        with failing_write(lambda node, record: node == "b"):
+            trial = Trial("a b:a", note="Journal.write raises for b", journal=self.path)
+        passes_on(trial)
+        here = "b's entry could not be written, but its handler ran."
+        trial.require(not trial.calls["b"], broken(rules.WRITE_BEFORE, here))
+        found = stored(self.path)
+        here = f"It must still hold a's result, but it holds {found}."
+        trial.require(found == {"a": "succeeded"}, broken(rules.LEAVE_UNCHANGED, here))
 
     def test_result_that_cannot_be_written(self):
         trial = self.run_until_the_disk_is_full()
-        trial.require(
-            isinstance(trial.error, JournalError), "The JournalError must reach the reader."
-        )
-        trial.require(
-            [event.kind for event in trial.events] in ([], ["started"]) and not trial.calls["b"],
-            "If a result cannot be written, no event reports it and no node uses it. "
-            "No final event comes either.",
-        )
+        passes_on(trial)
+        kinds = [event.kind for event in trial.events]
+        here = "a's result could not be written, so no event may report it, and b must not run."
+        is_unused = kinds in ([], ["started"]) and not trial.calls["b"]
+        trial.require(is_unused, broken(rules.WRITE_AFTER, here))
 
     def run_until_the_disk_is_full(self):
-        write = workflow_journal.Journal.write
-
-        def full_disk(journal, node, record):
-            if record.status == "succeeded":
-                raise JournalError("the disk is full")
-            write(journal, node, record)
-
-        with mock.patch.object(workflow_journal.Journal, "write", full_disk):
-            note = "Journal.write fails for a's result"
+        with failing_write(lambda node, record: record.status == "succeeded"):
+            note = "Journal.write raises for a's result"
             return Trial("a b:a", note=note, journal=self.folder / "full.db")
 
     def test_closed(self):
@@ -473,14 +564,22 @@ class Task6Journal(ExerciseTask):
             opened.append(connect(*args, **options | {"factory": Watched}))
             return opened[-1]
 
-        for note, text, stop_at in [
-            ("the reader closes the generator early", "a b:a", ("succeeded", "a")),
-            ("the run ends", "a b:a", None),
-            ("the journal is refused", "other", None),
+        def crash(event):
+            raise RuntimeError("a fault in the caller's own on_event")
+
+        text_file = self.folder / "shopping.txt"
+        text_file.write_bytes(b"Shopping: eggs, milk\n" * 20)
+        for note, text, given in [
+            ("the reader closes the generator early", "a b:a", {"stop_at": ("succeeded", "a")}),
+            ("the run ends", "a b:a", {}),
+            ("the journal was written for another config", "other", {}),
+            ("the journal is a text file", "a b:a", {"journal": text_file}),
+            ("there are no handlers", "a b:a", {"handlers": {}}),
+            ("on_event raises", "a b:a", {"on_event": crash}),
         ]:
             with mock.patch("sqlite3.connect", watch):
-                trial = Trial(text, note=note, journal=self.path, stop_at=stop_at)
-            trial.require(not opened, "Every sqlite3 connection must be closed afterwards.")
+                trial = Trial(text, note=note, **{"journal": self.path} | given)
+            trial.require(not opened, rules.CLOSE_JOURNAL)
         with mock.patch("sqlite3.connect", watch):
             trial = self.run_until_the_disk_is_full()
-        trial.require(not opened, "Close the journal even if the run ends with an exception.")
+        trial.require(not opened, rules.CLOSE_JOURNAL)

@@ -1,6 +1,7 @@
-"""Exercise 14: what our engine does beyond the contract, and other answers that are right too."""
+"""Exercise 14: our engine beyond the contract, other right answers, and the tests' diagnoses."""
 
 import asyncio
+import contextlib
 import importlib
 import signal
 import sys
@@ -12,12 +13,14 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-from exercises._kata.course import Course
+from exercises._kata.course import Course, read_toml
 from exercises._kata.running.queue import run_answers, solution
+from exercises._kata.testing.errors import Failure
 from exercises._kata.testing.variants import apply_edits, load
 from exercises._kata.tests.toy import IN_FULL, ROOT
 
 SOLUTION = ROOT / "solutions" / "14_workflow_engine"
+EXERCISE = ROOT / "exercises" / "14_workflow_engine"
 MODULES = ["variable_pool", "workflow_engine", "workflow_graph", "workflow_journal"]
 CONFIG = {
     "nodes": [
@@ -50,6 +53,23 @@ START_BEFORE_REPORTING = [
         "yield self._collect(self.running.pop(future), future.result())",
         "events = [self._collect(self.running.pop(future), future.result())]",
     ),
+]
+# With this, an attempt goes to a worker only after its `started` event.
+REPORT_BEFORE_STARTING = [
+    (
+        "yield self._start(self.ready.popleft(), threads)\n",
+        "yield Event('started', self.ready[0].id)\n"
+        "                self._start(self.ready.popleft(), threads)\n",
+    )
+]
+# With this, the handlers that end after the generator is closed reach the journal.
+JOURNAL_AFTER_CLOSING = [
+    (
+        "        for event in run.events(threads):\n",
+        "        running = run.running.items()\n"
+        "        cleanup.callback(lambda: [run._keep(node, f.result()) for f, node in running])\n"
+        "        for event in run.events(threads):\n",
+    )
 ]
 OUR_LOCK = "self._lock = threading.RLock()"
 # `render` works on a copy, with a lock of its own. So the pool's lock is never taken twice.
@@ -100,6 +120,36 @@ OTHER_LOCKS = {
         ("class MissingVariable", SPIN_LOCK),
         RENDER_A_COPY,
     ],
+}
+
+# A listed mistake, the test that catches it, and words of the rule and of the clue that it gets.
+DIAGNOSES = [
+    ("every node that is left over is on the cycle", "test_cycles", "names a node that is on", ""),
+    ("predecessors are sorted", "test_examples", "in the order of its `depends_on`", ""),
+    ("two handles of one branch are two predecessors", "test_examples", "is valid", "no two edges"),
+    ("0 and None count as missing", "test_get", "whatever its value is", ""),
+    ("a join fires after its first parent", "test_examples", "starts only when all", ""),
+    ("only the input scope is filled", "test_variables", "all four fixed scopes", ""),
+    ("a cyclic graph is reported as a success", "test_refusals", "must refuse", "Mend task 1"),
+    ("a join never fires after a branch", "test_examples", "until every node has ended", ""),
+    ("a node gets at most five retries", "test_retries", "`retries + 1`", ""),
+    ("a retry is no step", "test_retries_are_steps", "not even a retry", ""),
+    ("max_seconds is compared with the clock itself", "test_max_seconds", "go on starting", ""),
+    ("a node that only started counts as finished", "test_format", "Only a node that had", ""),
+    (
+        "records are written with ensure_ascii=False",
+        "test_any_text",
+        "every output",
+        "ensure_ascii",
+    ),
+]
+TASKS = {
+    1: ("test_workflow_graph", "Task1Graph"),
+    2: ("test_variable_pool", "Task2Pool"),
+    3: ("test_workflow_engine", "Task3Run"),
+    4: ("test_workflow_engine", "Task4Branches"),
+    5: ("test_workflow_failures", "Task5Failures"),
+    6: ("test_workflow_journal", "Task6Journal"),
 }
 
 
@@ -217,3 +267,72 @@ class OtherRightAnswers(EngineTest):
         for name, edits in list(OTHER_LOCKS.items())[: None if IN_FULL else 1]:
             with self.subTest(name):
                 self.assert_passes(2, "variable_pool.py", edits)
+
+
+class Diagnoses(unittest.TestCase):
+    """Each case runs one test of the exercise in this process. That is quicker than `check`."""
+
+    @classmethod
+    def setUpClass(cls):
+        folders = [str(SOLUTION), str(EXERCISE)]
+        cls.enterClassContext(mock.patch.object(sys, "path", [*folders, *sys.path]))
+        cls.enterClassContext(mock.patch.dict(sys.modules))
+        for name in MODULES:
+            sys.modules.pop(name, None)
+        cls.modules = {name: importlib.import_module(name) for name in MODULES}
+
+    @contextlib.contextmanager
+    def answer(self, file, edits):
+        """Inside the block, the solution's functions and working classes are the edited ones."""
+        ours = self.modules[Path(file).stem]
+        variant = load(edited(file, edits), str(SOLUTION / file))
+        for name in ["ConfigError", "JournalError", "MissingVariable", "Graph", "Node", "Record"]:
+            if hasattr(ours, name):  # the tests compare these by identity
+                setattr(variant, name, getattr(ours, name))
+        with contextlib.ExitStack() as patches:
+            for name in ["load_graph", "VariablePool", "run_workflow", "Journal"]:
+                for module in self.modules.values():
+                    if hasattr(module, name) and hasattr(variant, name):
+                        patches.enter_context(mock.patch.object(module, name, vars(variant)[name]))
+            yield
+
+    def run_test(self, task, name):
+        module, case = TASKS[task]
+        test = getattr(importlib.import_module(module), case)(name)
+        try:
+            test.debug()
+        finally:
+            test.doCleanups()
+
+    def assert_told(self, task, test, rule, clue):
+        with self.assertRaises(Failure) as caught:
+            self.run_test(task, test)
+        self.assertIn(rule, caught.exception.rule)
+        found = " ".join(str(caught.exception).split()).partition("clue: ")[2]
+        self.assertIn(clue, found)
+        self.assertEqual(bool(found), bool(clue), found)
+
+    def test_each_mistake_gets_its_rule_and_only_a_true_clue(self):
+        mistakes = {each["name"]: each for each in read_toml(SOLUTION / "mistakes.toml")["mistake"]}
+        for name, test, rule, clue in DIAGNOSES:
+            mistake = mistakes[name]
+            file = mistake.get("file", "workflow_graph.py")
+            with self.subTest(name), self.answer(file, mistake["edits"]):
+                self.assert_told(mistake["task"], test, rule, clue)
+
+    def test_a_right_engine_is_told_of_the_fault_in_an_earlier_task(self):
+        with self.answer("workflow_graph.py", [("graph.successors[source].append(node.id)", "")]):
+            self.assert_told(3, "test_examples", "until every node has ended", "Mend task 1")
+        with self.answer("variable_pool.py", [("whole := PLACEHOLDER.fullmatch(config)", "False")]):
+            self.assert_told(3, "test_variables", "all four fixed scopes", "Mend task 2")
+
+    def test_an_attempt_may_start_before_or_after_its_event(self):
+        for edits in [START_BEFORE_REPORTING, REPORT_BEFORE_STARTING]:
+            with self.answer("workflow_engine.py", edits):
+                for task in [3, 5, 6]:
+                    self.run_test(task, "test_slow_reader")
+
+    def test_results_that_come_after_closing_may_reach_the_journal_or_not(self):
+        for edits in [[], JOURNAL_AFTER_CLOSING]:
+            with self.answer("workflow_engine.py", edits):
+                self.run_test(6, "test_resume_after_closing")
