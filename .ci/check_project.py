@@ -31,7 +31,7 @@ MAY_USE = {
     "authoring": [*PLAIN, "running", "grading"],
 }
 # Each stage of grading may import only those before it.
-STAGES = ["notes", "records", "names", "csv_files", "platforms", "assignment", "last_run"]
+STAGES = ["notes", "records", "names", "csv_files", "platforms", "written", "assignment"]
 STAGES += ["download", "roster", "marks", "review", "output", "report", "grade", "autograder"]
 
 

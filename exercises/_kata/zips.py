@@ -1,5 +1,6 @@
-"""Write a zip: a student's answers, a handout or an autograder."""
+"""Write a zip: a student's answers, a handout, an autograder or a class's feedback."""
 
+import io
 import re
 import tempfile
 import zipfile
@@ -20,27 +21,27 @@ def check_destination(out: Path, force: bool) -> None:
 
 
 def write_zip(out: Path, files: Mapping[str, bytes], force: bool, comment: str = "") -> None:
-    """`files` has the content for each path in the zip. A shell script is made ready to run.
-
-    If writing fails, an earlier zip of that name is left as it was.
-    """
+    """If writing fails, an earlier zip of that name is left as it was."""
     check_destination(out, force)
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=".unfinished-") as folder:
-        _write(Path(folder, out.name), files, comment)
+        Path(folder, out.name).write_bytes(zipped(dict(sorted(files.items())), comment))
         Path(folder, out.name).replace(out)
 
 
-def _write(path: Path, files: Mapping[str, bytes], comment: str) -> None:
-    with zipfile.ZipFile(path, "w") as archive:
+def zipped(files: Mapping[str, bytes], comment: str = "") -> bytes:
+    """`files` has the content for each path in the zip. A shell script is made ready to run."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
         archive.comment = comment.encode("utf-8")
-        for name, content in sorted(files.items()):
+        for name, content in files.items():
             is_script = content.startswith(b"#!/bin/sh") and not name.endswith(".py")
             info = zipfile.ZipInfo(name)
             info.create_system = 3  # Unix, even on Windows, or unzip would ignore the run bit
             info.external_attr = (0o100755 if is_script else 0o100644) << 16
             content = content.replace(b"\r\n", b"\n") if is_script else content
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def score_line(exercise: str, files: Mapping[str, bytes], score: int | str) -> str:

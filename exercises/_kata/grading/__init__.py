@@ -3,8 +3,8 @@
 notes, records, names, csv_files
               plain data that every stage shares. notes.toml has the words of each note.
 platforms/    all that is particular to Canvas, Moodle and the others: one module for each
+written       exercise 08's written answers, read from a student's file
 assignment    the teacher's settings
-last_run      what the last run in --out left for this one
 download/     whose each file is, and which file is each answer
 roster/       the class list, who on it sent each submission, and the teacher's adjustments
 marks         the gradebook, its rows, and their arithmetic

@@ -7,6 +7,7 @@ from typing import Any
 
 from exercises._kata.course import Course, Exercise, UsageError, read_toml
 from exercises._kata.grading.platforms import PLATFORMS
+from exercises._kata.grading.written import FILE
 
 MOST_WEIGHT = 1000
 
@@ -26,6 +27,11 @@ class Assignment:
 
     def weight(self, exercise: Exercise) -> Decimal:
         return self.weights.get(exercise.name, Decimal(1))
+
+    @property
+    def essay_exercise(self) -> Exercise | None:
+        """The one that has written answers, if it is assigned."""
+        return next((each for each in self.exercises if FILE in each.answer_files), None)
 
     @property
     def has_final_mark(self) -> bool:

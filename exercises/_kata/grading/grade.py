@@ -11,16 +11,14 @@ from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.download.answers import collect
 from exercises._kata.grading.download.recognise import Recogniser
 from exercises._kata.grading.download.submissions import open_download
-from exercises._kata.grading.last_run import LastRun, read_last_run
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
 from exercises._kata.grading.output.decisions import check_unread, write_decisions
+from exercises._kata.grading.output.feedback import write_feedback
 from exercises._kata.grading.output.folder import CACHE, DECISIONS, OUTPUTS, Destination
-from exercises._kata.grading.output.gradebook import write_gradebook
-from exercises._kata.grading.output.uploads import write_uploads
+from exercises._kata.grading.output.gradebook import read_last_run, write_gradebook
 from exercises._kata.grading.report import summary
 from exercises._kata.grading.report.html import page
-from exercises._kata.grading.report.tally import Tally
 from exercises._kata.grading.review.gradebook import finished, on_the_core, on_the_settings
 from exercises._kata.grading.review.rows import early_notes
 from exercises._kata.grading.roster.adjustments import read_adjustments
@@ -48,24 +46,23 @@ def grade(
     destination.check(sources, [path for path in inputs if path])
     if not in_place and not destination.is_as_written(DECISIONS):
         check_unread(out / DECISIONS, adjustments)
-    last = read_last_run(out)
-    book = read_class(course, assignment, sources, last)
+    last_marks, answered = read_last_run(out)
+    book = read_class(course, assignment, sources, answered)
     with destination.draft() as draft:
         say(f"Grading {counted(len(book.rows), 'student')} with seed {assignment.seed}.")
         with Queue(out / CACHE, fork=True, jobs=jobs) as queue:
-            book = finished(replace(book, rows=list(_scored(book, queue))), last)
-        tally = Tally(book)
+            book = finished(replace(book, rows=list(_scored(book, queue))), last_marks)
         write_gradebook(draft, book)
-        write_uploads(draft, book)
+        write_feedback(draft, book)
         write_decisions(draft / DECISIONS, book)
         more = [] if adjustments else ["--adjustments", str(out / DECISIONS)]
         command = _command(course, [*typed, *more, *([] if force else ["--force"])])
-        report = page(book, tally, adjustments or out / DECISIONS, command)
+        report = page(book, adjustments or out / DECISIONS, command)
         (draft / "report.html").write_text(report, encoding="utf-8")
         written = [name for name in OUTPUTS if (draft / name).exists()]
         kept = destination.publish(draft, [DECISIONS] if in_place else [])
     lines = [f"\nWrote {out / written[0]}, {', '.join(written[1:-1])} and {written[-1]}."]
-    lines += _on_kept(out, kept, in_place) + summary.changes(book) + summary.most_failed(tally)
+    lines += _on_kept(out, kept, in_place) + summary.changes(book) + summary.most_failed(book)
     lines += summary.status(book)
     if book.decisions:
         lines.append(f"Before you publish any mark, open {out / 'report.html'}.")
@@ -75,7 +72,7 @@ def grade(
 
 def dry_run(course: Course, assignment: Assignment, sources: list[Path]) -> int:
     """Show what `grade` would grade. Nothing is run or written."""
-    for row in read_class(course, assignment, sources, LastRun()).rows:
+    for row in read_class(course, assignment, sources, {}).rows:
         lines = [f"\n{row.student.who}" + (" (late)" if row.late else "")]
         lines += [f"  {name}: {found.path}" for name, found in row.answers.files.items()]
         lines += [f"  Note: {text}" for text in texts(early_notes(row), "teacher")]
@@ -84,36 +81,30 @@ def dry_run(course: Course, assignment: Assignment, sources: list[Path]) -> int:
 
 
 def read_class(
-    course: Course, assignment: Assignment, sources: list[Path], last: LastRun
+    course: Course, assignment: Assignment, sources: list[Path], answered: dict[str, list[str]]
 ) -> Gradebook:
     """The rows have no results yet. Every mistake in the teacher's own files is found here."""
     known = Recogniser(course)
     roster = read_roster(assignment.roster, assignment.column) if assignment.roster else None
     adjustments = []
     if path := assignment.adjustments:
-        adjustments = read_adjustments(path, assignment.written_points, last.answered)
+        adjustments = read_adjustments(path, assignment.written_points, answered)
     with contextlib.ExitStack() as opened:
         downloads = [
             opened.enter_context(open_download(source, course, assignment.layout, number))
             for number, source in enumerate(sources)
         ]
-        rows = [
-            Row(
-                assignment,
-                each,
-                collect(each.submissions, assignment.exercises, known, each.use),
-                [],
-            )
-            for each in match(downloads, roster, adjustments)
-        ]
+        rows = []
+        for number, student in enumerate(match(downloads, roster, adjustments), start=1):
+            answers = collect(student.submissions, assignment.exercises, known, student.use)
+            rows.append(Row(assignment, number, student, answers))
     warnings = on_the_core(course) + on_the_settings(assignment, downloads, roster)
     book = Gradebook(assignment, downloads, roster, adjustments, rows, warnings)
     lines = []
     for each in downloads:
         name = f" {each.name}" if downloads[1:] else ""
-        lines.append(
-            f"Read{name} as {each.platform.title}: {counted(len(each.submissions), 'student')}"
-        )
+        students = counted(len(each.submissions), "student")
+        lines.append(f"Read{name} as {each.platform.title}: {students}")
     lines += [f"Not placed, and so not graded: {path}" for path in book.not_placed]
     lines += [summary.on_adjustments(book), *(f"Warning: {t}" for t in texts(warnings, "teacher"))]
     say(harmless("\n".join(lines)))
@@ -131,12 +122,11 @@ def _scored(book: Gradebook, queue: Queue) -> Iterator[Row]:
 
 def _command(course: Course, words: list[str]) -> str:
     """A command that works from the present folder."""
-    script = course.root / ("run_tests.ps1" if os.name == "nt" else "run_tests.sh")
+    quoted = " ".join(map(quoted_for_shell, words))
     if Path.cwd() == course.root:
-        return " ".join([launcher(), *map(quoted_for_shell, words)])
-    return " ".join(
-        ["&" if os.name == "nt" else "sh", *map(quoted_for_shell, [str(script), *words])]
-    )
+        return f"{launcher()} {quoted}"
+    shell, script = ("&", "run_tests.ps1") if os.name == "nt" else ("sh", "run_tests.sh")
+    return f"{shell} {quoted_for_shell(str(course.root / script))} {quoted}"
 
 
 def _on_kept(out: Path, kept: list[Path], in_place: bool) -> list[str]:

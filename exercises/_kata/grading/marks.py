@@ -1,5 +1,7 @@
 """The gradebook: a row for each student, with the graded files, their results, and the mark."""
 
+import re
+import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -7,21 +9,22 @@ from decimal import Decimal
 from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.download.answers import Answers
 from exercises._kata.grading.download.submissions import Download
-from exercises._kata.grading.download.written import FILE, Gap, written_answer
 from exercises._kata.grading.notes import Note
 from exercises._kata.grading.platforms.base import Roster
 from exercises._kata.grading.records import Identity
 from exercises._kata.grading.roster.adjustments import Adjustment
 from exercises._kata.grading.roster.students import Student
+from exercises._kata.grading.written import FILE, Gap, written_answer
 from exercises._kata.results import Result
 
 
 @dataclass(frozen=True, eq=False)
 class Row:
     assignment: Assignment
+    number: int  # 1 for the first row
     student: Student
     answers: Answers
-    results: list[Result]  # one for each of the assignment's exercises
+    results: list[Result] = field(default_factory=list)  # one for each assigned exercise
     # `review` gives the rest.
     notes: list[Note] = field(default_factory=list)
     written: Decimal | None = None  # the mark for the written answers; None until it is given
@@ -30,17 +33,26 @@ class Row:
     last_mark: Decimal | None = None  # in the last run
 
     @property
+    def label(self) -> str:
+        """For a file's name. The number keeps namesakes apart, and makes CON legal on Windows."""
+        who, encoding = self.student.who, sys.getfilesystemencoding()  # which may be only ASCII
+        words = re.sub(r"\W+", "_", f"{who.name[:50]} {who.student_id[:20]}")
+        return f"{self.number:03}_{words.encode(encoding, 'ignore').decode(encoding).strip('_')}"
+
+    @property
+    def feedback_path(self) -> str:
+        return f"feedback/{self.label}.txt"
+
+    @property
     def totals(self) -> tuple[int, int]:
         """The tests' points, and the most there are, with no weight, penalty or adjustment."""
         return sum(r.score for r in self.results), sum(r.max_score for r in self.results)
 
     @property
     def essay(self) -> str | Gap:
-        for exercise in self.assignment.exercises:
-            if FILE in exercise.answer_files:
-                source = self.answers.to(exercise).get(FILE)
-                return written_answer(source, exercise.starter(FILE))
-        return Gap.NO_FILE
+        if (exercise := self.assignment.essay_exercise) is None:
+            return Gap.NO_FILE
+        return written_answer(self.answers.to(exercise).get(FILE), exercise.starter(FILE))
 
     @property
     def late(self) -> bool:

@@ -36,7 +36,7 @@ class Answers:
 
     files: dict[str, Found] = field(default_factory=dict)  # by the answer file's name
     notes: list[Note] = field(default_factory=list)
-    starters: list[str] = field(default_factory=list)  # the answer files that are untouched
+    work: list[str] = field(default_factory=list)  # those of them that are not the starter
     late: bool = False
     received: list[str] = field(default_factory=list)  # every file, the likeliest answers first
 
@@ -98,7 +98,8 @@ def collect(
     noted += _unopened(unused) + _changed_core(unused, known)
     if (missing or starters) and (paths := _may_hold_work(unused, candidates, known)):
         noted.append(note("maybe_elsewhere", names=missing + starters, paths=paths))
-    return Answers(files, noted, starters, any(late or [e.late for e in entries]), received)
+    worked_on = [name for name in files if name not in starters]
+    return Answers(files, noted, worked_on, any(late or [e.late for e in entries]), received)
 
 
 def _is_late(best: Found, candidates: list[Found], sent: list[Submission]) -> bool:

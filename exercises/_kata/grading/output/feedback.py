@@ -1,12 +1,35 @@
-"""What one student is told."""
+"""What each student is told: in feedback/, and in feedback.zip for the platform."""
 
 import hashlib
+from collections import defaultdict
+from pathlib import Path
 
 from exercises._kata.grading.csv_files import as_number
-from exercises._kata.grading.marks import Row
+from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
 from exercises._kata.grading.platforms.base import Roster
 from exercises._kata.text import explanation, harmless, scores
+from exercises._kata.zips import zipped
+
+
+def write_feedback(folder: Path, book: Gradebook) -> None:
+    (folder / "feedback").mkdir()
+    readers = defaultdict(list)
+    for row in book.rows:
+        (folder / row.feedback_path).write_text(feedback_text(row, book.roster), encoding="utf-8")
+        if row.feedback_name:
+            readers[row.feedback_name].append(row)
+    if any(download.platform.takes_feedback for download in book.downloads):
+        files = {name: _attachment(name, rows, book.roster) for name, rows in readers.items()}
+        (folder / "feedback.zip").write_bytes(zipped(files))
+
+
+def _attachment(name: str, members: list[Row], roster: Roster | None) -> bytes:
+    """A whole group reads one file. It gives the mark only if that is the same for them all."""
+    first = members[0]
+    alike = all(mark_lines(row, roster) == mark_lines(first, roster) for row in members)
+    text = feedback_text(first, roster, first.student.group, with_mark=alike).encode("utf-8")
+    return zipped({"feedback.txt": text}) if name.endswith(".zip") else text
 
 
 def feedback_text(row: Row, roster: Roster | None, group: str = "", with_mark: bool = True) -> str:
@@ -55,11 +78,9 @@ def mark_lines(row: Row, roster: Roster | None) -> list[str]:
     if row.penalty:
         lines.append(f"  Late: -{as_number(row.penalty)} points ({assignment.late_penalty}%).")
     for each in row.student.adjustments:
-        points = (
-            f"{'+' if each.points > 0 else ''}{as_number(each.points)} points. "
-            if each.points
-            else ""
-        )
-        if points or each.reason:
-            lines.append(f"  From your teacher: {points}{each.reason}".rstrip())
+        if each.points:
+            points = f"{'+' if each.points > 0 else ''}{as_number(each.points)} points"
+            lines.append(f"  From your teacher: {points}. {each.reason}".rstrip())
+        elif each.reason:
+            lines.append(f"  From your teacher: {each.reason}")
     return lines

@@ -1,26 +1,20 @@
-"""Write grades.csv, results.json, feedback/ and graded/."""
+"""Write grades.csv, results.json, import.csv and graded/, and read the last run's results."""
 
 import json
-import re
-import sys
 from decimal import Decimal
 from pathlib import Path
 
 from exercises._kata.grading.csv_files import as_number, as_text, write_csv
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
-from exercises._kata.grading.output.feedback import feedback_text
+from exercises._kata.grading.records import Identity
 
 
 def write_gradebook(folder: Path, book: Gradebook) -> None:
-    (folder / "feedback").mkdir()
     (folder / "graded").mkdir()
-    feedback, graded = feedback_paths(book), graded_paths(book)
-    for row in book.rows:
-        (folder / feedback[row]).write_text(feedback_text(row, book.roster), encoding="utf-8")
     for_dolos = [["filename", "full_name", "label"]]
     for first, *_ in book.by_work:  # a group's files would match themselves
-        for name, path in graded[first].items():
+        for name, path in graded_paths(first).items():
             (folder / path).parent.mkdir(exist_ok=True)
             (folder / path).write_bytes(first.answers.files[name].content)
             for_dolos.append([path.removeprefix("graded/"), as_text(first.student.who.name), name])
@@ -33,7 +27,7 @@ def write_gradebook(folder: Path, book: Gradebook) -> None:
     results = {
         "format": 1,
         "seed": book.assignment.seed,
-        "students": [_record(row, feedback[row]) for row in book.rows],
+        "students": [_record(row) for row in book.rows],
         "layout": book.downloads[0].platform.name,
         "not_placed": book.not_placed,
         "warnings": texts(book.warnings, "teacher"),
@@ -42,30 +36,32 @@ def write_gradebook(folder: Path, book: Gradebook) -> None:
     with (folder / "results.json").open("w", encoding="utf-8") as file:
         json.dump(results, file, indent=1)
 
-
-def feedback_paths(book: Gradebook) -> dict[Row, str]:
-    return {row: f"feedback/{label}.txt" for row, label in _labels(book).items()}
-
-
-def graded_paths(book: Gradebook) -> dict[Row, dict[str, str]]:
-    """Where each row's files are copied. Starters are left out: they would all look like copies."""
-    labels = _labels(book)
-    paths: dict[Row, dict[str, str]] = {}
-    for members in book.by_work:
-        answers, folder = members[0].answers, f"graded/{labels[members[0]]}"
-        files = {name: f"{folder}/{name}" for name in answers.files if name not in answers.starters}
-        paths |= dict.fromkeys(members, files)
-    return paths
+    if book.roster and book.roster.platform.takes_marks:
+        # Only students with a new mark get a line, since a blank cell would clear an old one.
+        marks = {
+            row.student.person: row.imported
+            for row in book.rows
+            if row.student.person and row.imported is not None
+        }
+        write_csv(folder / "import.csv", book.roster.platform.import_lines(book.roster, marks))
 
 
-def _labels(book: Gradebook) -> dict[Row, str]:
-    """The number keeps two names apart, and keeps a name such as CON legal on Windows."""
-    labels, encoding = {}, sys.getfilesystemencoding()  # an old locale's has only ASCII
-    for number, row in enumerate(book.rows, start=1):
-        who = re.sub(r"\W+", "_", f"{row.student.who.name[:50]} {row.student.who.student_id[:20]}")
-        who = who.encode(encoding, "ignore").decode(encoding)
-        labels[row] = f"{number:03}_{who.strip('_')}"
-    return labels
+def read_last_run(out: Path) -> tuple[list[tuple[Identity, Decimal]], dict[str, list[str]]]:
+    """Its marks, and what `_answered` gave. Both are empty if `grade` wrote no results here."""
+    try:
+        results = json.loads((out / "results.json").read_bytes())
+        marks = []
+        for row in results["students"]:
+            mark = Decimal(str(row.get("final", row["total"])))
+            marks.append((Identity(row["student"], row["student_id"]), mark))
+        return marks, results.get("answered", {})
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
+        return [], {}
+
+
+def graded_paths(row: Row) -> dict[str, str]:
+    """Where the row's files are copied. Starters are left out: they would all look like copies."""
+    return {name: f"graded/{row.label}/{name}" for name in row.answers.work}
 
 
 def _finals(row: Row) -> dict[str, str]:
@@ -84,7 +80,7 @@ def _cells(row: Row) -> list[str]:
     return [*cells, as_text(notes), *_finals(row).values()]
 
 
-def _record(row: Row, feedback: str) -> dict[str, object]:
+def _record(row: Row) -> dict[str, object]:
     total, most = row.totals
     return {
         "student": row.student.who.name,
@@ -93,7 +89,7 @@ def _record(row: Row, feedback: str) -> dict[str, object]:
         "total": total,
         "max": most,
         "notes": texts(row.notes, "teacher"),
-        "feedback": feedback,
+        "feedback": row.feedback_path,
         "exercises": [result.as_json() for result in row.results],
         **{name: float(mark) if mark else None for name, mark in _finals(row).items()},
     }

@@ -1,13 +1,14 @@
 """The parts of the page that count: the spread of marks, each task, and the broken rules."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from exercises._kata.grading.csv_files import as_number
-from exercises._kata.grading.marks import Row
-from exercises._kata.grading.report.markup import LONGEST, Html, join, remark, row, table, tag
-from exercises._kata.grading.report.tally import BrokenRule, Tally
-from exercises._kata.results import Status
+from exercises._kata.grading.marks import Gradebook, Row
+from exercises._kata.grading.report.markup import LONGEST, Html, join, row, table, tag
+from exercises._kata.grading.report.summary import Attempt, attempts
+from exercises._kata.results import Cause, Status
 from exercises._kata.testing.errors import shorten
 from exercises._kata.text import counted, explanation
 
@@ -16,6 +17,17 @@ COLUMNS = {
     Status.FAILED: "Failed",
     Status.NOT_STARTED: "Not started",
     Status.MISSING: "No file",
+}
+# With these causes, how the test ended says more than the rule that it was checking.
+CAUSE_IN_WORDS: dict[Cause | None, str] = {
+    Cause.UNDEFINED_NAME: "Every name must be defined or imported before it is used.",
+    Cause.OUT_OF_MEMORY: "The code must not run out of memory.",
+    Cause.MACHINE: "The code must not use up the computer's threads or files.",
+    Cause.OUT_OF_TIME: "The code must finish within its time.",
+    Cause.WAITED: "The code must finish within its time.",
+    Cause.ASKED_FOR_INPUT: "The code must not call input().",
+    Cause.ENDED_EARLY: "The code must not end or crash Python.",
+    Cause.NOT_LOADED: "The file must load without an error.",
 }
 
 
@@ -36,58 +48,68 @@ def spread(everyone: list[Row]) -> Html:
     }
     tiles = [tag("div", tag("dt", name), tag("dd", as_number(n))) for name, n in figures.items()]
     bands = Counter(min(10, int(10 * mark / most)) for mark in marks)
-    rows = [
-        row(
-            "100% or more" if band == 10 else f"{10 * band}% to under {10 * band + 10}%",
-            str(bands[band]),
-            tag("div", _piece(bands[band], max(bands.values()), "marks"), kind="bar"),
-        )
-        for band in range(10, -1, -1)
-    ]
+    rows = []
+    for band in range(10, -1, -1):
+        label = "100% or more" if band == 10 else f"{10 * band}% to under {10 * band + 10}%"
+        rows.append(row(label, str(bands[band]), _bar({"marks": bands[band]}, max(bands.values()))))
     return join([tag("p", text), tag("dl", *tiles), table(["Mark", "Rows", ""], rows, "spread")])
 
 
-def tasks(tally: Tally) -> Html:
+def tasks(book: Gradebook) -> Html:
+    counts = Counter((each.exercise, each.result.task, each.status) for each in attempts(book))
     rows = []
-    for counts in tally.tasks.values():
-        task, statuses = counts.task, counts.statuses
-        if task.number == 1:
-            rows.append(tag("tr", tag("th", counts.exercise.name, colspan="6"), kind="exercise"))
-        pieces = [_piece(statuses[each], tally.submissions, each.name.lower()) for each in COLUMNS]
-        numbers = [str(statuses[each]) for each in COLUMNS]
-        rows.append(row(f"{task.number}. {task.title}", *numbers, tag("div", *pieces, kind="bar")))
+    for exercise in book.assignment.exercises:
+        rows.append(tag("tr", tag("th", exercise.name, colspan="6"), kind="exercise"))
+        for task in exercise.tasks:
+            numbers = {each.name.lower(): counts[exercise, task, each] for each in COLUMNS}
+            bar = _bar(numbers, sum(numbers.values()))
+            rows.append(row(f"{task.number}. {task.title}", *map(str, numbers.values()), bar))
     headers = [tag("span", name, kind=f"key {each.name.lower()}") for each, name in COLUMNS.items()]
     return table(["Task", *headers, ""], rows, "tasks")
 
 
-def rules(tally: Tally) -> Html:
-    items = [_rule(rule, tally.submissions) for rule in tally.most_broken()]
+def rules(book: Gradebook) -> Html:
+    broken = defaultdict(list)
+    for each in attempts(book):
+        if each.status is Status.FAILED:
+            rule = CAUSE_IN_WORDS.get(each.result.cause) or each.result.rule or each.label
+            broken[rule].append(each)
+    ranked = sorted(broken, key=lambda rule: (-_students(broken[rule]), rule))
+    items = [_rule(rule, broken[rule], len(book.by_work)) for rule in ranked]
     return tag("ol", *items, kind="rules") if items else tag("p", "No submission broke a rule.")
 
 
-def _rule(rule: BrokenRule, submissions: int) -> Html:
-    places = [
-        f"{name} task{'s' if len(numbers) > 1 else ''} {', '.join(map(str, sorted(numbers)))}"
-        for name, numbers in sorted(rule.tasks.items())
-    ]
-    failure = rule.smallest
+def _students(failures: list[Attempt]) -> int:
+    return len({each.row.student.rival_of or each.row.student for each in failures})
+
+
+def _rule(rule: str, failures: list[Attempt], submissions: int) -> Html:
+    smallest = min(failures, key=_size)
+    failure = smallest.result
     shown = explanation(failure)
     if failure.example not in failure.message:
         shown = f"{failure.example}\n{shown}"
     caption = "The smallest failing input" if failure.example else "One such failure"
-    if sum(map(len, rule.tasks.values())) == 1:
-        where = f"Broken in {rule.smallest_in}. {caption}:"
-    else:
-        where = f"Broken in {'; '.join(places)}. {caption} is from {rule.smallest_in}."
-    details = [
-        tag("h3", shorten(rule.text, LONGEST)),
-        remark(where),
-        tag("pre", shorten(shown, LONGEST)),
-    ]
-    count = tag("div", tag("b", str(len(rule.students))), f" of {submissions}", kind="count")
-    return tag("li", count, tag("div", *details))
+    where = f"Broken in {smallest.label}. {caption}:"
+    if any(each.label != smallest.label for each in failures):
+        where = f"Broken in {'; '.join(_places(failures))}. {caption} is from {smallest.label}."
+    heading, example = tag("h3", shorten(rule, LONGEST)), tag("pre", shorten(shown, LONGEST))
+    count = tag("div", tag("b", str(_students(failures))), f" of {submissions}", kind="count")
+    return tag("li", count, tag("div", heading, tag("p", where, kind="remark"), example))
 
 
-def _piece(count: int, whole: int, kind: str) -> Html:
-    """One part of a bar."""
-    return tag("span", kind=kind, style=f"width: {count / max(1, whole):.2%}")
+def _size(failure: Attempt) -> tuple[bool, int, int]:
+    """A failure that names no input comes after all those that do."""
+    return not failure.result.example, len(failure.result.example), len(failure.result.message)
+
+
+def _places(failures: list[Attempt]) -> Iterator[str]:
+    for name in sorted({each.exercise.name for each in failures}):
+        numbers = {each.result.task.number for each in failures if each.exercise.name == name}
+        yield f"{name} task{'s' if len(numbers) > 1 else ''} {', '.join(map(str, sorted(numbers)))}"
+
+
+def _bar(parts: dict[str, int], whole: int) -> Html:
+    """`parts` has a count for each colour's class."""
+    widths = {kind: f"width: {count / max(1, whole):.2%}" for kind, count in parts.items()}
+    return tag("div", *(tag("span", kind=kind, style=widths[kind]) for kind in parts), kind="bar")

@@ -2,25 +2,16 @@
 
 from exercises._kata.course import Exercise
 from exercises._kata.grading.csv_files import as_number
-from exercises._kata.grading.download.written import Gap, prompts
 from exercises._kata.grading.marks import Gradebook, Row
-from exercises._kata.grading.report.markup import (
-    Html,
-    join,
-    names,
-    remark,
-    row,
-    table,
-    tag,
-    with_code,
-)
+from exercises._kata.grading.report.markup import Html, join, names, row, table, tag, with_code
+from exercises._kata.grading.written import Gap, prompts
 from exercises._kata.text import counted
 
 MOST_SHOWN = 8000  # characters; several times what the prompts ask for
 NEEDS_READING = (Gap.NOT_TEXT, Gap.UNPARSEABLE)
 
 
-def essays(book: Gradebook, exercise: Exercise, anchors: dict[Row, str]) -> Html:
+def essays(book: Gradebook, exercise: Exercise) -> Html:
     articles = []
     without: dict[Gap, list[Row]] = {gap: [] for gap in Gap}
     for members in book.by_work:
@@ -28,7 +19,7 @@ def essays(book: Gradebook, exercise: Exercise, anchors: dict[Row, str]) -> Html
         if isinstance(essay, Gap) and essay not in NEEDS_READING:
             without[essay] += members
         else:
-            articles.append(_article(members, essay, anchors[members[0]]))
+            articles.append(_article(members, essay))
     text = f"Written answers to {exercise.name}: {len(articles)}. No test reads them. "
     if most := book.assignment.written_points:
         text += f"In decisions.csv, give each a mark from 0 to {most} under `written`."
@@ -40,28 +31,31 @@ def essays(book: Gradebook, exercise: Exercise, anchors: dict[Row, str]) -> Html
 
 
 def _rubric(exercise: Exercise) -> Html:
-    questions = prompts(exercise)
+    questions, rubric = prompts(exercise)
     items = []
-    for prompt in questions:
-        marks = tag("ul", *(tag("li", with_code(mark)) for mark in prompt.marks))
-        items.append(tag("li", with_code(prompt.question), marks, value=prompt.number))
+    for number in questions | rubric:
+        marks = tag("ul", *(tag("li", with_code(mark)) for mark in rubric.get(number, [])))
+        items.append(tag("li", with_code(questions.get(number, "")), marks, value=number))
     advice = "Each point below earns an equal share of the mark."
-    if not any(prompt.marks for prompt in questions):
+    if not rubric:
         advice = f"This copy has no rubric. See solutions/{exercise.name} in the full course."
-    return tag("aside", tag("h3", "Prompts and rubric"), remark(advice), tag("ol", *items))
+    remark = tag("p", advice, kind="remark")
+    return tag("aside", tag("h3", "Prompts and rubric"), remark, tag("ol", *items))
 
 
-def _article(members: list[Row], essay: str | Gap, anchor: str) -> Html:
+def _article(members: list[Row], essay: str | Gap) -> Html:
     """A table, because on paper its head repeats the student's name on every sheet."""
     first, most = members[0], members[0].assignment.written_points
     mark = tag("b", "not marked", kind="waiting")
     if most and first.written is not None:
         mark = tag("b", f"{as_number(first.written)} of {as_number(most)}")
     if isinstance(essay, Gap):
-        body = [remark(f"{essay.value}.")]
+        body = [tag("p", f"{essay.value}.", kind="remark")]
     else:
         body = [tag("p", essay[:MOST_SHOWN], kind="prose", dir="auto")]
         if more := len(essay[MOST_SHOWN:]):
-            body.append(remark(f"The file has {counted(more, 'more character')}."))
-    heading = tag("h3", tag("a", names(members), href=f"#{anchor}"), " ", mark)
-    return tag("article", table([heading], [row(join(body))], "essay"), id=f"essay-{anchor}")
+            body.append(tag("p", f"The file has {counted(more, 'more character')}.", kind="remark"))
+    heading = tag("h3", tag("a", names(members), href=f"#row{first.number}"), " ", mark)
+    return tag(
+        "article", table([heading], [row(join(body))], "essay"), id=f"essay-row{first.number}"
+    )

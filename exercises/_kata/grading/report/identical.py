@@ -1,4 +1,4 @@
-"""Find files that are identical to each other, or to a published solution. There is no score."""
+"""The part of the page that lists identical files, and copies of a solution. There is no score."""
 
 import ast
 import codecs
@@ -10,12 +10,12 @@ import tokenize
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import AnyStr
 
 from exercises._kata.course import Exercise
-from exercises._kata.grading.download import written
+from exercises._kata.grading import written
 from exercises._kata.grading.marks import Gradebook, Row
+from exercises._kata.grading.report.markup import Html, join, names, row, table, tag
 from exercises._kata.source import fingerprint, parsed
 from exercises._kata.testing.errors import shorten
 
@@ -23,48 +23,52 @@ from exercises._kata.testing.errors import shorten
 FOR_A_TOOL = re.compile(r"#!|#.*coding[:=]|#\s*(noqa|(type|pylint|pyright|mypy|ruff|fmt):)")
 MOST_ADDED = 3  # lines, apart from comments, that a copy of a solution may add
 
-
-@dataclass(frozen=True)
-class Same:
-    """One file or text, and everyone who handed it in."""
-
-    name: str
-    owners: list[list[Row]]  # each is one student, or the members of a group
-    evidence: str
+Owners = list[list[Row]]  # each is one student, or the members of a group
 
 
-def of_each_other(book: Gradebook) -> Iterator[Same]:
+def of_each_other(book: Gradebook) -> Html:
     """Right answers to a short task often match by chance, but their comments do not."""
+    rows = []
     for exercise, name, source, owners in _files(book):
         is_shared = owners[1:] and not _solution_in(source, name, exercise)
         if is_shared and (comment := _own_comment(source, _given_text(exercise))):
-            yield Same(name, owners, comment)
+            rows.append(_row(name, owners, comment))
+    return _table(rows, "One of the comments")
 
 
-def of_a_solution(book: Gradebook) -> list[Same]:
-    found: dict[tuple[str, str], list[list[Row]]] = defaultdict(list)
+def of_a_solution(book: Gradebook) -> Html:
+    if not any(each.solution.is_dir() for each in book.assignment.exercises):
+        return tag("p", "Not compared: this copy of the course has no solutions.")
+    found: dict[tuple[str, str], Owners] = defaultdict(list)
     for exercise, name, source, owners in _files(book):
         if solution := _solution_in(source, name, exercise):
             found[name, solution] += owners
-    return [Same(name, owners, solution) for (name, solution), owners in found.items()]
+    return _table([_row(name, found[name, path], path) for name, path in found], "Solution")
 
 
-def same_essays(book: Gradebook) -> Iterator[Same]:
+def same_essays(book: Gradebook) -> Html:
     essays = [(members[0].essay, members) for members in book.by_work]
-    texts = [(text, members) for text, members in essays if isinstance(text, str)]
-    for text, owners in _grouped(texts, _words):
-        if owners[1:]:
-            yield Same(written.FILE, owners, shorten(text, 200))
+    groups = _grouped([(text, rows) for text, rows in essays if isinstance(text, str)], _words)
+    rows = [_row(written.FILE, owners, shorten(text, 200)) for text, owners in groups if owners[1:]]
+    return _table(rows, "How they begin")
 
 
-def _files(book: Gradebook) -> Iterator[tuple[Exercise, str, bytes, list[list[Row]]]]:
+def _row(file: str, owners: Owners, evidence: str) -> Html:
+    return row(file, join(tag("p", names(members)) for members in owners), tag("code", evidence))
+
+
+def _table(rows: list[Html], last_header: str) -> Html:
+    return table(["File", "Handed in by", last_header], rows, "identical") or tag("p", "None.")
+
+
+def _files(book: Gradebook) -> Iterator[tuple[Exercise, str, bytes, Owners]]:
     """Each different content of each answer file, with those who handed it in."""
     for exercise in book.assignment.exercises:
         for name in exercise.answer_files:
             sources = [
                 (members[0].answers.files[name].content, members)
                 for members in book.by_work
-                if name in members[0].answers.files and name not in members[0].answers.starters
+                if name in members[0].answers.work
             ]
             for source, owners in _grouped(sources, fingerprint):
                 yield exercise, name, source, owners
@@ -72,7 +76,7 @@ def _files(book: Gradebook) -> Iterator[tuple[Exercise, str, bytes, list[list[Ro
 
 def _grouped(
     items: list[tuple[AnyStr, list[Row]]], key: Callable[[AnyStr], str]
-) -> list[tuple[AnyStr, list[list[Row]]]]:
+) -> list[tuple[AnyStr, Owners]]:
     """Group equal contents. Two submissions of one student, or of one group, are no copies."""
     groups: dict[str, tuple[AnyStr, dict[object, list[Row]]]] = {}
     for content, members in items:

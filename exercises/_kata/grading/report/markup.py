@@ -29,8 +29,8 @@ def tag(name: str, *children: str, kind: str = "", **attributes: str) -> Html:
     return Html(f"<{name}{settings}>{join(children)}</{name}>")
 
 
-def row(*cells: str) -> Html:
-    return tag("tr", *(tag("td", cell) for cell in cells))
+def row(*cells: str, **attributes: str) -> Html:
+    return tag("tr", *(tag("td", cell) for cell in cells), **attributes)
 
 
 def table(headers: list[str], rows: list[Html], kind: str) -> Html:
@@ -43,16 +43,12 @@ def table(headers: list[str], rows: list[Html], kind: str) -> Html:
 
 def with_code(text: str) -> Html:
     """A line of Markdown, with its `code` shown as code."""
-    parts = text.split("`")
+    parts = shorten(text, LONGEST).split("`")
     return join(tag("code", part) if index % 2 else part for index, part in enumerate(parts))
 
 
 def _escaped(text: str) -> str:
     return html.escape(DIRECTION_CONTROLS.sub(lambda found: ascii(found[0])[1:-1], harmless(text)))
-
-
-def remark(text: str) -> Html:
-    return tag("p", text, kind="remark")
 
 
 def names(rows: list[Row]) -> Html:

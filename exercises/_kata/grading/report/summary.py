@@ -1,10 +1,42 @@
-"""The few lines about a class that both the terminal and the top of the page show."""
+"""Count how a class did, and sum it up in the lines that the terminal and the page share."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from exercises._kata.course import Exercise
 from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Gradebook, Row
-from exercises._kata.grading.report.tally import Tally
-from exercises._kata.results import Status
+from exercises._kata.results import Status, TaskResult
 from exercises._kata.text import counted
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How one submission did on one task."""
+
+    row: Row
+    exercise: Exercise
+    result: TaskResult
+
+    @property
+    def label(self) -> str:
+        return f"{self.exercise.name} task {self.result.task.number}: {self.result.task.title}"
+
+    @property
+    def status(self) -> Status:
+        """A stopped task counts as failed. But a bug in an untouched starter is not a mistake."""
+        if self.result.status not in (Status.FAILED, Status.STOPPED):
+            return self.result.status
+        is_begun = any(name in self.row.answers.work for name in self.exercise.answer_files)
+        return Status.FAILED if is_begun else Status.NOT_STARTED
+
+
+def attempts(book: Gradebook) -> Iterator[Attempt]:
+    """A group's work counts once, and students who handed nothing in are left out."""
+    for first, *_ in book.by_work:
+        for result in first.results:
+            yield from (Attempt(first, result.exercise, each) for each in result.tasks)
 
 
 def on_adjustments(book: Gradebook) -> str:
@@ -42,10 +74,13 @@ def changes(book: Gradebook) -> list[str]:
     return [f"Marks that differ from the last run: {len(lines)}", *lines]
 
 
-def most_failed(tally: Tally) -> list[str]:
+def most_failed(book: Gradebook) -> list[str]:
+    tasks: dict[str, Counter[Status]] = defaultdict(Counter)
+    for each in attempts(book):
+        tasks[each.label][each.status] += 1
     lines = []
-    for counts in tally.most_failed()[:5]:
-        failed, not_started = counts.statuses[Status.FAILED], counts.statuses[Status.NOT_STARTED]
+    for label, counts in sorted(tasks.items(), key=lambda task: -task[1][Status.FAILED])[:5]:
+        failed, not_started = counts[Status.FAILED], counts[Status.NOT_STARTED]
         more = f" ({not_started} more did not start it)" if not_started else ""
-        lines.append(f"{failed:>5} of {tally.submissions}  {counts.label}{more}")
+        lines += [f"{failed:>5} of {counts.total()}  {label}{more}"] if failed else []
     return ["Tasks most often failed:", *(lines or ["  none"])]

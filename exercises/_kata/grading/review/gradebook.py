@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from decimal import Decimal
 
 from exercises._kata.course import Course
 from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.download.submissions import Download
-from exercises._kata.grading.download.written import FILE
-from exercises._kata.grading.last_run import LastRun
 from exercises._kata.grading.marks import Decision, Gradebook, Row
 from exercises._kata.grading.names import Index
 from exercises._kata.grading.notes import DECISIONS, Note, note
 from exercises._kata.grading.platforms.base import Roster
+from exercises._kata.grading.records import Identity
 from exercises._kata.grading.review.rows import reviewed
 from exercises._kata.grading.roster.students import Directory
 from exercises._kata.text import undo_core
@@ -39,18 +39,18 @@ def on_the_settings(
             warnings.append(note("two_penalties"))
     if assignment.column and not (roster and roster.title):
         warnings.append(note("unused_column"))
-    if assignment.written_points and not any(FILE in e.answer_files for e in assignment.exercises):
+    if assignment.written_points and not assignment.essay_exercise:
         warnings.append(note("no_essays"))
     return warnings
 
 
-def finished(book: Gradebook, last: LastRun) -> Gradebook:
+def finished(book: Gradebook, last_marks: list[tuple[Identity, Decimal]]) -> Gradebook:
     """`book` has the results. Return it with every note, decision and change."""
     rows = [reviewed(row, book.roster) for row in book.rows]
     if book.roster and book.roster.platform.marks_groups_as_one:
         rows = _with_group_notes(rows)
-    left = dict(enumerate(last.marks))
-    earlier = Index(left, lambda n: [last.marks[n][0].student_id or last.marks[n][0].name])
+    left = dict(enumerate(last_marks))
+    earlier = Index(left, lambda n: [last_marks[n][0].student_id or last_marks[n][0].name])
     for place, row in enumerate(rows):
         labels = row.student.ids + row.student.names
         if found := [n for label in labels for n in earlier.find(label) if n in left]:

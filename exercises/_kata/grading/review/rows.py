@@ -5,11 +5,11 @@ from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 
 from exercises._kata.grading.csv_files import as_number
-from exercises._kata.grading.download.written import FILE, Gap
 from exercises._kata.grading.marks import Row
 from exercises._kata.grading.notes import Note, note
 from exercises._kata.grading.platforms import PLATFORMS
 from exercises._kata.grading.platforms.base import Roster
+from exercises._kata.grading.written import FILE, Gap
 from exercises._kata.results import Status
 from exercises._kata.source import fingerprint
 from exercises._kata.zips import packed_score

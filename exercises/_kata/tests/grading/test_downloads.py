@@ -6,7 +6,6 @@ from dataclasses import replace
 from exercises._kata.course import Course, UsageError
 from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.grade import read_class
-from exercises._kata.grading.last_run import LastRun
 from exercises._kata.grading.notes import texts
 from exercises._kata.grading.output.feedback import feedback_text
 from exercises._kata.grading.review.rows import early_notes
@@ -47,7 +46,7 @@ class Downloads(Classroom):
     def read(self, files, layout=None):
         """The rows, with their early notes. Nothing is run."""
         assignment = Assignment([self.sums], layout=layout)
-        arguments = Course(self.root), assignment, [self.download(files)], LastRun()
+        arguments = Course(self.root), assignment, [self.download(files)], {}
         book, self.printed = printed_by(read_class, *arguments)
         return [replace(row, notes=early_notes(row)) for row in book.rows]
 

@@ -147,7 +147,7 @@ class GeneratedClasses(unittest.TestCase):
             if name in rivalled:
                 self.assertRegex(notes, f"these differ: [^|]*{name[:-3]}")
             elif content is None:
-                self.assertTrue(name not in submission.files or name in submission.starters)
+                self.assertNotIn(name, submission.work)
                 self.assertRegex(notes, f"(missing|only the starter).*{name}")
             else:
                 self.assertEqual(submission.files[name].content, content)

@@ -5,10 +5,8 @@ from html.parser import HTMLParser
 from urllib.parse import unquote
 from xml.etree.ElementTree import TreeBuilder
 
-from exercises._kata.grading.download.written import (
-    Gap,
-)
 from exercises._kata.grading.report.markup import tag
+from exercises._kata.grading.written import Gap
 from exercises._kata.tests.grading.classroom import Classroom
 from exercises._kata.tests.toy import RIGHT, STARTER, answer, write
 

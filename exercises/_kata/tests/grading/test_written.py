@@ -3,7 +3,7 @@
 import unittest
 
 from exercises._kata.course import Course
-from exercises._kata.grading.download.written import Gap, prompts, written_answer
+from exercises._kata.grading.written import Gap, prompts, written_answer
 from exercises._kata.tests.grading.classroom import Week
 from exercises._kata.tests.toy import RIGHT, ROOT, answer
 
@@ -34,9 +34,10 @@ class WrittenAnswers(unittest.TestCase):
                 self.assertEqual(written_answer(source, starter), expected)
 
     def test_each_of_the_courses_prompts_has_two_marks(self):
-        found = prompts(CHECKLIST)
-        self.assertEqual([(p.number, len(p.marks)) for p in found], [(n, 2) for n in "12345"])
-        self.assertTrue(all(prompt.question.endswith("?") for prompt in found))
+        questions, marks = prompts(CHECKLIST)
+        self.assertEqual((list(questions), list(marks)), (list("12345"), list("12345")))
+        self.assertEqual([len(each) for each in marks.values()], [2] * 5)
+        self.assertTrue(all(question.endswith("?") for question in questions.values()))
 
 
 class Marks(Week):

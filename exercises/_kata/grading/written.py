@@ -6,7 +6,6 @@ import io
 import re
 import textwrap
 import tokenize
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
@@ -28,13 +27,6 @@ class Gap(Enum):
     NO_VARIABLE = f"{FILE} has no {VARIABLE}; the answers may be elsewhere in the file"
     NO_FILE = f"No {FILE} was graded"
     UNTOUCHED = f"{VARIABLE} is empty, or still holds the starter's text"
-
-
-@dataclass(frozen=True)
-class Prompt:
-    number: str
-    question: str
-    marks: list[str]  # what earns each mark
 
 
 def written_answer(source: bytes | None, starter: bytes | None) -> str | Gap:
@@ -96,18 +88,15 @@ def _text(value: ast.expr | None, texts: dict[str, str | None]) -> str | None:
     return None
 
 
-def prompts(exercise: Exercise) -> list[Prompt]:
-    """A handout has no solutions, so its prompts come without marks."""
+def prompts(exercise: Exercise) -> tuple[dict[str, str], dict[str, list[str]]]:
+    """Each question, and what earns its marks, by number. A handout has only the questions."""
     questions = _section(exercise.folder / "README.md", "In your own words")
     rubric = _section(exercise.solution / "README.md", "Marking rubric")
     marks = {
         number: [cell.strip() for cell in cells.split("|")]
         for number, cells in re.findall(r"^\| *(\d+) *\|(.*)\| *$", rubric, re.M)
     }
-    asked = dict(re.findall(r"^(\d+)\. (.*(?:\n +\S.*)*)", questions, re.M))
-    return [
-        Prompt(number, asked.get(number, ""), marks.get(number, [])) for number in asked | marks
-    ]
+    return dict(re.findall(r"^(\d+)\. (.*(?:\n +\S.*)*)", questions, re.M)), marks
 
 
 def _section(page: Path, heading: str) -> str:
