@@ -1,13 +1,18 @@
-"""A base class for tests that open one of the project's offline pages in a real Chromium."""
+"""Base classes for tests that open one of the project's offline pages in a real Chromium."""
 
 import json
 import os
 import shutil
+import subprocess
+import sys
+import tempfile
 import unittest
 from pathlib import Path
 
 from selenium import webdriver
+from selenium.webdriver import ActionChains
 
+ROOT = Path(__file__).resolve().parents[1]
 # Without these, Chromium itself talks to its maker's servers.
 FLAGS = [
     "--headless",
@@ -22,11 +27,29 @@ LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 375, "height": 667}
 # A click just inside the middle of each of its four edges would land on the element.
 IS_IN_SIGHT = """
 function isInSight(element) {
-  const { left, right, top, bottom } = element.getBoundingClientRect();
+  const outline = element.querySelector(":scope > rect") ?? element;
+  const { left, right, top, bottom } = outline.getBoundingClientRect();
   const [x, y] = [(left + right) / 2, (top + bottom) / 2];
   const points = [[left + 3, y], [right - 3, y], [x, top + 3], [x, bottom - 3]];
   return points.every((point) => element.contains(document.elementFromPoint(...point)));
 }
+"""
+# Goes through every step. Each id that the sentence quotes must be in sight in a box or a cell.
+HIDDEN_AT_EACH_STEP = r"""
+const all = (selector) => [...document.querySelectorAll(selector)];
+const words = (box) => (box.querySelector("title") ?? box).textContent.split(/[ (),=]/);
+const [slider, story] = all("#slider, #story");
+const hidden = [];
+for (let step = 0; step <= Number(slider.max); step++) {
+  slider.value = step;
+  slider.dispatchEvent(new Event("input"));
+  if (!isInSight(story) || story.scrollHeight > story.offsetHeight) hidden.push([step, "sentence"]);
+  for (const [, id] of story.textContent.matchAll(/“(.*?)”/g)) {
+    const boxes = all(".task, .cell").filter((box) => words(box).includes(id));
+    if (!boxes.some((box) => isInSight(box))) hidden.push([step, id]);
+  }
+}
+return hidden;
 """
 
 
@@ -103,3 +126,34 @@ class BrowserTest(unittest.TestCase):
                 if address not in self.opened and not address.startswith("data:"):
                     found.append(f"requested {address}")
         return found
+
+
+def kata(*arguments):
+    command = [sys.executable, "-B", ROOT / "exercises", *arguments]
+    variables = os.environ | {"PYTHONIOENCODING": "utf-8"}
+    return subprocess.run(command, env=variables, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+class PageTest(BrowserTest):
+    """For the pages that step through a run."""
+
+    def show(self, *arguments, size=LAPTOP):
+        page = Path(self.enterContext(tempfile.TemporaryDirectory())) / "page.html"
+        kata(*arguments, "--out", page)
+        self.open(page, **size)
+        return page
+
+    def press(self, *keys):
+        ActionChains(self.browser, duration=0).send_keys(*keys).perform()
+
+    def text(self, selector):
+        [text] = self.texts(selector)
+        return text
+
+    def contents(self, selector):
+        """As `texts`, for the inside of a picture."""
+        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
+        return self.browser.execute_script(script, selector)
+
+    def assert_each_sentence_and_its_tasks_are_in_sight(self):
+        self.assertEqual(self.browser.execute_script(IS_IN_SIGHT + HIDDEN_AT_EACH_STEP), [])

@@ -1,27 +1,40 @@
-"""Write the pages of `trace` and `drill` with the real commands, and drive them in Chromium."""
+"""Write the page of `trace` with the real command, and drive it in Chromium."""
 
-import os
 import re
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
-from browser import BrowserTest
+from browser import LAPTOP, PHONE, ROOT, PageTest, kata
 from selenium.webdriver import ActionChains, Keys
 
-ROOT = Path(__file__).resolve().parents[1]
 FIFTEEN = (
     "a:3 b:1 c:2 d:0:a e:4:a+b f:2:b+c g:1:c h:0:d+e i:3:e+f+a j:2:g+l k:1:j l:0:k m:5:h+i "
     "n:1:l+i o:0:m+n+b"
 )
+TEN_INDEPENDENT = " ".join(f"task{n}:{n % 3}" for n in range(10))
+CHAIN = "read:1 clean:1:read validate:2:clean summarize:1:validate mark:0:summarize send:0:mark"
+CHUNKS = [f"process_chunk_{n}" for n in range(1, 16)]
+FAN = " ".join(["split:0", *(f"{name}:{-n // 2}:split" for n, name in enumerate(CHUNKS))])
+FAN += f" merge:0:{'+'.join(CHUNKS)}"
+REGIONS = [f"load_region_{n}_from_the_warehouse" for n in range(20)]
+TWENTY_LONG = " ".join(f"{name}:{n % 4}" for n, name in enumerate(REGIONS))
 ODD_IDS = ["</script><i>x", "__proto__", "<!--<script>", "任务", "$data&amp;", "W" * 300]
 
-
-def kata(*arguments):
-    command = [sys.executable, "-B", ROOT / "exercises", *arguments]
-    variables = os.environ | {"PYTHONIOENCODING": "utf-8"}
-    return subprocess.run(command, env=variables, stdout=subprocess.PIPE, encoding="utf-8").stdout
+# For each box: its lines of text, and whether they stay inside its outline.
+BOXES = """
+return [...document.querySelectorAll(arguments[0])].map((box) => {
+  const lines = [...box.querySelectorAll(".name")];
+  const fits = (line) => line.getBBox().width <= box.querySelector("rect").getBBox().width;
+  return [lines.map((line) => line.textContent).join(""), lines.every(fits)];
+});
+"""
+POINTS_OF_ARROWS_IN_BOXES = """
+const boxes = [...document.querySelectorAll("#graph rect")].map((e) => e.getBoundingClientRect());
+const isInBox = ({ x, y }) => boxes.some(({ left, right, top, bottom }) =>
+  x > left + 3 && x < right - 3 && y > top + 3 && y < bottom - 3);
+return [...document.querySelectorAll("#graph .line")].flatMap((line) =>
+  Array.from({ length: 50 }, (_, n) => line.getPointAtLength((line.getTotalLength() * n) / 49))
+    .map((point) => point.matrixTransform(line.getScreenCTM()))
+).filter(isInBox).length;
+"""
 
 
 def rows_of(text):
@@ -30,51 +43,35 @@ def rows_of(text):
     return {name: [] if cells == "(empty)" else cells.split("  ") for name, cells in rows}
 
 
-class PageTest(BrowserTest):
-    def show(self, *arguments, width=1200):
-        page = Path(self.enterContext(tempfile.TemporaryDirectory())) / "page.html"
-        kata(*arguments, "--out", page)
-        self.open(page, width)
-
-    def press(self, *keys):
-        ActionChains(self.browser, duration=0).send_keys(*keys).perform()
-
-    def text(self, selector):
-        [text] = self.texts(selector)
-        return text
-
-    def contents(self, selector):
-        """As `texts`, for the inside of a picture."""
-        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
-        return self.browser.execute_script(script, selector)
-
-
 class Trace(PageTest):
     def structures(self):
-        names = self.texts("#structures dt")
-        return {name: self.texts(f"dd.{name} .cell") for name in names}
+        script = """
+        const cells = (parent) => [...parent.querySelectorAll(".cell")].map((e) => e.innerText);
+        const rows = [...document.querySelectorAll("dd")].map((dd) => [dd.className, cells(dd)]);
+        return Object.fromEntries([...rows, ["ready", cells(document.getElementById("list"))]]);
+        """
+        return self.browser.execute_script(script)
 
     def test_every_step_agrees_with_trace(self):
         source = (ROOT / "scheduler.py").read_text(encoding="utf-8").splitlines()
         for tasks in ["a:7 b:4 c:3 d:1 e:5 f:2 g:0:d", FIFTEEN]:
             _, fixed, *rounds, _ = kata("trace", tasks).split("\n\n")
-            self.show("trace", tasks)
+            self.show("trace", "--code", tasks)
             ends, events = {}, {}
-            before = dict.fromkeys(self.structures(), [])
             for _ in range(int(self.text("#position").split()[-1])):
                 now, stage = self.structures(), self.text("#stage")
-                line = self.text("#code .current code")
-                self.assertEqual(line, source[int(self.text("#code .current span")) - 1])
-                self.assertEqual(self.texts("#list .cell"), now["ready"])
+                line = self.text("#steps .current code")
+                self.assertEqual(line, source[int(self.text("#steps .current span")) - 1])
                 self.assertEqual(self.contents("#tree title"), now["ready"])
                 if stage.startswith("Round"):
-                    [changed] = [name for name in now if now[name] != before[name]]
-                    self.assertEqual(self.texts("dt.changed"), [changed])
-                    self.assertIn(changed, line)
+                    before = list(ends.values())[-1]
+                    changed = [name for name in ["order", "remaining"] if now[name] != before[name]]
+                    self.assertEqual(self.texts("dt.changed"), changed)
+                    self.assertIn(changed[0] if changed else "ready", line)
                     [task] = self.contents("#graph .task.active title")
-                    if changed == "ready":
-                        events.setdefault(stage, []).append(task)
-                ends[stage] = before = now
+                    if "heappush" in line or stage not in events:
+                        events.setdefault(stage, []).append(task.split()[0])
+                ends[stage] = now
                 self.press(Keys.RIGHT)
             expected = [rows_of(fixed) | rows_of(each) for each in rounds]
             self.assertEqual(list(ends.values()), [*expected, expected[-1]])
@@ -92,78 +89,78 @@ class Trace(PageTest):
         ActionChains(self.browser).key_down(Keys.SHIFT).send_keys(Keys.RIGHT * 2).perform()
         ActionChains(self.browser).key_up(Keys.SHIFT).perform()
         self.assertEqual(self.text("#position"), "Step 9 of 12")
+        for button, position in [("#last", "Step 12 of 12"), ("#first", "Step 1 of 12")]:
+            self.find(button)[0].click()
+            self.assertEqual(self.text("#position"), position)
         light = self.find("body")[0].value_of_css_property("background-color")
         self.press("t")
         self.assertNotEqual(self.find("body")[0].value_of_css_property("background-color"), light)
 
     def test_words_tell_members_from_blocked_tasks_on_a_phone(self):
-        self.show("trace", FIFTEEN, width=360)
+        self.show("trace", FIFTEEN, size=PHONE)
         self.press(Keys.END)
-        notes = dict(zip(self.contents("#graph title"), self.contents("#graph .note"), strict=True))
+        ids = [label.split()[0] for label in self.contents("#graph title")]
+        notes = dict(zip(ids, self.contents("#graph .note"), strict=True))
         self.assertEqual([notes[name] for name in "jklno"], ["on a cycle"] * 3 + ["blocked"] * 2)
         self.assert_fits_the_window()
 
     def test_ids_stay_text(self):
-        self.show("trace", *(f"{name}:{n}" for n, name in enumerate(ODD_IDS)), width=360)
-        for _ in range(18):
+        self.show("trace", *(f"{name}:{n}" for n, name in enumerate(ODD_IDS)), size=PHONE)
+        for _ in range(23):
             self.assert_fits_the_window()
             self.press(Keys.RIGHT)
         self.assertEqual(self.structures()["order"], ODD_IDS)
         self.assertEqual(self.find("i"), [])
 
+    def test_the_steps_are_in_words(self):
+        self.show("trace", "a:1 b:0")
+        self.press(Keys.RIGHT * 5)
+        self.assertIn("Pop the most urgent task", self.text("#steps .current"))
+        self.assertNotIn("heappop", self.text("body"))
 
-class Drill(PageTest):
-    def right_keys(self):
-        """Work the answer out from the question and the tasks, as a learner would."""
-        tasks = {}
-        for text in self.contents("dd.by_id .cell"):
-            name, priority, needs, *_ = f"{text}:".split(":")
-            tasks[name] = (int(priority), set(needs.split("+")) - {""})
-        done = set(self.contents("#graph .selected title"))
+    def test_the_list_is_called_a_heap_only_once_it_is_one(self):
+        self.show("trace", "a:1 b:0")
+        self.press(Keys.RIGHT * 2)
+        self.assertEqual(self.text("#heap-title"), "The list ready: no heap yet")
+        self.press(Keys.RIGHT)
+        self.assertEqual(self.text("#heap-title"), "The heap: ready")
 
-        def ready():
-            return {name for name in tasks.keys() - done if tasks[name][1] <= done}
+    def test_the_new_top_does_not_have_the_colour_of_the_popped_task(self):
+        self.show("trace", "a:0 b:1 c:2")
+        self.press(Keys.RIGHT * 6)
+        popped, top = self.find("#graph .popped rect")[0], self.find("#tree rect")[0]
+        for part in ["fill", "stroke"]:
+            self.assertNotEqual(top.value_of_css_property(part), popped.value_of_css_property(part))
 
-        if "blocked" in self.text("#prompt"):
-            while ready():
-                done |= ready()
-            right = tasks.keys() - done
-        elif popped := self.contents("#graph .popped title"):
-            earlier = ready()
-            done |= set(popped)
-            right = ready() - earlier
-        else:
-            right = {min(ready(), key=lambda name: (tasks[name][0], name))}
-        return [text[0] for text in self.contents("#choices button") if text[1:] in right]
+    def test_a_long_id_is_shown_whole_and_inside_its_box(self):
+        ids = [*CHUNKS[:4], *REGIONS[:2], f"{'x' * 50}a", f"{'x' * 50}b", "任务" * 9]
+        page = self.show("trace", *(f"{name}:0" for name in ids))
+        for size in [LAPTOP, PHONE]:
+            self.open(page, **size)
+            self.press(Keys.RIGHT * 2)
+            for selector, form in [("#graph .task", "{} (0)"), ("#tree .task", "(0, {})")]:
+                expected = [[form.format(name), True] for name in ids]
+                self.assertEqual(self.browser.execute_script(BOXES, selector), expected)
 
-    def answer(self, keys):
-        many = self.find("#check")[0].is_displayed()
-        self.press(*keys, *([Keys.ENTER] if many else []))
+    def test_each_sentence_and_what_it_names_are_in_sight(self):
+        for tasks in [FIFTEEN, CHAIN, FAN, TWENTY_LONG]:
+            page = self.show("trace", tasks)
+            for size in [LAPTOP, PHONE]:
+                with self.subTest(tasks[:30], **size):
+                    self.open(page, **size)
+                    self.assert_each_sentence_and_its_tasks_are_in_sight()
+                    self.assert_fits_the_window()
+                    self.assertEqual(self.browser.execute_script(POINTS_OF_ARROWS_IN_BOXES), 0)
+                    if tasks != FIFTEEN:  # which ends in a cycle
+                        self.assert_in_sight("#order .cell")
 
-    def test_right_predictions_are_recognised(self):
-        self.show("drill", "--seed", "1", width=360)
-        for _ in range(10):
-            self.assertFalse(self.find("#heap-panel")[0].is_displayed())
-            self.assertEqual(self.find("#graph .ready"), [])
-            self.answer(self.right_keys())
-            self.assertEqual(self.text("#feedback"), "✓ Right.")
-            self.assertTrue(self.find("#heap-panel")[0].is_displayed())
-            self.assert_fits_the_window()
-            self.press(Keys.ENTER)
-        self.assertEqual(self.text("#score"), "10 of 10 right")
-        self.assertEqual(self.texts("#revisit li"), [])
-
-    def test_wrong_predictions_get_their_rule_at_once_and_at_the_end(self):
-        self.show("drill", "--seed", "2")
-        rules = set()
-        for _ in range(10):
-            right = self.right_keys()
-            buttons = self.find("#choices button")
-            next(each for n, each in enumerate(buttons, 1) if str(n) not in right).click()
-            self.answer([])
-            self.assertEqual(self.text("#feedback .wrong"), "✗ Not quite.")
-            self.assertTrue(self.texts(".rule"))
-            rules |= {text.removeprefix("Rule: ") for text in self.texts(".rule")}
-            self.press(*right, Keys.ENTER)  # a second try changes nothing
-        self.assertEqual(self.text("#score"), "0 of 10 right")
-        self.assertEqual({text.split(" question")[0] for text in self.texts("#revisit li")}, rules)
+    def test_a_laptop_shows_the_whole_graph_and_heap_at_a_readable_size(self):
+        fifteen_ready = " ".join(f"t{n}:{n % 4}" for n in range(15))
+        for tasks in [TEN_INDEPENDENT, CHAIN, FIFTEEN, fifteen_ready]:
+            with self.subTest(tasks[:30]):
+                self.show("trace", tasks)
+                self.press(Keys.RIGHT * 3)
+                self.assert_in_sight("#graph .task, #tree .task, #list .cell, #steps .current")
+                script = """return Math.min(...[...document.querySelectorAll(".name")].map((text) =>
+                    parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a))"""
+                self.assertGreaterEqual(self.browser.execute_script(script), 12)  # pixels

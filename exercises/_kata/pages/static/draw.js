@@ -5,7 +5,7 @@
 const [SMALLEST_SCALE, SCROLLING_SCALE] = [0.7, 0.8];
 const LINE = 18; // the height of a line of text, to suit the fonts in page.css
 const MARGIN = 5;
-const WRAPS = [24, 12, 8]; // the lengths of line to try, in characters
+const WRAPS = [24, 12, 8, 5]; // the lengths of line to try, in characters
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `bold 16px ${getComputedStyle(document.body).getPropertyValue("--mono")}`;
 

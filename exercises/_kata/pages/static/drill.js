@@ -57,7 +57,7 @@ function choiceButton({ task, right }) {
     button.append(right ? " ✓" : " ✗");
   } else if (right) {
     button.className = "missed";
-    button.append(html("small", "", "missed"));
+    button.append(" ", html("small", "", "missed"));
   }
   return button;
 }

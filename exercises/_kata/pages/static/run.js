@@ -35,6 +35,7 @@ function showStructures(scene, frame) {
     const values = html("dd", name, ...(cells.length ? cells : [nothing("span", texts)]));
     return [html("dt", changed ? "changed" : "", name), values];
   }
+  byId("run").classList.toggle("ended", frame.kind === "RETURN" || frame.kind === "RAISE");
   const order = frame.order?.map((task) => scene.tasks[task].id);
   const remaining = frame.remaining?.map((count, task) => `${scene.tasks[task].id}=${count}`);
   byId("order").replaceChildren(...row("order", order, ["START", "APPEND"], (at) => at === order.length - 1));
@@ -45,20 +46,20 @@ function showStructures(scene, frame) {
   );
 }
 
-// Bring into sight what the sentence names. On a phone that may not all fit, so it comes last.
+// Bring into sight what the sentence names. It comes last, because on a phone not all may fit.
 function revealStep(frame) {
-  byId("structures").scrollTop = 0;
-  const top = scrollY;
-  reveal(...all("#steps .current, #structures .cell.changed, #list .named, #graph .popped"));
-  scrollTo(0, top); // those move only their own panels
   const newest = all("#order .cell").at(-1);
-  const [inGraph, inHeap] = [all("#graph .active"), all("#tree .named")];
+  const top = scrollY;
+  byId("structures").scrollTop = 0;
+  reveal(newest, ...all("#steps .current, #structures .cell.changed, #list .named"));
+  scrollTo(0, top); // those move only their own panels
+  const active = all("#graph .active");
   switch (frame.kind) {
     case "PARSE": case "COUNT": case "START": return reveal(...all("dt.changed").reverse());
-    case "COLLECT": case "HEAPIFY": return reveal(...all("#graph .ready").slice(0, 1), ...all("#tree .task").slice(0, 1));
-    case "APPEND": case "LOWER": return reveal(newest, ...inGraph);
-    case "RETURN": return reveal(newest, byId("order"));
-    default: return reveal(...inGraph, ...inHeap);
+    case "COLLECT": case "HEAPIFY": return reveal(all("#graph .ready")[0], all("#tree .task")[0]);
+    case "APPEND": case "LOWER": return reveal(newest, all("#graph .task")[frame.order.at(-1)], ...active);
+    case "RETURN": return reveal(byId("order"));
+    default: return reveal(...active, ...all("#tree .named"));
   }
 }
 
