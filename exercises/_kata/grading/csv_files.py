@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import islice
 from pathlib import Path
 
 from exercises._kata.course import UsageError
@@ -68,7 +69,7 @@ def read_table(path: Path, is_header: Callable[[Collection[str]], bool], wanted:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
         rows = ((reader.line_num, row) for row in reader if any(map(str.strip, row)))  # noqa: B023
         try:
-            for _, (_, row) in zip(range(HEADER_WITHIN), rows, strict=False):
+            for _, row in islice(rows, HEADER_WITHIN):
                 if is_header([key(cell) for cell in row]):
                     return _table(path, row, list(rows))
         except csv.Error as error:

@@ -1,13 +1,11 @@
-"""The plain records that pass from one stage to the next."""
+"""The plain records that every stage shares: who someone is, and a file of a download."""
 
 import re
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO
-
-from exercises._kata.grading.notes import Note
 
 MB = 2**20
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
@@ -64,6 +62,11 @@ class File:
     def is_zip(self) -> bool:
         return self.open is not None and self.parts[-1].lower().endswith(".zip")
 
+    def inside(self, upload: "File") -> "File":
+        """This file of a student's zip, as a part of that upload."""
+        parts, shown = upload.parts + self.parts, f"{upload.path}/{self.path}"
+        return replace(self, parts=parts, shown=shown, version=upload.version, late=upload.late)
+
     def read(self, limit: int) -> bytes:
         if self.open is None:
             raise ValueError(self.problem)
@@ -72,20 +75,6 @@ class File:
         if len(content) > limit:
             raise ValueError(f"it is larger than the limit of {limit // MB} MB")
         return content
-
-
-@dataclass(frozen=True, eq=False)
-class Submission:
-    """All that one download holds from one student or group."""
-
-    who: Identity
-    owners: tuple[Identity, ...]  # `who` alone, unless the platform lists a group's members
-    files: list[File]
-    notes: list[Note]
-    places: list[str]  # its names in the download. The last one is no other submission's.
-    platform: str
-    download: int = 0  # 0 for the first one that the teacher named
-    group: str = ""  # the roster's group, if the submission is a whole group's
 
 
 def usual_name(name: str) -> str:

@@ -7,8 +7,8 @@ from exercises._kata.course import ANSWER_SIZE, Exercise, UsageError
 from exercises._kata.grading.download.files import with_zips_opened
 from exercises._kata.grading.download.recognise import CORE, Recogniser, is_the_courses
 from exercises._kata.grading.notes import Note, note
-from exercises._kata.grading.platforms import PLATFORMS
-from exercises._kata.grading.records import UNREADABLE, File, Submission, usual_name
+from exercises._kata.grading.platforms.base import Submission
+from exercises._kata.grading.records import UNREADABLE, File, usual_name
 from exercises._kata.source import fingerprint, same_code
 from exercises._kata.text import some
 
@@ -93,9 +93,14 @@ def collect(
     unused = [entry for entry in entries if entry.path not in graded]
     received = [entry.path for entry in unused] + graded
     missing = [name for name in wanted if not candidates[name]]
-    lists = {"missing": missing, "only_starter": [files[name].path for name in starters]}
+    lists = {
+        "missing": missing,
+        "only_starter": [files[name].path for name in starters],
+        "archive": [entry.path for entry in unused if entry.is_other_archive],
+        "notebook": [entry.path for entry in unused if entry.is_notebook],
+    }
     noted += [note(kind, names=names, received=received) for kind, names in lists.items() if names]
-    noted += _unopened(unused) + _changed_core(unused, known)
+    noted += _changed_core(unused, known)
     if (missing or starters) and (paths := _may_hold_work(unused, candidates, known)):
         noted.append(note("maybe_elsewhere", names=missing + starters, paths=paths))
     worked_on = [name for name in files if name not in starters]
@@ -104,7 +109,7 @@ def collect(
 
 def _is_late(best: Found, candidates: list[Found], sent: list[Submission]) -> bool:
     """Sending the same file again makes nobody late. A repair is as late as what it replaces."""
-    told = [each for each in sent if PLATFORMS[each.platform].tells_lateness]
+    told = [each for each in sent if each.platform.tells_lateness]
     dated = [found for found in candidates if found.download in {each.download for each in told}]
     same = [found for found in dated if fingerprint(found.content) == fingerprint(best.content)]
     if same:
@@ -142,17 +147,11 @@ def _candidates(
 def _named(candidates: dict[str, list[Found]], file: str, where: str) -> dict[str, Found]:
     """The file, or the files of the folder, that the teacher has named, by the answer's name."""
     wanted = file.replace("\\", "/").strip("/").casefold()
-    paths = sorted({each.path for found in candidates.values() for each in found})
     entries = [each.entry for found in candidates.values() for each in found]
-    named = {entry.path for entry in entries if entry.path.casefold() == wanted} or {
-        entry.path
-        for entry in entries
-        if any(
-            f"/{wanted}/" in f"/{path.casefold()}/" for path in [entry.path, "/".join(entry.parts)]
-        )
-    }
+    named = {entry.path for entry in entries if entry.path.casefold() == wanted}
+    named = named or {entry.path for entry in entries if _lies_in(entry, wanted)}
     if not named:
-        answers = some(paths, 20) or "there are none"
+        answers = some(sorted({entry.path for entry in entries}), 20) or "there are none"
         raise UsageError(f"{where}: {file!r} is none of this student's answers: {answers}")
     chosen = {}
     for name, found in candidates.items():
@@ -163,6 +162,10 @@ def _named(candidates: dict[str, list[Found]], file: str, where: str) -> dict[st
         if fitting:
             chosen[name] = fitting[0]
     return chosen
+
+
+def _lies_in(entry: File, part: str) -> bool:
+    return any(f"/{part}/" in f"/{p.casefold()}/" for p in [entry.path, "/".join(entry.parts)])
 
 
 def _choose(
@@ -229,15 +232,6 @@ def _may_hold_work(
         and known.by_name(entry) in (None, *candidates)  # not another exercise's answer
         and not (entry.path in read or is_the_courses(entry) or entry.parts[-1] in NEVER_WORK)
     ]
-
-
-def _unopened(unused: list[File]) -> list[Note]:
-    """Files that may hold a better answer, but that grading cannot look into."""
-    unopened = {
-        "archive": [entry.path for entry in unused if entry.is_other_archive],
-        "notebook": [entry.path for entry in unused if entry.is_notebook],
-    }
-    return [note(kind, paths=paths) for kind, paths in unopened.items() if paths]
 
 
 def _changed_core(unused: list[File], known: Recogniser) -> list[Note]:

@@ -1,19 +1,18 @@
 """Notice a "student" who looks like several people: one answer, in several people's places."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 from exercises._kata.course import UsageError
 from exercises._kata.grading.download.files import with_zips_opened
 from exercises._kata.grading.download.recognise import is_the_courses
 from exercises._kata.grading.notes import note
 from exercises._kata.grading.platforms import FOLDERS, PLATFORMS
-from exercises._kata.grading.platforms.base import Platform
-from exercises._kata.grading.records import File, Submission, usual_name
+from exercises._kata.grading.platforms.base import Platform, Submission
+from exercises._kata.grading.records import File, usual_name
 from exercises._kata.text import some
 
 
-def checked(platform: Platform, sent: list[Submission], answers: set[str]) -> list[Submission]:
+def check(platform: Platform, sent: list[Submission], answers: set[str]) -> None:
     """Refuse the download if a row is probably several people. If it only may be, add a note."""
     crowds = {}
     some_are_plain = False  # whether any answer lies where a single student's would
@@ -21,7 +20,8 @@ def checked(platform: Platform, sent: list[Submission], answers: set[str]) -> li
         opened, _ = with_zips_opened(submission.files)
         _refuse_a_download(submission, opened)
         copies = _copies_of_each_answer(opened, answers)
-        some_are_plain |= any(_is_plain(file) for files in copies for file in files)
+        paths = [file.parts for files in copies for file in files]
+        some_are_plain |= any(len(parts) == 1 or parts[0] == "exercises" for parts in paths)
         places = max(map(platform.people_among, copies), key=len, default=[])
         if len(places) > 1:
             crowds[submission] = places
@@ -29,7 +29,6 @@ def checked(platform: Platform, sent: list[Submission], answers: set[str]) -> li
     # Folders have no ids. In names such as hw_1_2023002_ann.zip, everyone's "id" is the same.
     names, ids = {each.who.name for each in sent}, {each.who.student_id for each in sent}
     in_doubt = len(names) == 1 or len(ids) == 1
-    noted = {}
     for submission, places in crowds.items():
         if in_doubt:
             is_crowd = len(places) > 2 or not some_are_plain
@@ -39,9 +38,7 @@ def checked(platform: Platform, sent: list[Submission], answers: set[str]) -> li
             problem = f"{submission.who.name!r} looks like several people: {some(places)}"
             raise UsageError(f"{problem}. {platform.crowd_advice}")
         if in_doubt or not some_are_plain:
-            doubt = note("several_people", places=places)
-            noted[submission] = replace(submission, notes=[*submission.notes, doubt])
-    return [noted.get(submission, submission) for submission in sent]
+            submission.notes.append(note("several_people", places=places))
 
 
 def _refuse_a_download(submission: Submission, files: list[File]) -> None:
@@ -66,7 +63,3 @@ def _copies_of_each_answer(files: list[File], answers: set[str]) -> list[list[Fi
         if (name := usual_name(file.parts[-1])) in answers and not is_the_courses(file):
             copies[name].append(file)
     return list(copies.values())
-
-
-def _is_plain(file: File) -> bool:
-    return len(file.parts) == 1 or file.parts[0] == "exercises"

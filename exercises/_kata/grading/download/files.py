@@ -5,7 +5,6 @@ import os
 import stat
 import zipfile
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -93,17 +92,7 @@ def list_inner_zip(entry: File) -> list[File]:
     archive = zipfile.ZipFile(io.BytesIO(content))
     if sum(info.file_size for info in archive.infolist()) > ZIP_EXPANDED:
         raise ValueError(f"it expands past the limit of {ZIP_EXPANDED // MB} MB")
-    return [
-        replace(
-            entry,
-            parts=entry.parts + inner.parts,
-            open=inner.open,
-            problem=inner.problem,
-            packed=inner.packed,
-            shown=f"{entry.path}/{inner.path}",
-        )
-        for inner in list_zip(archive, of_one_student=True)
-    ]
+    return [inner.inside(entry) for inner in list_zip(archive, of_one_student=True)]
 
 
 def with_zips_opened(sent: Iterable[File]) -> tuple[list[File], list[Note]]:

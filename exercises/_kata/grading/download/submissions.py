@@ -14,12 +14,13 @@ from exercises._kata.grading.download.files import is_litter, list_folder, list_
 from exercises._kata.grading.names import alphabetical
 from exercises._kata.grading.notes import note
 from exercises._kata.grading.platforms import FOLDERS, PLATFORMS
-from exercises._kata.grading.platforms.base import Claim, Platform, Tops
+from exercises._kata.grading.platforms.base import Claim, Platform, Submission
 from exercises._kata.grading.platforms.folders import like_people
-from exercises._kata.grading.records import UNREADABLE, File, Identity, Submission, usual_name
+from exercises._kata.grading.records import UNREADABLE, File, Identity, usual_name
 from exercises._kata.text import some
 
 CLASS_ENTRIES = 200_000
+UNZIP = "unzip it, and grade the folder"
 
 
 @dataclass(frozen=True)
@@ -75,14 +76,12 @@ def _class_zip(path: Path) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(path, metadata_encoding="utf-8")
     except UnicodeError:
-        raise UsageError(
-            f"the names in {path} are not UTF-8; unzip it, and grade the folder"
-        ) from None
+        raise UsageError(f"the names in {path} are not UTF-8; {UNZIP}") from None
     except UNREADABLE as error:
         raise UsageError(f"cannot read {path} as a zip: {error}") from None
     if len(archive.infolist()) > CLASS_ENTRIES:
         archive.close()
-        raise UsageError(f"{path} has over {CLASS_ENTRIES:,} files; unzip it, and grade the folder")
+        raise UsageError(f"{path} has over {CLASS_ENTRIES:,} files; {UNZIP}")
     return archive
 
 
@@ -112,7 +111,7 @@ def _sort(
     submissions = _submissions(entries, claims, platform, show_tops=number > 0)
     not_placed += [e.path for e in entries if e.parts[0] not in claims and not e.is_folder]
     if platform.crowd_advice and not given:  # the other platforms' names leave no doubt
-        submissions = crowds.checked(platform, submissions, answers)
+        crowds.check(platform, submissions, answers)
     return Download(label, platform, submissions, sorted(not_placed))
 
 
@@ -137,10 +136,8 @@ def _wrapper(entries: list[File]) -> str | None:
     if len(students) != 1:
         return None
     inner = _inside(students[0], entries)
-    if _platforms(inner, None):
-        return students[0]
-    names = FOLDERS.claims(_tops(inner))
-    return students[0] if like_people(names) else None
+    is_a_class = _platforms(inner, None) or like_people(FOLDERS.claims(_tops(inner)))
+    return students[0] if is_a_class else None
 
 
 def _is_one_submission(
@@ -190,8 +187,7 @@ def _decide(entries: list[File]) -> Platform:
 def _added_by_hand(entries: list[File], claims: dict[str, Claim]) -> dict[str, Claim]:
     """Folders and zips among a platform's files, such as work that came by email."""
     unclaimed = _with_work(entries) - claims.keys()
-    tops: Tops = {name: entry for name, entry in _tops(entries).items() if name in unclaimed}
-    return FOLDERS.claims(tops)
+    return FOLDERS.claims({top: entry for top, entry in _tops(entries).items() if top in unclaimed})
 
 
 def _claims(entries: list[File], platform: Platform) -> dict[str, Claim]:
@@ -219,9 +215,7 @@ def _submissions(
         for owner in claim.owners:
             # macOS stores an accent as a second character.
             who = replace(owner, name=unicodedata.normalize("NFC", owner.name))
-            submission = sent.setdefault(
-                who, Submission(who, claim.owners, [], [], [], platform.name)
-            )
+            submission = sent.setdefault(who, Submission(who, platform, claim.owners))
             is_shown = show_tops or folders[owner] > 1
             submission.files.extend(_as_sent(entry, claim, is_shown) for entry in files[top])
             submission.places.extend([place, place + who.name] if claim.owners[1:] else [place])

@@ -8,6 +8,7 @@ from exercises._kata.grading.csv_files import as_number, as_text, write_csv
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
 from exercises._kata.grading.records import Identity
+from exercises._kata.grading.roster.adjustments import key_of
 
 
 def write_gradebook(folder: Path, book: Gradebook) -> None:
@@ -97,8 +98,8 @@ def _record(row: Row) -> dict[str, object]:
 
 def _answered(book: Gradebook) -> dict[str, list[str]]:
     """The decisions that each line is about, so that it cannot settle a later one unseen."""
-    answered = {line.key: list(line.codes or []) for line in book.adjustments}
+    answered = {key_of(each.line): list(each.codes or []) for each in book.adjustments}
     for row in book.rows:
-        for line in [line for line in row.student.adjustments if line.codes is None]:
-            answered[line.key] += [each.code for each in row.notes if line.settles(each)]
+        for each in [each for each in row.student.adjustments if each.codes is None]:
+            answered[key_of(each.line)] += [note.code for note in row.notes if each.settles(note)]
     return answered

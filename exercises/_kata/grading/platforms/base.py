@@ -1,12 +1,12 @@
 """What the other stages may ask of a platform, and the records that it answers with."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from exercises._kata.grading.csv_files import Line, Table
 from exercises._kata.grading.notes import Note
-from exercises._kata.grading.records import File, Identity, Submission
+from exercises._kata.grading.records import File, Identity
 
 Tops = Mapping[str, File]  # a download's top-level files and folders, by name
 OTHER_IDS = ["sis user id", "sis login id", "integration id", "id number", "username"]
@@ -22,6 +22,21 @@ class Claim:
     version: int = 0
     late: bool = False
     note: Note | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Submission:
+    """All that one download holds from one student or group."""
+
+    who: Identity
+    platform: "Platform"
+    owners: tuple[Identity, ...] = ()  # `who` alone, unless the platform lists a group's members
+    files: list[File] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    # Its names in the download. The last one is no other submission's.
+    places: list[str] = field(default_factory=list)
+    download: int = 0  # 0 for the first one that the teacher named
+    group: str = ""  # the roster's group, if the submission is a whole group's
 
 
 @dataclass(frozen=True, eq=False)

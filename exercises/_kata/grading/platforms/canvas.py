@@ -10,9 +10,9 @@ from typing import NamedTuple
 from exercises._kata.course import UsageError
 from exercises._kata.grading.csv_files import Table, as_number, as_text, key
 from exercises._kata.grading.notes import Note, note
-from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Tops
+from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Submission, Tops
 from exercises._kata.grading.platforms.folders import like_people
-from exercises._kata.grading.records import File, Identity, Submission
+from exercises._kata.grading.records import File, Identity
 from exercises._kata.text import some
 
 ANONYMOUS = re.compile(

@@ -7,8 +7,8 @@ from decimal import Decimal
 from exercises._kata.course import UsageError
 from exercises._kata.grading.csv_files import Line, Table, as_number, as_text
 from exercises._kata.grading.notes import Note, note
-from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Tops
-from exercises._kata.grading.records import Identity, Submission
+from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Submission, Tops
+from exercises._kata.grading.records import Identity
 
 NAME = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 HEADERS = ["Identifier", "Grade", "Last modified (grade)"]

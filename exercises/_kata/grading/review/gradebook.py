@@ -28,9 +28,8 @@ def on_the_settings(
     warnings = list(roster.warnings) if roster else []
     if assignment.file:
         beside = assignment.file.with_name("adjustments.csv")
-        if beside.is_file() and not (
-            assignment.adjustments and beside.samefile(assignment.adjustments)
-        ):
+        given = assignment.adjustments
+        if beside.is_file() and not (given and beside.samefile(given)):
             warnings.append(note("unused_adjustments", path=beside))
     if assignment.late_penalty:
         if not any(each.platform.tells_lateness for each in downloads):

@@ -7,7 +7,6 @@ from decimal import Decimal, InvalidOperation
 from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Row
 from exercises._kata.grading.notes import Note, note
-from exercises._kata.grading.platforms import PLATFORMS
 from exercises._kata.grading.platforms.base import Roster
 from exercises._kata.grading.written import FILE, Gap
 from exercises._kata.results import Status
@@ -112,8 +111,8 @@ def _imported(
 def _feedback_name(row: Row) -> tuple[str | None, list[Note]]:
     """The feedback's name in feedback.zip. It goes with the student's latest upload."""
     graded = [each.entry.version for each in row.answers.files.values()]
-    uploads = [each for each in row.student.submissions if PLATFORMS[each.platform].takes_feedback]
+    uploads = [each for each in row.student.submissions if each.platform.takes_feedback]
     for sent in reversed(uploads):
-        if name := PLATFORMS[sent.platform].feedback_name(sent, graded):
+        if name := sent.platform.feedback_name(sent, graded):
             return name, []
     return None, [note("out_of_reach")] if uploads else []

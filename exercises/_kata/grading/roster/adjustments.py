@@ -31,10 +31,6 @@ class Adjustment:
     reason: str
     codes: list[str] | None  # the decisions that it is about; None means all of its student's
 
-    @property
-    def key(self) -> str:
-        return key_of(self.line)
-
     def settles(self, note: Note) -> bool:
         if not note.decision or (self.codes is not None and note.code not in self.codes):
             return False

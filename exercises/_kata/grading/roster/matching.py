@@ -7,8 +7,8 @@ from exercises._kata.course import UsageError
 from exercises._kata.grading.download.submissions import Download
 from exercises._kata.grading.names import Index, alphabetical, can_be_spelt
 from exercises._kata.grading.notes import Note, note
-from exercises._kata.grading.platforms.base import Platform, Roster
-from exercises._kata.grading.records import Identity, Submission
+from exercises._kata.grading.platforms.base import Platform, Roster, Submission
+from exercises._kata.grading.records import Identity
 from exercises._kata.grading.roster.adjustments import Adjustment
 from exercises._kata.grading.roster.students import Student, give
 from exercises._kata.text import some

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from exercises._kata.course import UsageError
 from exercises._kata.grading.names import Index
 from exercises._kata.grading.notes import Note
-from exercises._kata.grading.platforms.base import Person
-from exercises._kata.grading.records import Identity, Submission
+from exercises._kata.grading.platforms.base import Person, Submission
+from exercises._kata.grading.records import Identity
 from exercises._kata.grading.roster.adjustments import Adjustment
 from exercises._kata.text import some
 
@@ -21,9 +21,7 @@ class Student:
     submissions: list[Submission] = field(default_factory=list)  # in the order of the downloads
     notes: list[Note] = field(default_factory=list)
     adjustments: list[Adjustment] = field(default_factory=list)
-    use: dict[str, str] = field(
-        default_factory=dict
-    )  # each chosen file, and the line that names it
+    use: dict[str, str] = field(default_factory=dict)  # each chosen file, and the line that says so
     rival_of: "Student | None" = None  # the same for all the rows of one with several submissions
 
     @property
@@ -87,9 +85,8 @@ class Directory:
 
 
 def _group_names(student: Student) -> list[str]:
-    return [
-        name for each in student.submissions if each.group for name in (each.group, each.who.name)
-    ]
+    sent = [each for each in student.submissions if each.group]
+    return [name for each in sent for name in (each.group, each.who.name)]
 
 
 def give(adjustments: list[Adjustment], students: list[Student], spent: set[Adjustment]) -> None:

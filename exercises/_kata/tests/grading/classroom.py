@@ -14,7 +14,7 @@ def zipped(files):
         for name, content in files.items():
             info = zipfile.ZipInfo()
             info.filename = name  # as it is: on Windows, ZipInfo(name) would turn \ into /
-            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+            archive.writestr(info, content, zipfile.ZIP_DEFLATED, compresslevel=1)
     return buffer.getvalue()
 
 
