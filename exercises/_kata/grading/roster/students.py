@@ -60,6 +60,8 @@ class Directory:
         for student in students:
             for place in {place for each in student.submissions for place in each.places}:
                 self._by_place[place].append(student)
+            if not student.submissions and student.who.student_id:  # see `label_of`
+                self._by_place[str(student.who)].append(student)
 
     def find(self, label: str) -> list[Student]:
         """One person's rows, or one group's. Raise UsageError if the label fits nobody, or more."""
@@ -76,12 +78,15 @@ class Directory:
         return people or members
 
     def label_of(self, student: Student) -> str:
-        """The plainest label that finds this student, and nobody else."""
+        """The plainest label that finds this student, and nobody else.
+
+        If others share both the id and the name, it is their submission's name, or the two joined.
+        """
         for label in [*student.ids, *student.names]:
             with contextlib.suppress(UsageError):
                 if student in self.find(label):
                     return label
-        return student.submissions[0].places[-1] if student.submissions else student.who.name
+        return student.submissions[0].places[-1] if student.submissions else str(student.who)
 
 
 def _group_names(student: Student) -> list[str]:

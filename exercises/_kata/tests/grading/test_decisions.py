@@ -155,6 +155,16 @@ class FactsThatChange(Deciding):
         self.assertEqual(self.decide(written="2"), {"Ann": "7", "Bo": "7"})
         self.assertIn("The new decisions.csv has all the lines", self.printed)
 
+    def test_an_absent_student_whose_id_and_name_are_both_shared_can_be_decided(self):
+        sheet = "Identifier,Full name,Group,Grade,Maximum grade,Last modified (grade)\n"
+        sheet += "Participant 1,Ann,Red,,20,-\nParticipant 2,Ann,Red,,20,-\n"
+        self.options = self.assign(SETTINGS, sheet)
+        self.submit({"Blue_1_assignsubmission_file/sums.py": RIGHT})
+        self.grade(*self.options)
+        self.save([line | {"points": "3"} for line in self.open_lines()[1:2]], self.file)
+        self.regrade()
+        self.assertEqual([line[:2] for line in self.imported()[1:]], [["Participant 1", "3"]])
+
     def test_lines_that_were_filled_in_are_never_passed_over(self):
         self.submit({"1/notes.txt": ""})
         self.grade(*self.options)
