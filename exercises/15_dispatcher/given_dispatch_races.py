@@ -27,6 +27,7 @@ TWO_MUTEXES = (
     "Each thread made a new mutex and took that one, so neither had to wait. "
     "Make the mutex once, in the constructor."
 )
+GIVE_BACK = "A call gives its mutex back when it ends, even if it raises. `with` does that for you."
 LATE = "(now := 60) and "  # put before a call, this moves the clock on first
 _INTERLEAVER = Interleaver()
 
@@ -114,6 +115,9 @@ class Race(NamedTuple):
         for call, racer in zip(self.calls, racers, strict=True):
             script.note(call, racer.outcome)
             results += (self._in_words(call, racer.outcome),)
+        for call, racer in zip(self.calls, racers, strict=True):
+            if any(mutex.owner is racer and mutex.maker is not racer for mutex in racer.taken):
+                script.fail(GIVE_BACK, f"{call} has ended, but it still holds a mutex.")
         if self.after and self._is_possible(results, allowed):
             script.lines.append("# Afterwards, in one thread:")
         for call in self.after:

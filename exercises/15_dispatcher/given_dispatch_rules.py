@@ -32,6 +32,7 @@ class Facts(NamedTuple):
     # By item id: its place under each rule of the sampling, with that rule. Place 0 is the best.
     places: Mapping[str, list[tuple[int, str]]] = {}
     ordered: bool = True  # if not, any candidate will do
+    start: float = 0  # what the clock reads at first
 
 
 class Referee:
@@ -42,7 +43,7 @@ class Referee:
         self.items = {item.id: item for item in world.items}
         self.annotations = list(world.annotations)
         self.facts = facts
-        self.now: float = 0
+        self.now = facts.start
         self.expiries: dict[tuple[str, str], float] = {}  # by user id and item id
         self.marked: set[str] = set()
         self._ever_lent: set[str] = set()

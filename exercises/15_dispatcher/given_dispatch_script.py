@@ -18,6 +18,7 @@ from exercises._kata.testing.errors import (
     cause_of,
     explain,
     report,
+    with_clue,
 )
 from exercises._kata.testing.threads import watched_mutexes
 from exercises._kata.testing.variants import fresh_copy
@@ -61,7 +62,12 @@ class Script:
     """A dispatcher `d`, whose clock reads the variable `now`, and the lines run on it so far."""
 
     def __init__(
-        self, module: ModuleType, world: World | None, users: list[Any], seed: int = 0
+        self,
+        module: ModuleType,
+        world: World | None,
+        users: list[Any],
+        seed: int = 0,
+        now: float = 0,
     ) -> None:
         """Without a world there is no `d`: the script makes its own dispatchers."""
         self.module = module
@@ -69,7 +75,7 @@ class Script:
         self.names = dict(vars(module))
         self.lines = [f"from dispatcher import *; {_IMPORTS}"]
         exec(compiled(_IMPORTS, "exec"), self.names)
-        self.run("; ".join(["now = 0", *(f"{user.id} = {source(user)}" for user in users)]))
+        self.run("; ".join([f"now = {now}", *(f"{user.id} = {source(user)}" for user in users)]))
         if world:
             lists = "".join(f"    [{', '.join(map(source, records))}],\n" for records in world)
             with watched_mutexes():
@@ -161,7 +167,8 @@ def play(module: ModuleType, world: World, steps: list[Step], facts: Facts = _PL
 def _play(module: ModuleType, world: World, steps: list[Step], facts: Facts) -> list[Any]:
     # The referee compares records, so they must be of this very module's classes.
     world = World(*([_rebuilt(module, record) for record in records] for records in world))
-    script = Script(module, world, list(dict.fromkeys(step.user for step in steps if step.user)))
+    users = list(dict.fromkeys(step.user for step in steps if step.user))
+    script = Script(module, world, users, now=facts.start)
     referee = Referee(world, facts)
     given: list[str | None] = []
     latest: dict[Any, str] = {}

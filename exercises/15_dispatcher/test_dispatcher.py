@@ -352,6 +352,8 @@ class Task4Locks(ExerciseTask):
         example(world_of("xy", maximum_annotations=2), everyone, ["x", "x", "y"])
         world = world_of("x", Annotation("x", "eve"), maximum_annotations=2)
         example(world, everyone, ["x", None, None])
+        world = world_of("x", *[Annotation("x", "eve")] * 2, maximum_annotations=3)
+        example(world, everyone, ["x", None, None])
 
     def test_asking_twice(self):
         example(world_of("xy"), [ask(ann), ask(ann), ask(bob)], ["x", "x", "y"])
@@ -367,6 +369,11 @@ class Task4Locks(ExerciseTask):
         example(world_of("x"), [ask(ann), wait(60), ask(ann), ask(bob)], ["x", "x", None])
         steps = [ask(ann), wait(30), ask(ann), wait(30), ask(bob)]
         example(world_of("x"), steps, ["x", "x", "x"])
+
+    def test_clock_below_zero(self):
+        """ann's lock has an expiry of 0, which is a time like any other."""
+        steps = [ask(ann), wait(59), ask(bob), ask(ann), wait(1), ask(eve)]
+        play(dispatcher, world_of("xy"), steps, Facts(start=-60))
 
     def test_several_locks_expire(self):
         steps = [ask(ann), ask(bob), ask(eve), wait(60), ask(eve), ask(bob), ask(ann)]
@@ -442,6 +449,18 @@ class Task4Locks(ExerciseTask):
         world = world_of("xy", Annotation("x", "ann"), maximum_annotations=2)
         example(world, [ask(ann), ask(bob)], ["y", "x"])
 
+    def test_a_new_role(self):
+        world = two_projects()._replace(batches=[Batch("b", assignee_id="bob")])
+        script = Script(dispatcher, world, [])
+        rule = "Whether a user can see a batch depends on the role that is given in that call."
+        for role, project, expected in [
+            ("annotator", "p", None),
+            ("owner", "p", world.items[0]),
+            ("annotator", "q", None),
+        ]:
+            item = script.result(f"d.next_item(User('ann', {role!r}), {project!r})")
+            script.expect(item == expected, rule, "the item 'x'" if expected else "None")
+
     def test_generated(self):
         play_random_scripts(["next_item", "next_item", "wait"])
 
@@ -493,6 +512,12 @@ class Task5EndOfALock(ExerciseTask):
         renew = Step("renew", ann, "x")
         steps = [renew, ask(ann), wait(50), renew, wait(59), ask(bob), wait(1), renew, ask(bob)]
         example(world_of("x"), steps, ["x", None, "x"])
+
+    def test_clock_below_zero(self):
+        """Each of these calls comes when the lock's expiry is 0."""
+        for action in ["renew", "submit", "release"]:
+            steps = [ask(ann), wait(30), Step(action, ann, "x"), ask(bob)]
+            play(dispatcher, world_of("x"), steps, Facts(start=-60))
 
     def test_release(self):
         release = Step("release", ann, "x")

@@ -81,7 +81,7 @@ class _WatchedMutex:
 
     def __init__(self) -> None:
         self._real = self._make()
-        self._owner: threading.Thread | None = None
+        self.owner: threading.Thread | None = None
         self.maker = threading.current_thread()
 
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
@@ -89,18 +89,18 @@ class _WatchedMutex:
         if not self._real.acquire(False):
             if not blocking:
                 return False
-            if self._owner is thread and timeout < 0:
+            if self.owner is thread and timeout < 0:
                 raise RuntimeError(f"this thread would wait for ever for itself. {_ADVICE}")
             _report_wait()
             if not self._real.acquire(True, timeout):
                 return False
-        self._owner = thread
+        self.owner = thread
         if isinstance(thread, Racer):
             thread.taken.append(self)
         return True
 
     def release(self) -> None:
-        self._owner = None
+        self.owner = None
         self._real.release()
 
     __enter__ = acquire
