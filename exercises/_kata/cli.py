@@ -17,6 +17,7 @@ With no command: test the course itself, not your answers.
 for learners:
   check [NAME...]    score my answer, and explain the first failure
   hint [NAME] [1-3]  a nudge, the idea, or an outline for the first failing task
+  replay [NAME]      step through my own code on the failing call, in my browser
   progress           points, the acceptance checklist, and what to do next
   trace [TASK...]    watch the scheduler round by round: trace a:1 b:0:a c:2:a+b
   trace --page ...   the same run as a picture to step through, in my browser
@@ -50,14 +51,22 @@ def make_parser(arguments: list[str]) -> Parser:
     commands = parser.add_subparsers(dest="command", prog=parser.prog, help=argparse.SUPPRESS)
 
     check = commands.add_parser("check")
-    check.add_argument("names", nargs="*", metavar="NAME", help="default: the first unfinished")
-    check.add_argument("--seed", type=int, default=0, metavar="N", help="other generated inputs")
+    check.add_argument("names", nargs="*", metavar="NAME", help="default: the one I am working on")
     style = check.add_mutually_exclusive_group()
     style.add_argument("--watch", action="store_true", help="check on every save, and move on")
     style.add_argument("--json", action="store_true", help="print the results as JSON")
 
-    hint = commands.add_parser("hint", usage="%(prog)s [NAME] [LEVEL]")
+    hint = commands.add_parser("hint", usage="%(prog)s [NAME] [LEVEL] [--task N]")
     hint.add_argument("words", nargs="*", metavar="NAME LEVEL", help="as in: hint fifo 2")
+
+    replay = commands.add_parser("replay")
+    replay.add_argument("name", nargs="?", metavar="NAME", help="default: the one I am working on")
+    what = replay.add_mutually_exclusive_group()
+    what.add_argument("--call", metavar="EXPRESSION", help="replay this, and not the failing call")
+    for each in [check, hint, what]:
+        each.add_argument("--task", type=int, metavar="N", help="only this task")
+    for command in [check, replay]:
+        command.add_argument("--seed", type=int, default=0, metavar="N", help="other inputs")
 
     commands.add_parser("progress")
 
@@ -68,7 +77,7 @@ def make_parser(arguments: list[str]) -> Parser:
 
     drill = commands.add_parser("drill")
     drill.add_argument("--seed", type=int, metavar="N", help="default: new questions each time")
-    for command in [trace, drill]:
+    for command in [replay, trace, drill]:
         command.add_argument("--out", type=Path, metavar="FILE", help="only write the page, here")
 
     commands.add_parser("reset").add_argument("name", metavar="NAME")
@@ -130,15 +139,20 @@ def run_command(course: Course, args: argparse.Namespace) -> int:
         case "check" if args.watch:
             from exercises._kata.learner.watch import watch
 
-            return watch(course, args.names, args.seed)
+            return watch(course, args.names, args.seed, args.task)
         case "check":
             from exercises._kata.learner.check import check
 
-            return check(course, args.names, args.seed, args.json)
+            return check(course, args.names, args.seed, args.task, args.json)
         case "hint":
             from exercises._kata.learner.hint import hint
 
-            return hint(course, args.words)
+            return hint(course, args.words, args.task)
+        case "replay":
+            from exercises._kata.learner.replay import replay
+
+            names = [args.name] if args.name else []
+            return replay(course, names, args.seed, args.task, args.call, args.out)
         case "progress":
             from exercises._kata.learner.progress import progress
 

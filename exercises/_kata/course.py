@@ -49,7 +49,7 @@ class Exercise:
 
     @property
     def lessons(self) -> list[Path]:
-        """Its lesson.md and lesson_TOPIC.md, if any, in the order in which the README links them."""
+        """Its lesson.md and each lesson_TOPIC.md, in the order in which its README links them."""
         paths = sorted([*self.folder.glob("lesson.md"), *self.folder.glob("lesson_*.md")])
         readme = (self.folder / "README.md").read_text(encoding="utf-8-sig") if paths[1:] else ""
         return sorted(paths, key=lambda path: readme.find(f"]({path.name}"))

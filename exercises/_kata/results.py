@@ -10,12 +10,23 @@ if TYPE_CHECKING:  # the answer's process imports this module, and knows nothing
 
 
 @dataclass(frozen=True)
+class Replay:
+    """Asks for one call to be recorded: a task's call with this number, or else an expression."""
+
+    task: int = 0
+    call_number: int = 0
+    expression: str = ""
+    file: str = ""  # where to write the recording
+
+
+@dataclass(frozen=True)
 class Answer:
     exercise: "Exercise"
     files: Mapping[str, bytes]
     seed: int = 0
     only_task: int | None = None  # default: all of them
     for_advice: bool = False  # count how its work grows, and run none of the tasks
+    replay: Replay | None = None
 
 
 class Cause(StrEnum):
@@ -53,6 +64,14 @@ class TaskResult:
     cause: Cause | None = None
     rule: str = ""  # what was broken, in words that are the same for everyone who broke it
     example: str = ""  # the input that shows it
+    expected: str = ""  # the right result, if there is only one
+    call_number: int = 0  # which `Call` of the task failed, if one did
+    tests: int = 0  # how many the task has, if it failed in one of them
+    tests_passed: int = 0  # before that one
+
+    @property
+    def can_be_replayed(self) -> bool:
+        return self.call_number > 0 and not self.task.concurrent
 
     @property
     def passed(self) -> bool:
@@ -84,6 +103,11 @@ class Result:
     @property
     def passed(self) -> bool:
         return self.first_failure is None
+
+    @property
+    def is_whole(self) -> bool:
+        """False if only one of several tasks was run."""
+        return len(self.tasks) == len(self.exercise.tasks)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -17,7 +17,7 @@ def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
     for answer in answers:
         for question in misnamed_answers(answer.exercise):
             say(question)
-    untouched = [answer.exercise.name for answer in answers if not _is_changed(answer)]
+    untouched = [answer.exercise.name for answer in answers if not answer.exercise.is_begun()]
     if len(untouched) == len(answers):
         raise UsageError(
             f"there is nothing to pack: no answer differs from its starter in "
@@ -34,7 +34,9 @@ def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
     lines = [score_line(each.exercise.name, each.files, result.score) for each, result in scored]
     write_zip(out, files, force, "\n".join(lines))  # so that `grade` can tell if it gives less
 
-    _show_scores(results)
+    _show_scores(results, named=bool(names))
+    if not names:  # nobody needs to be told that they skipped a warm-up
+        untouched = [name for name in untouched if not course.find(name).is_warm_up]
     if untouched:
         verdict = "Packed, but not started" if names else "Not started, so not packed"
         say(f"{verdict}: {', '.join(untouched)}")
@@ -42,10 +44,6 @@ def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
     if warning := changed_core(course):
         say(warning)
     return 0
-
-
-def _is_changed(answer: Answer) -> bool:
-    return not all(answer.exercise.is_untouched(*file) for file in answer.files.items())
 
 
 def _files(answer: Answer) -> dict[str, bytes]:
@@ -64,8 +62,12 @@ def _files(answer: Answer) -> dict[str, bytes]:
     return files
 
 
-def _show_scores(results: list[Result]) -> None:
+def _show_scores(results: list[Result], named: bool) -> None:
     say("\n\n".join(scores(result) for result in results))
+    counting = [result for result in results if named or not result.exercise.is_warm_up]
+    if counting and counting != results:
+        say("\nThe warm-up is packed too, but its points are not counted.")
+        results = counting
     score = sum(result.score for result in results)
     max_score = sum(result.max_score for result in results)
     say(f"\nThese files get {score} of {max_score} points. Your teacher may use other inputs.")

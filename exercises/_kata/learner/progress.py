@@ -10,7 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from exercises._kata.course import Course
-from exercises._kata.learner.check import ALL_DONE
+from exercises._kata.learner.check import ALL_DONE, finished
+from exercises._kata.learner.route import in_turn
 from exercises._kata.learner.warnings import changed_core
 from exercises._kata.results import Result
 from exercises._kata.running.queue import Queue, my_answer
@@ -46,7 +47,10 @@ def progress(course: Course) -> int:
         say("your teacher has the model answers.\n")
     else:
         say("compare those with the model answers yourself.\n")
-    say(_next_step(results) if core.result() else f"scheduler.py fails its tests. {undo_core()}")
+    if not core.result():
+        say(f"scheduler.py fails its tests. {undo_core()}")
+    else:
+        say("\n".join(filter(None, [finished(results, course), _next_step(course, results)])))
     if warning := changed_core(course):
         say(warning)
     return 0
@@ -70,12 +74,13 @@ def _link_route(course: Course) -> None:
 
 def _show_points(results: list[Result]) -> None:
     for part in sorted({result.exercise.part for result in results}):
-        say(f"Part {part} ({'required' if part == 1 else 'optional'})")
-        for result in results:
-            if result.exercise.part == part:
-                done = "  done" if result.passed else ""
-                say(f"  {result.exercise.name:<20}{result.score:>3} / {result.max_score}{done}")
-    say(f"Total: {sum(r.score for r in results)} of {sum(r.max_score for r in results)} points")
+        mine = [result for result in results if result.exercise.part == part]
+        score, most = sum(each.score for each in mine), sum(each.max_score for each in mine)
+        kind = "required" if part == 1 else "optional"
+        say(f"Part {part} ({kind}): {score} of {most} points" if part else "Warm-up (not counted)")
+        for result in mine:
+            done = "  done" if result.passed else ""
+            say(f"  {result.exercise.name:<20}{result.score:>3} / {result.max_score}{done}")
 
 
 def _lacking(course: Course, item: int, results: list[Result]) -> str:
@@ -99,10 +104,10 @@ def _lacking(course: Course, item: int, results: list[Result]) -> str:
     return "; ".join(reasons)
 
 
-def _next_step(results: list[Result]) -> str:
-    for result in results:
-        if not result.passed:
-            exercise = result.exercise
+def _next_step(course: Course, results: list[Result]) -> str:
+    passed = [result.exercise for result in results if result.passed]
+    for exercise in in_turn(course):
+        if exercise not in passed:
             optional = " (optional)" if exercise.part > 1 else ""
             readme = Path("exercises", exercise.name, "README.md")
             return f"Next{optional}: read {readme}, then {launcher()} check {exercise.short_name}"

@@ -1,23 +1,37 @@
 """`check --watch`: check on every save, and move on when an exercise passes."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from exercises._kata.course import Course, Exercise
-from exercises._kata.learner.check import advice_on, report
+from exercises._kata.learner.check import report, report_on_the_way
+from exercises._kata.learner.route import chosen, in_turn, until_unfinished
 from exercises._kata.learner.warnings import changed_core
+from exercises._kata.results import Answer
 from exercises._kata.running.processes import Cancelled
 from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.text import launcher, say
 
+Check = Callable[[Queue], tuple[str, bool]]  # gives the text to show, and whether all passed
 
-def watch(course: Course, names: list[str], seed: int) -> int:
-    """After the named exercises, go on with those that follow."""
-    named = course.select(names)
-    start = course.exercises.index(named[-1]) + 1 if named else 0
+
+def watch(course: Course, names: list[str], seed: int, task: int | None) -> int:
+    """After the named exercises, follow the learner through those that come after them."""
+    named = chosen(course, names, seed, task) if names or task is not None else []
+    rest = course.exercises[course.exercises.index(named[-1].exercise) + 1 if named else 0 :]
+
+    def following(queue: Queue) -> tuple[str, bool]:
+        # `replace` makes a new Exercise, which reads its tests again.
+        exercises = [replace(each) for each in in_turn(course) if each in rest]
+        results = until_unfinished(exercises, seed, queue)
+        return report_on_the_way(course, results), results[-1].passed
+
     try:
-        for exercise in named + course.exercises[start:]:
-            _watch_until_passed(course, exercise, seed, rerun=exercise in named)
+        for answer in named:
+            _until_passed(course, [answer.exercise], _check_of(course, answer), rerun=True)
+        if rest and task is None:
+            _until_passed(course, rest, following, rerun=False)
     except KeyboardInterrupt:
         say("\nStopped watching.")
         return 1
@@ -25,13 +39,21 @@ def watch(course: Course, names: list[str], seed: int) -> int:
     return 0
 
 
-def _watch_until_passed(course: Course, exercise: Exercise, seed: int, rerun: bool) -> None:
-    answer = None
+def _check_of(course: Course, answer: Answer) -> Check:
+    def check(queue: Queue) -> tuple[str, bool]:
+        result = queue.result(my_answer(replace(answer.exercise), answer.seed, answer.only_task))
+        return report(course, result), result.passed
+
+    return check
+
+
+def _until_passed(course: Course, watched: list[Exercise], check: Check, rerun: bool) -> None:
+    checked: list[Answer] = []
 
     def saved() -> bool:
         # Contents, not times: that also sees a save by rename, and two saves in one tick.
         try:
-            return my_answer(exercise, seed) != answer
+            return list(map(my_answer, watched)) != checked
         except OSError:  # the editor has the file locked, or is just replacing it
             return False
 
@@ -40,16 +62,14 @@ def _watch_until_passed(course: Course, exercise: Exercise, seed: int, rerun: bo
             time.sleep(0.2)
         time.sleep(0.1)  # let the editor finish writing
         try:
-            answer = my_answer(replace(exercise), seed)  # a new Exercise reads its tests again
-            say(f"--- {time.strftime('%H:%M:%S')} checking {exercise.name} ---")
+            checked = list(map(my_answer, watched))
+            say(f"--- {time.strftime('%H:%M:%S')} checking ---")
             with Queue(course.cache, rerun=rerun, cancelled=saved) as queue:
-                result = queue.result(answer)
-                advice = advice_on(answer, queue) if result.passed else ""
-            parts = [report(result), advice and f"\n{advice}", changed_core(course)]
-            if not say("\n".join(filter(None, parts)) + "\n"):
+                text, passed = check(queue)
+            if not say("\n".join(filter(None, [text, changed_core(course)])) + "\n"):
                 raise KeyboardInterrupt  # nobody is watching any more
-            if result.passed:
+            if passed:
                 return
             say("Watching: save to check again, Ctrl-C to leave.\n")
         except (Cancelled, FileNotFoundError, PermissionError):
-            answer = None  # nothing was shown, so check again even if the text ends up the same
+            checked = []  # nothing was shown, so check again even if the text ends up the same

@@ -29,7 +29,7 @@ def key_of(answer: Answer) -> str:
     parts = [_runner_digest(), sys.version, sys.platform, _digest(exercise.sources)]
     parts += [exercise.name, *exercise.answer_files, _digest(answer.files)]
     advice = exercise.advice if answer.for_advice else None
-    return _sha256(repr([parts, answer.seed, answer.only_task, advice]))
+    return _sha256(repr([parts, answer.seed, answer.only_task, advice, answer.replay]))
 
 
 class Cache:

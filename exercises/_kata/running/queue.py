@@ -28,8 +28,8 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def my_answer(exercise: Exercise, seed: int = 0) -> Answer:
-    return Answer(exercise, exercise.read_answer(exercise.folder), seed)
+def my_answer(exercise: Exercise, seed: int = 0, only_task: int | None = None) -> Answer:
+    return Answer(exercise, exercise.read_answer(exercise.folder), seed, only_task)
 
 
 def solution(exercise: Exercise, seed: int = 0) -> Answer:

@@ -4,16 +4,18 @@ import contextlib
 import json
 import os
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from exercises._kata.course import TaskSpec, UsageError
+from exercises._kata.course import DEFAULT_SECONDS, TaskSpec, UsageError
 from exercises._kata.results import Answer, Cause, Result, Status, TaskResult
 from exercises._kata.running.child import GUARD, SLOWDOWN
 from exercises._kata.running.processes import Processes
 
 ADVICE = TaskSpec(0, "Advice", 0, 5, "exercises._kata.testing.advice", "Growth")
+TEXTS = ["message", "output", "rule", "example", "expected"]
+NUMBERS = ["call_number", "tests", "tests_passed"]
 
 
 class Stalled(Exception):
@@ -23,9 +25,7 @@ class Stalled(Exception):
 def score(processes: Processes, answer: Answer, last_try: bool) -> Result:
     """Run the answer's tasks. Unless this is the last try, raise `Stalled` if one only waited."""
     exercise = answer.exercise
-    wanted = [task for task in exercise.tasks if answer.only_task in (None, task.number)]
-    if answer.for_advice:
-        wanted = [ADVICE]
+    wanted = _wanted(answer)
     if not answer.files:
         message = f"no {' or '.join(exercise.answer_files)} to check"
         missing = tuple(TaskResult(task, Status.MISSING, message) for task in wanted)
@@ -44,6 +44,17 @@ def score(processes: Processes, answer: Answer, last_try: bool) -> Result:
     return Result(exercise, answer.seed, tuple(done[task] for task in wanted))
 
 
+def _wanted(answer: Answer) -> list[TaskSpec]:
+    if answer.for_advice:
+        return [ADVICE]
+    if answer.replay and answer.replay.expression:
+        return [replace(answer.exercise.tasks[0], title="Your call", seconds=DEFAULT_SECONDS)]
+    if answer.only_task is not None:
+        return [answer.exercise.task(answer.only_task)]
+    # A replay runs the earlier tasks too, because they may leave something behind in a global.
+    return answer.exercise.tasks[: answer.replay.task if answer.replay else None]
+
+
 def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[TaskResult]:
     """Run the tasks in one process. Return results for those that it reached, one at least.
 
@@ -55,9 +66,11 @@ def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[Ta
             "folder": str(root / "exercises" / exercise.name),
             "reports": str(root.with_name("reports")),
             "log": str(root.with_name("log")),
+            "place": str(root.with_name("place")),
             "module": tasks[0].module,
             "answer_files": exercise.answer_files,
-            "tasks": [{"class_name": task.class_name, "seconds": task.seconds} for task in tasks],
+            "tasks": [asdict(task) for task in tasks],
+            "replay": answer.replay and asdict(answer.replay),
         }
         if answer.for_advice:
             plan["advice"] = json.dumps(
@@ -65,7 +78,7 @@ def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[Ta
             )
         seconds = (2 + SLOWDOWN) * sum(task.seconds + 1 for task in tasks)
         status = processes.run(plan, answer.seed, seconds)
-        lines, log = _read(root.with_name("reports")), _read(root.with_name("log"))
+        lines, log, last = (_read(root.with_name(name)) for name in ["reports", "log", "place"])
     # A temporary path is noise to a learner, and would differ between equal runs.
     for folder in [root, processes.workspace.library]:
         lines = lines.replace(json.dumps(f"{folder}{os.sep}")[1:-1], "")
@@ -77,6 +90,8 @@ def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[Ta
     verdicts = [r for r in reports if isinstance(r, dict) and r.get("status") in list(Status)]
     if not verdicts or verdicts[-1]["status"] != Status.STOPPED:
         verdicts.append(_sudden_end(log, status))  # unused, if every task has its verdict
+        with contextlib.suppress(ValueError, TypeError):  # it may have died before any test
+            verdicts[-1] |= json.loads(last.partition("\0")[0])
     places = _places(log, exercise.answer_files)
     place = f" ({places[0]})" if places else ""
     if {"loaded": True} not in reports:
@@ -103,9 +118,10 @@ def _sudden_end(log: str, status: int) -> dict[str, Any]:
 
 
 def _result(task: TaskSpec, verdict: dict[str, Any], place: str) -> TaskResult:
-    texts = {name: str(verdict.get(name, "")) for name in ["message", "output", "rule", "example"]}
+    facts: dict[str, Any] = {name: str(verdict.get(name, "")) for name in TEXTS}
+    facts |= {name: verdict[name] for name in NUMBERS if type(verdict.get(name)) is int}
     cause = Cause(verdict["cause"]) if verdict.get("cause") in list(Cause) else None
-    result = TaskResult(task, Status(verdict["status"]), cause=cause, **texts)
+    result = TaskResult(task, Status(verdict["status"]), cause=cause, **facts)
     if result.status is Status.STOPPED and cause is not Cause.NOT_LOADED:
         call = f"\nThe last call to start was:\n{result.example}" if result.example else ""
         return replace(result, message=result.message + place + call)

@@ -1,13 +1,16 @@
 """Load one test file, run its tasks, and report on each.
 
 The reports are lines of JSON in a file that the plan names: first `{"loaded": true}`, then a
-verdict for each task. The answer's own output never gets there.
+verdict for each task. The answer's own output never gets there. Another file always holds
+the current test and call, so that the parent can name them even after a crash.
 """
 
 import builtins
+import contextlib
 import faulthandler
 import importlib
 import json
+import mmap
 import os
 import site
 import sys
@@ -23,10 +26,12 @@ from exercises._kata.testing.errors import (
     Failure,
     as_failure,
     cause_of,
+    explain,
     shorten,
 )
 
 MESSAGE_LIMIT = 6000
+PLACE_SIZE = 13 * MESSAGE_LIMIT  # bytes; JSON may need twelve for one character
 SHORTAGE = "the computer had no more threads, files or memory to give your code"
 # Nearly every run needs these. Imported before a fork, they are imported only once.
 COMMON = ["copy", "dataclasses", "graphlib", "heapq", "string"]
@@ -57,7 +62,13 @@ class Session:
         self.channel = os.open(plan["reports"], os.O_WRONLY | os.O_CREAT)
         self.log = os.open(plan["log"], os.O_WRONLY | os.O_CREAT)
         self.printed = streams.capture()
-        self.call = ""
+        self.place: dict[str, Any] = {}
+        with Path(plan["place"]).open("w+b") as file:
+            file.truncate(PLACE_SIZE)
+            self.place_file = mmap.mmap(file.fileno(), 0)  # far quicker than a write for each call
+        self.plan = plan
+        self.to_record = 0  # the number of this task's call that `replay` asks for
+        calls.Call.around = self.around
         builtins.input = self.refuse_input
         imports.forbid_course_imports(lambda message: self.stop(message, Cause.WRONG))
         calls.listeners.append(self.begin)
@@ -65,22 +76,40 @@ class Session:
 
     def begin(self, call: str = "") -> None:
         """Forget earlier output: a failure shows only what the failing call printed."""
-        self.call = call
+        self.note_place(example=shorten(call, MESSAGE_LIMIT), call_number=0)
         self.printed.take()
+
+    def around(self, call_number: int) -> contextlib.AbstractContextManager[None]:
+        self.note_place(call_number=call_number)
+        return self.recording() if call_number == self.to_record else contextlib.nullcontext()
+
+    def recording(self) -> contextlib.AbstractContextManager[None]:
+        from exercises._kata.running.child.recorder import Recorder  # only a replay waits for it
+
+        file, answer_files = self.plan["replay"]["file"], self.plan["answer_files"]
+        return Recorder(file, answer_files, self.printed.take).recording()
+
+    def note_place(self, **facts: object) -> None:
+        self.place |= facts
+        text = json.dumps(self.place).encode("ascii") + b"\0"
+        self.place_file[: len(text)] = text
 
     def send(self, **record: object) -> None:
         os.write(self.channel, json.dumps(record).encode("ascii") + b"\n")
 
     def verdict(self, status: str, failure: Failure) -> None:
         texts = {"message": str(failure), "rule": failure.rule, "example": failure.example}
-        short = {name: shorten(text, MESSAGE_LIMIT) for name, text in texts.items()}
-        self.send(status=status, cause=failure.cause, output=self.printed.take(), **short)
+        texts["expected"] = failure.expected
+        facts = self.place | {name: shorten(text, MESSAGE_LIMIT) for name, text in texts.items()}
+        if status != "stopped":  # the call that failed need not be the last one
+            facts["call_number"] = failure.call_number
+        self.send(status=status, cause=failure.cause, output=self.printed.take(), **facts)
 
     def stop(self, message: str, cause: Cause, rule: str = "") -> NoReturn:
         """End the process in the middle of a task. The log shows the line it was on."""
         faulthandler.dump_traceback(self.log)
-        failure = Failure(message, cause=cause, rule=rule or message, example=self.call)
-        self.verdict("stopped", failure)
+        call = self.place.get("example", "")
+        self.verdict("stopped", Failure(message, cause=cause, rule=rule or message, example=call))
         os._exit(1)
 
     def refuse_input(self, prompt: object = "", /) -> NoReturn:
@@ -95,7 +124,9 @@ class Session:
         ]
         if not tests:
             self.stop(f"{case.__name__} has no tests, so any answer would pass", Cause.NO_TESTS)
-        for name in tests:
+        calls.Call.count = 0
+        for passed, name in enumerate(tests):
+            self.note_place(tests=len(tests), tests_passed=passed)
             self.begin()
             if failure := first_problem(case(name)):
                 if failure.cause is Cause.OUT_OF_MEMORY:  # the other tasks get a new process
@@ -106,6 +137,22 @@ class Session:
                 self.verdict("failed" if started else "not started", failure)
                 return
         self.send(status="passed")
+
+    def run_expression(self, expression: str) -> None:
+        """For `replay --call`. It may use the answer's names, and those of a failure's call."""
+        self.begin(expression)
+        names: dict[str, Any] = {}
+        exec("\n".join(calls.DEFINITIONS.values()), names)
+        try:
+            for file in self.plan["answer_files"]:
+                names |= vars(importlib.import_module(Path(file).stem))
+            with self.recording():
+                value = eval(expression, names)
+        except BaseException as error:
+            self.verdict("failed", Failure(f"raised:   {explain(error)}", example=expression))
+        else:
+            message = f"returned: {calls.shown(value, MESSAGE_LIMIT)}"
+            self.verdict("passed", Failure(message, example=expression))
 
 
 def first_problem(test: unittest.TestCase) -> Failure | None:
@@ -152,5 +199,11 @@ def main() -> None:
         session.send(loaded=True)
         for task in plan["tasks"]:
             watchdog.restart(task["seconds"])
-            session.run_task(getattr(module, task["class_name"]))
+            replay = plan["replay"]
+            if replay and replay["task"] == task["number"]:
+                session.to_record = replay["call_number"]
+            if replay and replay["expression"]:
+                session.run_expression(replay["expression"])
+            else:
+                session.run_task(getattr(module, task["class_name"]))
     os._exit(0)  # without waiting for threads that the answer left running

@@ -1,5 +1,6 @@
 """Advice on answers to the real course that pass, but are quadratic."""
 
+import os
 import shutil
 import unittest
 
@@ -7,7 +8,7 @@ from exercises._kata.course import Course
 from exercises._kata.learner.check import advice_on
 from exercises._kata.results import Answer
 from exercises._kata.running.queue import Queue, solution
-from exercises._kata.tests.toy import RIGHT, ROOT, ToyCourse, write
+from exercises._kata.tests.toy import ROOT, ToyCourse, write
 
 # The scan is one call of a built-in function, so no line of Python shows it.
 SCANNING = """
@@ -52,8 +53,7 @@ class Quadratic(ToyCourse):
         self.assertEqual((status, "10 of 10" in printed), (0, True))
         self.assertRegex(printed, advice)
 
-        write(self.sums.folder / "sums.py", RIGHT)
-        write(self.extra.folder / "extra.py", RIGHT)
+        os.utime(self.root / "exercises/05_snapshots/snapshots.py", (0, 0))  # 04 was edited last
         self.assertRegex("\n" + self.kata("check")[1], advice)
 
         write(self.scratch / "class/ann/fifo.py", source)

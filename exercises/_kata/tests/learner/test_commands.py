@@ -23,7 +23,7 @@ class Check(ToyCourse):
 
     def test_no_name_means_the_first_unfinished(self):
         write(self.sums.folder / "sums.py", RIGHT)
-        self.assertIn("02_extra: 0 of 5", self.kata("check")[1])
+        self.assertIn("Next (optional): 02_extra", self.kata("check")[1])
         write(self.extra.folder / "extra.py", RIGHT)
         self.assertEqual(self.kata("check")[0], 0)
 
@@ -104,14 +104,14 @@ class Guidance(ToyCourse):
         def shows(text):
             self.assertTrue(wait_until(lambda: text in log.read_text(encoding="utf-8")), text)
 
-        shows("not started")
+        shows("Next: 01_sums")
         write(file, "def double(")
         shows("SyntaxError")
         write(file, answer("while True: pass"))
         shows("still running")
         write(file.with_suffix(".tmp"), RIGHT)
         file.with_suffix(".tmp").replace(file)
-        shows("02_extra: 0 of 5")
+        shows("Next (optional): 02_extra")
         watcher.send_signal(signal.SIGINT)
         shows("Stopped watching.")
         self.assertNotIn("Traceback", log.read_text(encoding="utf-8"))
@@ -127,8 +127,7 @@ class HalfSavedFile(ToyCourse):
                 raise outcomes.pop()
             return real(queue, answer)
 
-        write(self.extra.folder / "extra.py", RIGHT)
-        pauses = [None] * 3 + [KeyboardInterrupt]  # one before each check, and no waiting
+        pauses = [None] * 2 + [KeyboardInterrupt]  # one before each check, and no waiting
         with (
             mock.patch.object(Queue, "result", cancelled_once),
             mock.patch("time.sleep", side_effect=pauses),

@@ -36,7 +36,7 @@ class Weeks(ToyCourse):
 
         self.receive("extra")
         printed = self.progress()
-        self.assertIn("Total: 5 of 10", printed)
+        self.assertRegex(printed, r"(?s)Part 1 \(required\): 5 of 5.*Part 2 \(optional\): 0 of 5")
         self.assertIn("[x] 2.", printed)
         self.assertRegex(printed, r"\[ \] 3\..*\n +to do: 02_extra task 1\n")
         write(self.copy / "exercises/02_extra/extra.py", RIGHT)
