@@ -1,18 +1,14 @@
 """For the tests: let two threads use one pool, and hold them at each line of the answer in turn."""
 
 import itertools
-import sys
-import threading
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
 import variable_pool
 
 from exercises._kata.testing.calls import listeners, shown
-from exercises._kata.testing.errors import cause_of, explain, is_answer, report, wrapped
+from exercises._kata.testing.errors import cause_of, explain, report, wrapped
 from exercises._kata.testing.threads import Interleaver, Racer, watched_mutexes
 from exercises._kata.testing.variants import fresh_copy
 
@@ -78,37 +74,6 @@ def check_race(held: str, rival: str, allowed: list[Any], afterwards: str = "") 
         _judge(story, outcomes, allowed)
 
 
-class _Held(Racer):
-    """A thread that stops after so many lines of the answer, until it is told to go on."""
-
-    def __init__(self, work: Callable[[], object], lines: int) -> None:
-        super().__init__(work)
-        self.place = ""  # where it stopped, if it did
-        self._lines = lines
-        self._gate = threading.Lock()
-        self._gate.acquire()
-
-    def run(self) -> None:
-        sys.settrace(self._trace)
-        super().run()
-
-    def go_on(self) -> None:
-        if self.place:
-            self.halted.clear()
-        self._gate.release()
-
-    def _trace(self, frame: FrameType, event: str, arg: object) -> Any:
-        if not is_answer(frame.f_code.co_filename):
-            return None
-        if event == "line":
-            if self._lines == 0:
-                self.place = f"{Path(frame.f_code.co_filename).name}, line {frame.f_lineno}"
-                self.halted.set()
-                self._gate.acquire()
-            self._lines -= 1
-        return self._trace
-
-
 def check_first_use(first: str, second: str, allowed: list[Any]) -> None:
     """Hold two threads in a pool that nobody has used, and then let the first one go on.
 
@@ -116,25 +81,13 @@ def check_first_use(first: str, second: str, allowed: list[Any]) -> None:
     """
     _announce(first, second)
     module = _watched_module()
-    patience = 1.0
     for first_lines in range(10):  # a lock is made near the start, or it is of no use
         for second_lines in range(60):
             with watched_mutexes():
                 pool = module.VariablePool()
-            one = _Held(partial(_run, first, pool), first_lines)
-            other = _Held(partial(_run, second, pool), second_lines)
-            with watched_mutexes():
-                one.start()
-                in_time = one.halted.wait(patience)
-                other.start()
-                in_time &= other.halted.wait(patience)
-                both_held = one.place and other.place
-                one.go_on()
-                in_time &= one.halted.wait(patience)
-                other.go_on()
-                outcomes = [one.finish(), other.finish()]
-            if not in_time:  # it waits in a way that we cannot watch. Going on early is harmless.
-                patience = 0.002
+            one = Racer(partial(_run, first, pool), first_lines)
+            other = Racer(partial(_run, second, pool), second_lines)
+            INTERLEAVER.run(one, other)
             story = [
                 "In a new pool, which nobody had used, one thread ran",
                 f"    {first}",
@@ -142,6 +95,6 @@ def check_first_use(first: str, second: str, allowed: list[Any]) -> None:
                 f"    {second}",
                 f"and was held at {other.place or 'its end'}. Then the first thread went on.",
             ]
-            _judge(story, outcomes, allowed)
-            if not both_held:
+            _judge(story, [one.outcome, other.outcome], allowed)
+            if not (one.place and other.place):
                 break
