@@ -121,9 +121,9 @@ class Trace(PageTest):
     def test_the_list_is_called_a_heap_only_once_it_is_one(self):
         self.show("trace", "a:1 b:0")
         self.press(Keys.RIGHT * 2)
-        self.assertEqual(self.text("#heap-title"), "The list ready: no heap yet")
+        self.assertEqual(self.text("#heap-title"), "ready: not a heap yet")
         self.press(Keys.RIGHT)
-        self.assertEqual(self.text("#heap-title"), "The heap: ready")
+        self.assertEqual(self.text("#heap-title"), "ready: the heap")
 
     def test_the_new_top_does_not_have_the_colour_of_the_popped_task(self):
         self.show("trace", "a:0 b:1 c:2")

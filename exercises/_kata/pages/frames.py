@@ -15,18 +15,15 @@ RUN_FILES = ["run.html", "run.css", "run.js"]  # in static/: they show a scene
 def scene(run: Run, code: bool = False) -> Json:
     """Only with `code` does the scene hold the lines of `schedule`."""
     drawn = layout({node.id: node.depends_on for node in run.graph})
-    words = dict(enumerate(OUTLINE.values()))
+    lines = run.lines if code else [list(OUTLINE).index(step.kind) for step in run.steps]
     return {
         "tasks": [{"id": shown(node.id), "priority": str(node.priority)} for node in run.graph],
         "layout": drawn,
         "fixed": {name: list(map(shown, cells)) for name, cells in fixed_rows(run.graph).items()},
         "isCode": code,
-        "listing": run.source if code else words,
-        "frames": [
-            _frame(run, number, drawn["arrows"])
-            | {"line": run.lines[number] if code else list(OUTLINE).index(step.kind)}
-            for number, step in enumerate(run.steps)
-        ],
+        "listing": run.source if code else dict(enumerate(OUTLINE.values())),
+        "lines": lines,
+        "frames": [_frame(run, number, drawn["arrows"]) for number in range(len(run.steps))],
     }
 
 

@@ -7,7 +7,7 @@ it were turned round. Only the page knows the size of a box, so the unit here is
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise
+from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
@@ -75,9 +75,8 @@ def _drawing(layers: tuple[int, ...], arrows: list[Arrow]) -> dict[str, Any]:
     tasks = [Place(layer, room=1) for layer in layers]
     routes = [_route(tasks[start], tasks[end]) for start, end in arrows]
     places = tasks + [place for route in routes for place in route[1:-1]]
-    rows = _untangled([[each for each in places if each.layer == n] for n in sorted(set(layers))])
-    for row in rows:
-        _settle(row, [0] * len(row))
+    rows = [[each for each in places if each.layer == layer] for layer in sorted(set(layers))]
+    _untangle(rows)
     for row in (rows + rows[::-1]) * SWEEPS:  # near its neighbours, a place has short arrows
         _settle(row, [_middle(place.before + place.after or row) for place in row])
     edge = min((place.across - place.room / 2 for place in places), default=0)
@@ -101,26 +100,12 @@ def _route(start: Place, end: Place) -> list[Place]:
     return route
 
 
-def _untangled(rows: list[list[Place]]) -> list[list[Place]]:
-    """Sort each row by where its neighbours are, forwards and back, and keep the best attempt."""
-    attempts = []
-    for sweep in range(SWEEPS):
-        backwards = sweep % 2 == 1
+def _untangle(rows: list[list[Place]]) -> None:
+    """Sort each row by where its neighbours are, back and forwards, so that few arrows cross."""
+    for backwards in [True, False] * SWEEPS:
         for row in rows[::-1] if backwards else rows:
             row.sort(key=lambda each: _middle((each.after if backwards else each.before) or [each]))
-            for number, place in enumerate(row):
-                place.across = number - len(row) / 2
-        attempts.append((sum(map(_crossings, rows)), [list(row) for row in rows]))
-    return min(attempts, key=lambda attempt: attempt[0])[1]
-
-
-def _crossings(row: list[Place]) -> int:
-    return sum(
-        one.across > other.across
-        for left, right in combinations(row, 2)
-        for one in left.after
-        for other in right.after
-    )
+            _settle(row, [0] * len(row))
 
 
 def _middle(places: list[Place]) -> float:

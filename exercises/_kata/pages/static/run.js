@@ -16,7 +16,7 @@ function showGraph(scene, frame, asking) {
 
 function showHeap(scene, frame) {
   const isHeap = frame.heap && frame.kind !== "COLLECT";
-  byId("heap-title").textContent = isHeap ? "The heap: ready" : "The list ready: no heap yet";
+  byId("heap-title").textContent = isHeap ? "ready: the heap" : "ready: not a heap yet";
   const labels = scene.tasks.map(({ id, priority }) => `(${priority}, ${id})`);
   const nodes = (frame.heap ?? []).map(({ task, state, named }) =>
     ({ label: labels[task], className: named ? `${state} named` : state }));
@@ -25,7 +25,7 @@ function showHeap(scene, frame) {
   byId("list").replaceChildren(...(items.length ? items : [nothing("li", frame.heap)]));
   const most = Math.max(...scene.frames.map((each) => each.heap?.length ?? 0));
   byId("run").classList.toggle("big-heap", most > 7);
-  drawHeap(byId("tree"), nodes, { most, labels });
+  drawHeap(byId("tree"), nodes, nodes.length ? { most, labels } : {});
 }
 
 function showStructures(scene, frame) {
@@ -36,6 +36,7 @@ function showStructures(scene, frame) {
     return [html("dt", changed ? "changed" : "", name), values];
   }
   byId("run").classList.toggle("ended", frame.kind === "RETURN" || frame.kind === "RAISE");
+  byId("run").classList.toggle("no-list", frame.heap === null);
   const order = frame.order?.map((task) => scene.tasks[task].id);
   const remaining = frame.remaining?.map((count, task) => `${scene.tasks[task].id}=${count}`);
   byId("order").replaceChildren(...row("order", order, ["START", "APPEND"], (at) => at === order.length - 1));
@@ -55,7 +56,7 @@ function revealStep(frame) {
   scrollTo(0, top); // those move only their own panels
   const active = all("#graph .active");
   switch (frame.kind) {
-    case "PARSE": case "COUNT": case "START": return reveal(...all("dt.changed").reverse());
+    case "PARSE": case "COUNT": case "START": return reveal(...all("dt.changed + dd > :first-child, dt.changed").reverse());
     case "COLLECT": case "HEAPIFY": return reveal(all("#graph .ready")[0], all("#tree .task")[0]);
     case "APPEND": case "LOWER": return reveal(newest, all("#graph .task")[frame.order.at(-1)], ...active);
     case "RETURN": return reveal(byId("order"));
@@ -69,7 +70,7 @@ function showFrame(scene, frame, asking) {
   byId("why").textContent = asking ? "Answer the question. Then you can step through this run." : frame.why;
   byId("steps-title").textContent = scene.isCode ? "scheduler.py" : "The steps";
   byId("steps").classList.toggle("words", !scene.isCode);
-  drawListing(byId("steps"), Object.entries(scene.listing), asking ? null : frame.line);
+  drawListing(byId("steps"), Object.entries(scene.listing), asking ? null : scene.lines[scene.frames.indexOf(frame)]);
   showStructures(scene, frame);
   showGraph(scene, frame, asking); // the pictures come last, because they take the room that is left
   if (asking) return;

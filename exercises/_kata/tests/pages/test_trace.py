@@ -98,7 +98,7 @@ class ChangedScheduler(ToyCourse):
         self.change("    heapify(ready)", "    size = len(ready)\n    heapify(ready)  # my note")
         self.assertEqual(self.started("trace", "--code", "--out", "page.html")[0], 0)
         [shown] = data_of(self.scratch / "page.html")["scenes"]
-        line = shown["listing"][str(shown["frames"][3]["line"])]
+        line = shown["listing"][str(shown["lines"][3])]
         self.assertEqual(line, "    heapify(ready)  # my note")
 
 
