@@ -1,8 +1,8 @@
 """The course runner. Learners never need to read it.
 
     cli                  the command line. It imports each command only when that is run.
-    learner/             check, watch, hint, progress, pack, reset, run
-    pages/               trace and drill, and their offline page
+    learner/             check, watch, hint, replay, progress, pack, reset, run
+    pages/               trace and drill, and the offline pages of these and of replay
     authoring/           verify, handout and autograder, the self-test, the benchmark
     grading/             grade: from a download to a gradebook. It has a map of its own.
     running/             the one way to run an answer

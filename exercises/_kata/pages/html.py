@@ -11,7 +11,7 @@ from exercises._kata.text import harmless, say
 
 STATIC = Path(__file__).parent / "static"
 SHARED = ["page.css", "page.js", "draw.js"]
-MARK = b'<meta name="generator" content="scheduler kata: steps">'  # from page.html
+MARK = b'<meta name="generator" content="scheduler kata:'  # from page.html
 
 
 def publish(

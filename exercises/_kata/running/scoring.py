@@ -132,6 +132,7 @@ def _places(log: str, answer_files: list[str]) -> list[str]:
     """The answer's lines in a stack dump, innermost first. The dump lists the main thread last."""
     names = "|".join(map(re.escape, answer_files))
     for thread in reversed(re.split(r"(?i)thread 0x", log)):
-        if found := re.findall(rf'[\\/]({names})", line (\d+) in (\S+)', thread):
-            return [f"{file}, line {line}, in {function}" for file, line, function in found]
+        if found := re.findall(rf'[\\/]({names})", line (\S+) in (\S+)', thread):
+            places = [f"{file}, line {line}, in {function}" for file, line, function in found]
+            return [place.replace(" line ???,", "") for place in places]  # a jump has no line
     return []

@@ -23,18 +23,22 @@ for (const step of steps) {
 
 function sentence(step) {
   const { function: name } = innermost(step);
-  const changed = step.changes.filter(({ depth }) => depth === step.depth - 1).map((each) => each.name);
+  const changed = step.changes.filter(({ depth }) => depth === step.depth - 1).map((each) => `\`${each.name}\``);
   switch (step.kind) {
     case "call": return `${name} starts.`;
     case "heap": return `This list is about to go to heapq.${step.value}.`;
     case "raise": return `${step.value} is raised here.`;
     case "return": return `${name} gives back ${step.value}`;
-    default: return changed.length > 0 ? `It changed ${changed.join(", ")}.` : "It changed no variable.";
+    default: return changed.length > 0 ? `It changed ${changed.join(", ")}.` : "It changed nothing that is shown here.";
   }
 }
 
+const brokenHeap = (step) => step?.heaps.find((heap) => heap.too_small.length > 0);
+const breaksAHeap = (number) => steps[number]?.kind === "line" && brokenHeap(steps[number]) && !brokenHeap(steps[number - 1]);
+
 function tell(number, step) {
   let why = number < end ? sentence(step) : "This is how the call ended.";
+  if (breaksAHeap(number)) why += " The list is no longer a heap: see the red child in the tree.";
   if (number === wrong?.step) why += ` Here the first wrong id, '${wrong.id}', entered the result, at index ${wrong.place}.`;
   if (number === 0 && wrong) why += " The result is wrong: the red button goes to the step where that begins.";
   if (data.isCut && (number === 0 || number >= end - 1)) {
@@ -56,7 +60,7 @@ function drawFrame(step, frame, place) {
 
 // If there are several heaps, one that is out of order is the one to see.
 function drawTheirHeap(step) {
-  const heap = step.heaps.find((each) => each.too_small.length > 0) ?? step.heaps.at(-1);
+  const heap = brokenHeap(step) ?? step.heaps.at(-1);
   const variable = step.stack.flatMap((frame) => frame.variables).findLast((each) => each.list === heap?.list);
   const isBroken = heap?.too_small.length > 0;
   let note = heap ? `${heap.size} in the list.` : "No list has gone to heapq yet.";
@@ -100,7 +104,8 @@ function show(number) {
   // With a few lines around it, the marked line can be read in its place.
   byId("source").scrollTop += current ? current.getBoundingClientRect().top - middleOf(byId("source")) : 0;
   const changed = all("#stack .cell.changed").at(-1);
-  reveal(all(".frame").at(-1), changed, number < end ? current : byId("outcome-panel"));
+  const redChild = breaksAHeap(number) ? all("#tree .wrong")[0] : null;
+  reveal(all(".frame").at(-1), redChild, changed, number < end ? current : byId("outcome-panel"));
 }
 
 function middleOf(element) {
@@ -109,7 +114,7 @@ function middleOf(element) {
 }
 
 byId("call").textContent = data.call;
-byId("outcome").textContent = data.outcome;
+byId("outcome").textContent = data.outcome.replaceAll(/\n {10}(?=\S)/g, " "); // wrapped for a terminal
 byId("printed-panel").hidden = !steps.some((step) => step.printed);
 byId("heap-panel").hidden = !steps.some((step) => step.heaps.length > 0);
 byId("graph-panel").hidden = !data.graph;
