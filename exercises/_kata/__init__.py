@@ -3,7 +3,7 @@
     cli                  the command line. It imports each command only when that is run.
     learner/             check, watch, hint, replay, progress, pack, reset, run
     pages/               trace and drill, and the offline pages of these and of replay
-    authoring/           verify, handout and autograder, the self-test, the benchmark
+    authoring/           verify, handout and autograder, and the course's test of itself
     grading/             grade: from a download to a gradebook. It has a map of its own.
     running/             the one way to run an answer
     running/child/       what runs in the answer's own process
