@@ -39,7 +39,9 @@ LEVELS = [
 def drill(course: Course, seed: int | None, out: Path | None) -> int:
     if seed is None:
         seed = random.randrange(1_000_000)
-    scenes = [scene(record(graph)) | {"question": asdict(each)} for graph, each in puzzles(seed)]
+    rng = random.Random(f"drill {seed}")
+    puzzles = [puzzle(level, rng) for level in LEVELS]
+    scenes = [scene(record(graph)) | {"question": asdict(each)} for graph, each in puzzles]
     new = f"For new questions: {launcher()} drill"
     again = f"For the same questions again: {launcher()} drill --seed {seed}"
     data = {"title": "Predict the scheduler", "scenes": scenes, "commands": [new, again]}
@@ -49,12 +51,7 @@ def drill(course: Course, seed: int | None, out: Path | None) -> int:
     return status
 
 
-def puzzles(seed: int) -> list[tuple[Graph, Question]]:
-    rng = random.Random(f"drill {seed}")
-    return [_puzzle(level, rng) for level in LEVELS]
-
-
-def _puzzle(level: Level, rng: random.Random) -> tuple[Graph, Question]:
+def puzzle(level: Level, rng: random.Random) -> tuple[Graph, Question]:
     """Try random graphs until one holds the level's traps."""
     while True:
         graph = _graph(level.ids.split(), rng, with_cycle=level.ask is blocked)

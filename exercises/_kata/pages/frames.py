@@ -3,27 +3,26 @@
 from typing import Any
 
 from exercises._kata.graphs import Graph
-from exercises._kata.pages.captions import OUTLINE, shown, why
+from exercises._kata.pages.captions import shown, why
 from exercises._kata.pages.graph_layout import layout
 from exercises._kata.pages.recorder import Run
-from exercises._kata.pages.steps import Entry, Kind, Step, cycle_members, dependents_of, waits_for
+from exercises._kata.pages.steps import Entry, Kind, Step, dependents_of
+from exercises._kata.testing.rules import cycle_members, upstream
 
 Json = dict[str, Any]
 RUN_FILES = ["run.html", "run.css", "run.js"]  # in static/: they show a scene
 
 
 def scene(run: Run, code: bool = False) -> Json:
-    """Only with `code` does the scene hold the lines of `schedule`."""
-    drawn = layout({node.id: node.depends_on for node in run.graph})
-    lines = run.lines if code else [list(OUTLINE).index(step.kind) for step in run.steps]
+    """Only with `code` does the scene hold the lines of `schedule`, which answer an exercise."""
     return {
         "tasks": [{"id": shown(node.id), "priority": str(node.priority)} for node in run.graph],
-        "layout": drawn,
+        "layout": layout({node.id: node.depends_on for node in run.graph}),
         "fixed": {name: list(map(shown, cells)) for name, cells in fixed_rows(run.graph).items()},
         "isCode": code,
-        "listing": run.source if code else dict(enumerate(OUTLINE.values())),
-        "lines": lines,
-        "frames": [_frame(run, number, drawn["arrows"]) for number in range(len(run.steps))],
+        "listing": run.source if code else dict(enumerate(kind.words for kind in Kind)),
+        "lines": run.lines if code else [list(Kind).index(step.kind) for step in run.steps],
+        "frames": [_frame(run, number) for number in range(len(run.steps))],
     }
 
 
@@ -34,27 +33,28 @@ def fixed_rows(graph: Graph) -> dict[str, list[str]]:
     return {"by_id": [text.rstrip(":") for text in typed], "dependents": dependents}
 
 
-def _frame(run: Run, number: int, arrows: list[tuple[int, int]]) -> Json:
+def _frame(run: Run, number: int) -> Json:
     """The page knows a task by its index in the graph. An id is only ever text to show."""
     graph, step, before = run.graph, run.steps[number], run.steps[max(number - 1, 0)]
     ids = [node.id for node in graph]
-    remaining, ready, order = step.state
+    arrows = [(other, node.id) for node in graph for other in node.depends_on]  # as in the layout
+    stage = f"Round {step.round}" if step.round else "Setting up"
     return {
         "kind": step.kind.name,
-        "stage": _stage(step),
+        "stage": "The end" if step is run.steps[-1] else stage,
         "why": why(graph, before, step),
         "tasks": [_task_state(graph, step, name) for name in ids],
-        "arrows": [_arrow_state(graph, step, ids[start], ids[end]) for start, end in arrows],
-        "heap": None if ready is None else _heap(run.steps, number, ids),
-        "remaining": remaining and list(remaining.values()),
-        "order": order and [ids.index(name) for name in order],
+        "arrows": [_arrow_state(graph, step, start, end) for start, end in arrows],
+        "heap": None if step.ready is None else _heap(run.steps, number, ids),
+        "remaining": step.remaining and list(step.remaining.values()),
+        "order": step.order and [ids.index(name) for name in step.order],
     }
 
 
 def _heap(steps: list[Step], number: int, ids: list[str]) -> list[Json]:
     def pictured(at: int) -> list[Entry]:
         """A pop is pictured just before its task leaves, because the repair is the next step."""
-        return steps[at - 1 if steps[at].kind is Kind.POP else at].state.ready or []
+        return steps[at - 1 if steps[at].kind is Kind.POP else at].ready or []
 
     step, earlier = steps[number], pictured(number - 1)
     nodes = []
@@ -67,34 +67,27 @@ def _heap(steps: list[Step], number: int, ids: list[str]) -> list[Json]:
     return nodes
 
 
-def _stage(step: Step) -> str:
-    if step.kind in (Kind.RETURN, Kind.RAISE):
-        return "The end"
-    return f"Round {step.round}" if step.round else "Setting up"
-
-
 def _task_state(graph: Graph, step: Step, name: str) -> Json:
-    remaining, _, order = step.state
-    if remaining is None:
+    if step.remaining is None:
         state, note = "waiting", ""
-    elif order and name in order:
-        state, note = "selected", f"✓ no. {order.index(name) + 1}"
+    elif step.order and name in step.order:
+        state, note = "selected", f"✓ no. {step.order.index(name) + 1}"
     elif name == step.popped:
         state, note = "popped", "popped"
-    elif remaining[name] == 0:
+    elif step.remaining[name] == 0:
         state, note = "ready", "ready"
     elif step.kind is not Kind.RAISE:
-        state, note = "waiting", f"waits for {remaining[name]}"
+        state, note = "waiting", f"waits for {step.remaining[name]}"
     elif name in cycle_members(graph):
         state, note = "member", "on a cycle"
     else:
         state, note = "blocked", "blocked"
-    subject = cycle_members(graph)[0] if step.kind is Kind.RAISE else step.dependent or step.popped
-    return {"state": state, "note": note, "active": name == subject}
+    subject = min(cycle_members(graph)) if step.kind is Kind.RAISE else step.popped
+    return {"state": state, "note": note, "active": name == (step.dependent or subject)}
 
 
 def _arrow_state(graph: Graph, step: Step, start: str, end: str) -> str:
-    if step.kind is Kind.RAISE and end in waits_for(graph, start):
+    if step.kind is Kind.RAISE and end in upstream(graph)[start]:
         return "cycle"
     if (start, end) == (step.popped, step.dependent):
         return "active"
@@ -102,4 +95,4 @@ def _arrow_state(graph: Graph, step: Step, start: str, end: str) -> str:
         arrows = dependents_of(graph)[start]
         followed = arrows[: arrows.index(step.dependent)] if step.dependent else []
         return "used" if end in followed else "open"
-    return "used" if start in (step.state.order or ()) else "open"
+    return "used" if start in (step.order or ()) else "open"

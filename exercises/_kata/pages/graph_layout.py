@@ -76,7 +76,10 @@ def _drawing(layers: tuple[int, ...], arrows: list[Arrow]) -> dict[str, Any]:
     routes = [_route(tasks[start], tasks[end]) for start, end in arrows]
     places = tasks + [place for route in routes for place in route[1:-1]]
     rows = [[each for each in places if each.layer == layer] for layer in sorted(set(layers))]
-    _untangle(rows)
+    for backwards in [True, False] * SWEEPS:  # in the order of their neighbours, few arrows cross
+        for row in rows[::-1] if backwards else rows:
+            row.sort(key=lambda each: _middle((each.after if backwards else each.before) or [each]))
+            _settle(row, [0] * len(row))
     for row in (rows + rows[::-1]) * SWEEPS:  # near its neighbours, a place has short arrows
         _settle(row, [_middle(place.before + place.after or row) for place in row])
     edge = min((place.across - place.room / 2 for place in places), default=0)
@@ -98,14 +101,6 @@ def _route(start: Place, end: Place) -> list[Place]:
         early.after.append(late)
         late.before.append(early)
     return route
-
-
-def _untangle(rows: list[list[Place]]) -> None:
-    """Sort each row by where its neighbours are, back and forwards, so that few arrows cross."""
-    for backwards in [True, False] * SWEEPS:
-        for row in rows[::-1] if backwards else rows:
-            row.sort(key=lambda each: _middle((each.after if backwards else each.before) or [each]))
-            _settle(row, [0] * len(row))
 
 
 def _middle(places: list[Place]) -> float:

@@ -6,7 +6,8 @@ from enum import StrEnum
 
 from exercises._kata.graphs import Graph, Node
 from exercises._kata.pages.captions import quoted
-from exercises._kata.pages.steps import Kind, Step, blocked_at, cycle_members, waits_for
+from exercises._kata.pages.steps import Kind, Step
+from exercises._kata.testing.rules import cycle_members, stuck, upstream
 
 
 class Rule(StrEnum):
@@ -46,15 +47,15 @@ def _listed(names: list[str]) -> str:
 
 def next_pop(graph: Graph, steps: list[Step]) -> Iterator[Question]:
     for number, step in enumerate(steps):
-        if step.kind is Kind.POP and len(steps[number - 1].state.ready or ()) > 1:
-            left = [node for node in sorted(graph) if node.id not in (step.state.order or ())]
+        if step.kind is Kind.POP and len(steps[number - 1].ready or ()) > 1:
+            left = [node for node in sorted(graph) if node.id not in (step.order or ())]
             [winner] = [node for node in graph if node.id == step.popped]
             choices = [_pop_choice(node, winner, step) for node in left]
             yield Question("Which task pops next?", False, number - 1, number, choices)
 
 
 def _pop_choice(node: Node, winner: Node, step: Step) -> Choice:
-    order = step.state.order or ()
+    order = step.order or ()
     name, best = quoted(node.id), quoted(winner.id)
     if node is winner:
         return Choice(node.id, True, Rule.PRIORITY, f"{name} has the smallest pair that is ready.")
@@ -79,7 +80,7 @@ def released(graph: Graph, steps: list[Step]) -> Iterator[Question]:
         if step.kind is not Kind.POP:
             continue
         end = max(index for index, each in enumerate(steps) if each.popped == step.popped)
-        order = steps[end].state.order or []
+        order = steps[end].order or []
         left = [node for node in sorted(graph) if node.id not in order]
         choices = [_release_choice(node, order) for node in left]
         if any(choice.right for choice in choices):
@@ -100,7 +101,7 @@ def _release_choice(node: Node, order: list[str]) -> Choice:
 
 
 def blocked(graph: Graph, steps: list[Step]) -> Iterator[Question]:
-    if 0 < len(blocked_at(steps[-1])) < len(graph) - 1:
+    if 0 < len(stuck(graph)) < len(graph) - 1:
         prompt = "Who is blocked? Choose all the tasks that can never become ready."
         choices = [_blocked_choice(graph, node.id) for node in sorted(graph)]
         yield Question(prompt, True, 0, len(steps) - 1, choices)
@@ -108,10 +109,10 @@ def blocked(graph: Graph, steps: list[Step]) -> Iterator[Question]:
 
 def _blocked_choice(graph: Graph, task: str) -> Choice:
     name = quoted(task)
-    members = [other for other in cycle_members(graph) if other in waits_for(graph, task)]
+    members = cycle_members(graph) & upstream(graph)[task]
     if task in members:
         return Choice(task, True, Rule.CYCLE, f"{name} is blocked: its arrows lead back to it.")
     if members:
-        reason = f"{name} is blocked: arrows lead to it from {quoted(members[0])}, on a cycle."
+        reason = f"{name} is blocked: arrows lead to it from {quoted(min(members))}, on a cycle."
         return Choice(task, True, Rule.TAIL, reason)
     return Choice(task, False, Rule.FREE, f"{name} is not blocked: no cycle leads to it.")

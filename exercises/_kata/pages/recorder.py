@@ -6,16 +6,17 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import copy
 from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
 from exercises._kata.course import UsageError
 from exercises._kata.graphs import Graph, Node, graph_of, records
-from exercises._kata.pages.steps import State, Step, blocked_at, steps_of
+from exercises._kata.pages.steps import Step, steps_of
+from exercises._kata.testing.rules import stuck
 from exercises._kata.text import undo_core
 
 FORM = "write ID:PRIORITY or ID:PRIORITY:DEP+DEP, as in: trace a:1 b:0:a c:2:a+b"
+CHANGED = "`schedule` in scheduler.py no longer takes the steps that this command explains"
 EVENTS_PER_STEP = 2000  # far more than the original needs; it stops a loop that never ends
 
 
@@ -26,8 +27,11 @@ class Run(NamedTuple):
     lines: list[int]  # for each step, the line that took it
 
 
-def read_graph(words: list[str]) -> Graph:
+def read_graph(words: list[str], limit: int, shown_by: str) -> Graph:
     """The tasks that were typed, or the scheduler's own example if there are none."""
+    words = " ".join(words).split()  # the tasks may come quoted, as one argument
+    if len(words) > limit:
+        raise UsageError(f"{shown_by} shows at most {limit} tasks, not {len(words)}")
     with _scheduler() as scheduler:
         try:
             tasks = records(graph_of(" ".join(words))) or scheduler.DEMO_TASKS
@@ -35,22 +39,6 @@ def read_graph(words: list[str]) -> Graph:
         except ValueError as error:
             raise UsageError(f"{error}; {FORM}") from None
         return [Node(task["id"], task["priority"], tuple(task["depends_on"])) for task in tasks]
-
-
-def record(graph: Graph) -> Run:
-    steps = list(steps_of(graph))
-    with _scheduler() as scheduler:
-        text, first = inspect.getsourcelines(scheduler.schedule)
-        seen = _watch(scheduler, graph, steps)
-    source = {number: line.rstrip() for number, line in enumerate(text, first) if line.strip()}
-    lines = []
-    for step in steps:
-        while seen and not (seen[0][1] == step.state and step.kind.value in source[seen[0][0]]):
-            del seen[0]
-        if not seen:
-            raise _changed()
-        lines.append(seen[0][0])
-    return Run(graph, steps, source, lines)
 
 
 @contextmanager
@@ -68,14 +56,10 @@ def _scheduler() -> Iterator[ModuleType]:
         raise UsageError(f"scheduler.py does not work ({cause}). {undo_core()}") from None
 
 
-def _changed() -> UsageError:
-    problem = "`schedule` in scheduler.py no longer takes the steps that this command explains"
-    return UsageError(f"{problem}. {undo_core()}")
-
-
-def _watch(scheduler: ModuleType, graph: Graph, steps: list[Step]) -> list[tuple[int, State]]:
-    """Each line of `schedule` that runs, and the state after it. It must end as `steps` do."""
-    seen: list[tuple[int, State]] = []
+def record(graph: Graph) -> Run:
+    """Run `schedule`, and find the line that takes each step. It must end as the steps do."""
+    steps = list(steps_of(graph))
+    lines: list[int] = []
     events_left, line = EVENTS_PER_STEP * len(steps), 0
 
     def on_event(frame: FrameType, event: str, arg: object) -> Any:
@@ -85,21 +69,29 @@ def _watch(scheduler: ModuleType, graph: Graph, steps: list[Step]) -> list[tuple
         frame.f_trace_opcodes = True  # `while True: pass` never reaches a new line
         events_left -= 1
         if events_left < 0:
-            raise _changed()
+            raise UsageError(f"{CHANGED}. {undo_core()}")
         if frame.f_code is scheduler.schedule.__code__ and event in ("line", "return"):
-            if line:  # Python reports a line before it runs, so this is the last one's work
-                seen.append((line, State(*(copy(frame.f_locals.get(n)) for n in State._fields))))
+            # Python reports a line before it runs, so this state is the work of the line before.
+            state = [frame.f_locals.get(name) for name in ["remaining", "ready", "order"]]
+            while len(lines) < len(steps):  # one line may take two steps: a pop and its repair
+                kind, remaining, ready, order, *_ = steps[len(lines)]
+                if state != [remaining, ready, order] or kind.code not in source.get(line, ""):
+                    break
+                lines.append(line)
             line = frame.f_lineno
         return on_event
 
-    blocked, previous = blocked_at(steps[-1]), sys.gettrace()
-    sys.settrace(on_event)
-    try:
-        is_right = scheduler.schedule(records(graph)) == steps[-1].state.order and not blocked
-    except scheduler.ScheduleCycleError as error:
-        is_right = list(error.blocked) == blocked
-    finally:
-        sys.settrace(previous)
-    if not is_right:
-        raise _changed()
-    return seen
+    blocked, previous = sorted(stuck(graph)), sys.gettrace()
+    with _scheduler() as scheduler:
+        text, first = inspect.getsourcelines(scheduler.schedule)
+        source = {number: each.rstrip() for number, each in enumerate(text, first) if each.strip()}
+        sys.settrace(on_event)
+        try:
+            is_right = scheduler.schedule(records(graph)) == steps[-1].order and not blocked
+        except scheduler.ScheduleCycleError as error:
+            is_right = list(error.blocked) == blocked
+        finally:
+            sys.settrace(previous)
+    if not is_right or len(lines) < len(steps):
+        raise UsageError(f"{CHANGED}. {undo_core()}")
+    return Run(graph, steps, source, lines)

@@ -11,33 +11,31 @@ Entry = tuple[int, str]
 
 
 class Kind(Enum):
-    """Each value is a piece of the line of `schedule` that takes such a step."""
+    """A piece of the line of `schedule` that takes such a step, and the same step in words."""
 
-    PARSE = "parse_tasks("
-    COUNT = "build_graph("
-    COLLECT = "ready"
-    HEAPIFY = "heapify("
-    START = "order"
-    POP = "heappop("
-    REPAIR = "heappop"  # the second half of the same call
-    APPEND = "order.append("
-    LOWER = "remaining["
-    PUSH = "heappush("
-    RETURN = "return"
-    RAISE = "raise"
+    PARSE = "parse_tasks(", "Check each task, and store it by its id."
+    COUNT = "build_graph(", "Count how many tasks each task waits for."
+    COLLECT = "ready", "List the tasks that wait for nothing. They are ready."
+    HEAPIFY = "heapify(", "Make that list a heap."
+    START = "order", "Start with an empty order. Then, while a task is ready:"
+    POP = "heappop(", "    Pop the most urgent task from the top of the heap."
+    REPAIR = "heappop(", "    Let the heap repair itself."
+    APPEND = "order.append(", "    Add the popped task to the order."
+    LOWER = "remaining[", "    Lower the count of each task that waits for it."
+    PUSH = "heappush(", "    When a count reaches 0, push that task onto the heap."
+    RAISE = "raise", "If tasks are left over, report that they are blocked."
+    RETURN = "return", "Otherwise, the order is the answer."
 
-
-class State(NamedTuple):
-    """The three structures that change. One that is not made yet is None."""
-
-    remaining: dict[str, int] | None = None
-    ready: list[Entry] | None = None  # the heap's own list, which is not sorted
-    order: list[str] | None = None
+    def __init__(self, code: str, words: str) -> None:
+        self.code, self.words = code, words
 
 
 class Step(NamedTuple):
     kind: Kind
-    state: State  # after the step
+    # The three structures that change, after the step. One that is not made yet is None.
+    remaining: dict[str, int] | None = None
+    ready: list[Entry] | None = None  # the heap's own list, which is not sorted
+    order: list[str] | None = None
     round: int = 0
     popped: str = ""  # in this round
     dependent: str = ""  # for LOWER and PUSH
@@ -55,53 +53,32 @@ def steps_of(graph: Graph) -> Iterator[Step]:
     remaining = {node.id: len(node.depends_on) for node in graph}
     ready = [(node.priority, node.id) for node in graph if not node.depends_on]
     order: list[str] = []
+    number, popped = 0, ""
 
-    def now() -> State:
-        return State(dict(remaining), list(ready), list(order))
+    def step(kind: Kind, **tasks: str) -> Step:
+        return Step(kind, dict(remaining), list(ready), list(order), number, popped, **tasks)
 
-    yield Step(Kind.PARSE, State())
-    yield Step(Kind.COUNT, State(dict(remaining)))
-    yield Step(Kind.COLLECT, State(dict(remaining), list(ready)))
+    yield Step(Kind.PARSE)
+    yield Step(Kind.COUNT, dict(remaining))
+    yield Step(Kind.COLLECT, dict(remaining), list(ready))
     heapify(ready)
-    yield Step(Kind.HEAPIFY, State(dict(remaining), list(ready)))
-    yield Step(Kind.START, now())
+    yield Step(Kind.HEAPIFY, dict(remaining), list(ready))
+    yield step(Kind.START)
     while ready:
-        number = len(order) + 1
+        number += 1
         _, last = ready[-1]
         smallest, popped = heappop(ready)
-        tied = ready[0][1] if ready and ready[0][0] == smallest else ""
-        yield Step(Kind.POP, now(), number, popped, rival=tied)
+        yield step(Kind.POP, rival=ready[0][1] if ready and ready[0][0] == smallest else "")
         if ready:
-            yield Step(Kind.REPAIR, now(), number, popped, moved=last)
+            yield step(Kind.REPAIR, moved=last)
         order.append(popped)
-        yield Step(Kind.APPEND, now(), number, popped)
+        yield step(Kind.APPEND)
         for dependent in dependents[popped]:
             remaining[dependent] -= 1
-            yield Step(Kind.LOWER, now(), number, popped, dependent)
+            yield step(Kind.LOWER, dependent=dependent)
             if remaining[dependent] == 0:
                 entry = (priority[dependent], dependent)
                 heappush(ready, entry)
                 above = ready[(ready.index(entry) - 1) // 2][1] if entry != ready[0] else ""
-                yield Step(Kind.PUSH, now(), number, popped, dependent, dependent, above)
-    yield Step(Kind.RETURN if len(order) == len(graph) else Kind.RAISE, now(), len(order))
-
-
-def blocked_at(end: Step) -> list[str]:
-    return sorted(name for name, count in (end.state.remaining or {}).items() if count > 0)
-
-
-def waits_for(graph: Graph, name: str) -> set[str]:
-    """Every task that this one waits for, directly or through other tasks."""
-    needs = {node.id: node.depends_on for node in graph}
-    found: set[str] = set()
-    to_visit = list(needs[name])
-    while to_visit:
-        other = to_visit.pop()
-        if other not in found:
-            found.add(other)
-            to_visit += needs[other]
-    return found
-
-
-def cycle_members(graph: Graph) -> list[str]:
-    return sorted(node.id for node in graph if node.id in waits_for(graph, node.id))
+                yield step(Kind.PUSH, dependent=dependent, moved=dependent, rival=above)
+    yield Step(Kind.RETURN if len(order) == len(graph) else Kind.RAISE, remaining, ready, order)

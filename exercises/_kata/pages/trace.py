@@ -8,7 +8,8 @@ from exercises._kata.course import Course, UsageError
 from exercises._kata.pages.frames import RUN_FILES, fixed_rows, scene
 from exercises._kata.pages.html import publish
 from exercises._kata.pages.recorder import Run, read_graph, record
-from exercises._kata.pages.steps import Entry, Kind, blocked_at
+from exercises._kata.pages.steps import Kind
+from exercises._kata.testing.rules import stuck
 from exercises._kata.text import harmless, say
 
 MOST_TASKS = 200  # every round shows every task
@@ -16,30 +17,22 @@ MOST_TASKS_DRAWN, MOST_ARROWS_DRAWN = 20, 60  # beyond these, arrows cannot be f
 
 
 def trace(words: list[str]) -> int:
-    run = record(read_graph(_at_most(MOST_TASKS, words, "trace")))
+    run = record(read_graph(words, MOST_TASKS, "trace"))
     say(harmless("\n".join(_as_text(run))))
-    end = run.steps[-1]
-    if end.kind is Kind.RAISE:
-        say(harmless(f"\nblocked by a cycle: {', '.join(blocked_at(end))}"))
+    if blocked := stuck(run.graph):
+        say(harmless(f"\nblocked by a cycle: {', '.join(sorted(blocked))}"))
         return 1
-    say(harmless(f"\nexecution order: {' -> '.join(end.state.order or ())}"))
+    say(harmless(f"\nexecution order: {' -> '.join(run.steps[-1].order or ())}"))
     return 0
 
 
 def trace_page(course: Course, words: list[str], out: Path | None, code: bool = False) -> int:
-    graph = read_graph(_at_most(MOST_TASKS_DRAWN, words, "the page"))
+    graph = read_graph(words, MOST_TASKS_DRAWN, "the page")
     arrows = sum(len(node.depends_on) for node in graph)
     if arrows > MOST_ARROWS_DRAWN:
         raise UsageError(f"the page shows at most {MOST_ARROWS_DRAWN} dependencies, not {arrows}")
     data = {"title": "The scheduler, step by step", "scenes": [scene(record(graph), code)]}
     return publish(course, "trace.html", [*RUN_FILES, "trace.js"], data, out)
-
-
-def _at_most(limit: int, words: list[str], what: str) -> list[str]:
-    words = " ".join(words).split()  # the tasks may come quoted, as one argument
-    if len(words) > limit:
-        raise UsageError(f"{what} shows at most {limit} tasks, not {len(words)}")
-    return words
 
 
 def _as_text(run: Run) -> Iterator[str]:
@@ -54,15 +47,11 @@ def _as_text(run: Run) -> Iterator[str]:
             yield "\nstart"
         else:
             yield f"\nround {number}: pop {steps[0].popped}, release {released or 'nothing'}"
-        remaining, ready, order = steps[-1].state
-        yield _row("remaining", [f"{name}={count}" for name, count in (remaining or {}).items()])
-        yield _row("ready", _pairs(ready or []))
-        yield _row("by urgency", _pairs(sorted(ready or ())))
-        yield _row("order", order or [])
-
-
-def _pairs(entries: list[Entry]) -> list[str]:
-    return [f"({priority}, {name})" for priority, name in entries]
+        end = steps[-1]
+        yield _row("remaining", [f"{name}={n}" for name, n in (end.remaining or {}).items()])
+        for title, pairs in [("ready", end.ready or []), ("by urgency", sorted(end.ready or []))]:
+            yield _row(title, [f"({priority}, {name})" for priority, name in pairs])
+        yield _row("order", end.order or [])
 
 
 def _row(name: str, cells: list[str]) -> str:

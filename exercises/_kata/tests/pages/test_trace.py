@@ -5,6 +5,7 @@ import errno
 import inspect
 import io
 import json
+import random
 import re
 import sys
 import unittest
@@ -15,7 +16,7 @@ from unittest import mock
 import scheduler
 from exercises._kata.course import Course
 from exercises._kata.graphs import graph_of, random_graphs, records
-from exercises._kata.pages.drill import drill, puzzles
+from exercises._kata.pages.drill import LEVELS, drill, puzzle
 from exercises._kata.pages.frames import scene
 from exercises._kata.pages.graph_layout import layout
 from exercises._kata.pages.questions import Rule, blocked, next_pop, released
@@ -28,6 +29,11 @@ from exercises._kata.tests.toy import ToyCourse, write
 def data_of(page):
     found = re.search(r'type="application/json">(.*?)</script>', page.read_text(encoding="utf-8"))
     return json.loads(found[1])
+
+
+def puzzles(seed):
+    rng = random.Random(seed)
+    return [puzzle(level, rng) for level in LEVELS]
 
 
 class Text(ToyCourse):
@@ -225,7 +231,7 @@ class Questions(unittest.TestCase):
         self.assertEqual([found[name] for name in "bcd"], expected)
 
     def test_the_right_choices_are_what_the_scheduler_does(self):
-        for graph, question in [puzzle for seed in range(20) for puzzle in puzzles(seed)]:
+        for graph, question in [each for seed in range(20) for each in puzzles(seed)]:
             right = [choice.task for choice in question.choices if choice.right]
             asked = list(steps_of(graph))[question.asked_at]
             if asked.kind is Kind.PARSE:
@@ -233,7 +239,7 @@ class Questions(unittest.TestCase):
                     scheduler.schedule(records(graph))
                 self.assertEqual(right, list(caught.exception.blocked))
                 continue
-            *done, following = scheduler.schedule(records(graph))[: len(asked.state.order) + 1]
+            *done, following = scheduler.schedule(records(graph))[: len(asked.order) + 1]
             if question.many:
                 freed = [node.id for node in graph if set(node.depends_on) - {*done} == {following}]
                 self.assertEqual(right, sorted(freed))
