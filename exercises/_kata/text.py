@@ -61,7 +61,8 @@ def quoted_for_shell(word: str) -> str:
 
 
 def scores(result: Result, colour: bool = False) -> str:
-    lines = [f"{result.exercise.name}: {result.score} of {result.max_score} points"]
+    only = "" if result.is_whole else ", one task only"
+    lines = [f"{result.exercise.name}{only}: {result.score} of {result.max_score} points"]
     for each in result.tasks:
         status = f"{each.status:<11}"
         if colour:

@@ -33,7 +33,8 @@ def check(course: Course, names: list[str], seed: int, task: int | None, as_json
     else:
         say("\n\n".join(report(course, result) for result in results))
         if passed:
-            say(f"\nAll passed. For your next step: {launcher()} check")
+            news = "All passed" if task is None else f"Task {task} passed"
+            say(f"\n{news}. For your next step: {launcher()} check")
     if warning := changed_core(course):
         if as_json:  # the output must stay JSON
             print(warning, file=sys.stderr)

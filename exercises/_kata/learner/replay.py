@@ -11,7 +11,7 @@ from typing import Any
 from exercises._kata.course import Course, UsageError
 from exercises._kata.learner.route import chosen
 from exercises._kata.pages.replay import replay_page
-from exercises._kata.results import Answer, Replay, TaskResult
+from exercises._kata.results import Answer, Replay, Status, TaskResult
 from exercises._kata.running.queue import Queue
 from exercises._kata.text import explanation, launcher, say
 
@@ -28,7 +28,8 @@ def replay(
 ) -> int:
     """Return 0 if there is a page to show, and 1 if this failure cannot be replayed."""
     [answer] = chosen(course, names, seed, task)
-    name = answer.exercise.short_name
+    # In double quotes, because Windows PowerShell drops those that stand inside an argument.
+    own_call = f'{launcher()} replay {answer.exercise.short_name} --call "my_function(...)"'
     if call is not None:
         wanted = Replay(expression=_expression(call))
     elif task is not None and answer.exercise.task(task).concurrent:
@@ -37,14 +38,18 @@ def replay(
         with Queue(course.cache) as queue:
             failure = queue.result(answer).first_failure
         if failure is None:
-            say(f"Nothing fails. To replay any call: {launcher()} replay {name} --call 'f(...)'")
+            passes = answer.exercise.name if task is None else f"Task {task}"
+            say(f"{passes} passes. To replay a call of your own: {own_call}")
             return 0
         if failure.task.concurrent:
             return _refuse_threads(failure.task.number)
         if not failure.can_be_replayed:
             say(f"Task {failure.task.number}: {explanation(failure)}\n")
-            say("That failure is not one call to your code, so it cannot be replayed.")
-            say(f"To replay a call of your own: {launcher()} replay {name} --call 'f(...)'")
+            if failure.status is Status.NOT_STARTED:
+                say("There is nothing to replay until you have written that code.")
+            else:
+                say("That failure is not one call to your code, so it cannot be replayed.")
+                say(f"To replay a call of your own: {own_call}")
             return 1
         wanted = Replay(task=failure.task.number, call_number=failure.call_number)
     steps, outcome = record(answer, wanted)

@@ -12,7 +12,7 @@ from exercises._kata.running.child import MOST_STEPS
 from exercises._kata.running.child.values import LONGEST, heap_of, text_of
 from exercises._kata.running.queue import run_answers
 from exercises._kata.tests.pages.test_trace import data_of
-from exercises._kata.tests.toy import RIGHT, ROOT, ToyCourse, answer, write
+from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, ToyCourse, answer, write
 
 
 def values_of(name, steps):
@@ -159,6 +159,11 @@ class Command(ToyCourse):
         status, printed = self.replay("def double(n)\n")
         self.assertEqual(status, 1)
         self.assertIn("SyntaxError", printed)
+
+    def test_a_starter_has_nothing_to_replay(self):
+        status, printed = self.replay(STARTER)
+        self.assertEqual(status, 1)
+        self.assertIn("until you have written", printed)
 
     def test_a_task_with_threads_points_to_the_debugger(self):
         tests = self.sums.folder / "test_sums.py"
