@@ -202,6 +202,8 @@ class Task4Blocked(ExerciseTask):
     points = 2
 
     def test_examples(self):
+        for graph in EXAMPLES:  # first, so that a cycle is not blamed for some other fault
+            makes_the_plan(graph)
         for graph in [QUARREL, graph_of("hen:0:egg egg:0:hen"), LUNCH, []]:
             makes_the_plan(graph)
             finds_the_blocked_tasks(graph)

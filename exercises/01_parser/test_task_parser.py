@@ -37,9 +37,9 @@ def is_task(value, task_id, priority, depends_on):
     return isinstance(value, task_parser.Task) and same(fields, [task_id, priority, depends_on])
 
 
-def require_task(call, value, *fields):
+def require_task(call, value, *fields, place=""):
     if not is_task(value, *fields):
-        call.fail(TASK_RULE, expected=f"Task{shown(fields)}")
+        call.fail(TASK_RULE, expected=f"Task{shown(fields)}{place}")
 
 
 def accepts(source):
@@ -79,7 +79,7 @@ def accepts_all(graph, kind=list):
     if list(by_id) != ids:
         call.fail("parse_tasks keeps the ids in input order.", expected=f"the keys {ids}")
     for node in graph:
-        require_task(call, by_id[node.id], *node)
+        require_task(call, by_id[node.id], *node, place=f" under the key {node.id!r}")
 
 
 def why_tasks_are_valid(graph, kind):

@@ -45,7 +45,7 @@ def check_state(graph, when, state, selected):
         found, count = state.remaining[node.id], len(set(node.depends_on) - set(selected))
         rule = (
             "`remaining` counts a task's direct dependencies that have not been popped yet. "
-            "Each pop lowers the count of every task that depends on it, even a stuck one."
+            "Each pop lowers the count of every task that depends on it, even a blocked one."
         )
         require(same(found, count), f"{when}, remaining[{node.id!r}]", found, rule)
 

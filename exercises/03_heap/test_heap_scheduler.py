@@ -256,6 +256,8 @@ class Task4Cycles(OwnScheduler):
 
     def test_a_shared_dependency_is_no_cycle(self):
         follows_the_rules(graph_of("a:0 b:0:a c:0:a+b"))
+        # Every cycle has a task listed before its dependency, so try that alone first.
+        follows_the_rules(graph_of("c:0:a+b b:0:a a:0"))
 
     def test_cycles(self):
         contract.reports_cycles(heap_scheduler.run_order, parsed)
@@ -269,6 +271,7 @@ class Task5Growth(OwnScheduler):
     title = "Stay near linear"
     points = 2
     seconds = 10
+    inputs = Task4Cycles.inputs  # this task measures cycles too
 
     def test_it_does_the_work(self):
         for_all(random_graphs(count=10), follows_the_rules)

@@ -92,8 +92,11 @@ def clue_to_misuse(function, graph):
         return any(rules.is_ids(arg, list | tuple | set) for args in calls for arg in args)
 
     added = arguments_of("add", function, graph)
-    if has_a_list(added):
-        return "You give add() a whole list or tuple as one task. Write add(task, *dependencies)."
+    if has_a_list(added):  # TopologicalSorter(a_dict) calls add too, so the clue fits both
+        return (
+            "Your sorter gets a whole list or tuple as one task. Give it each id separately, as in "
+            "{task: dependencies} or add(task, *dependencies)."
+        )
     if has_a_list(arguments_of("done", function, graph)):
         return "You give done() a whole list or tuple as one task. Write done(*batch)."
     edges = [(args[0], other) for args in added for other in args[1:]]

@@ -16,6 +16,9 @@ COURSE = Course(Path(__file__).resolve().parents[4])
 # For each exercise: how a listed mistake's name begins, a task, part of the rule that the class
 # report counts, and part of the clue. None means that there must be no clue.
 DIAGNOSES = {
+    "00_first_scheduler": [
+        ("returns whole tasks", 4, "This input is valid", None),
+    ],
     "01_parser": [
         ("a priority of 0", 4, "Every int is a valid priority", "but not 0"),
         ("extra fields are harmless", 6, "must not have an unknown field", None),
@@ -24,6 +27,8 @@ DIAGNOSES = {
     "03_heap": [
         ("the arrows are not", 1, "tasks that depend on it", "Turn each arrow round"),
         ("each list of dependents is made", 1, "must return a result", "in a second loop"),
+        ("each list of dependents is made", 4, "must return a result", "in a second loop"),
+        ("the core finds the blocked", 5, "without calling the core's functions", None),
         ("any list is a heap", 3, "smaller id", "do not call heapify"),
         ("the id comes first", 3, "smaller priority", None),
     ],
@@ -44,6 +49,7 @@ DIAGNOSES = {
     ],
     "07_graphlib": [
         ("done takes a list", 2, "must return a result", "done(*batch)"),
+        ("add takes a tuple", 1, "list of task ids", "{task: dependencies}"),
         ("a sorter is prepared, but", 3, "TopologicalSorter gives out", "You took 0 of these 3"),
     ],
 }
@@ -75,6 +81,10 @@ class ListedMistakes(unittest.TestCase):
                     self.assertEqual(found, "")
                 else:
                     self.assertIn(clue, found)
+
+    def test_a_wrong_task_in_a_dict_is_expected_under_its_key(self):
+        [result] = run_answers([listed("01_parser", "frozen means deeply", 5)])
+        self.assertIn("expected: Task('a', 0, ()) under the key 'a'", result.tasks[0].message)
 
 
 class StoppedTasks(unittest.TestCase):
