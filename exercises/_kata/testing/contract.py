@@ -55,7 +55,7 @@ def own_graph(tasks: object, name: str, *, cycles: bool = False) -> Graph:
         ) from None
     if not cycles and rules.stuck(graph):
         raise Failure(
-            f"{name} must have no cycle, but {sorted(rules.stuck(graph))} are stuck.",
+            f"{name} must have no cycle, but {sorted(rules.stuck(graph))} can never become ready.",
             rule="Your example must have no cycle.",
         )
     return graph
