@@ -90,6 +90,17 @@ class Drill(PageTest):
         self.assertEqual(self.text("#score"), "0 of 10 right")
         self.assertEqual({text.split(" question")[0] for text in self.texts("#revisit li")}, rules)
 
+    def test_long_feedback_on_a_phone_is_whole_and_nothing_covers_the_controls(self):
+        self.show("drill", "--seed", "1", size=PHONE)
+        self.skip_to(10)
+        wrong = set(self.texts("#choices button")) - set(self.right_ids())
+        self.press(*wrong, Keys.ENTER)
+        [feedback] = self.find("#feedback")
+        self.assertEqual(*map(feedback.get_property, ["scrollHeight", "clientHeight"]))
+        for top in range(0, 200, 40):
+            self.browser.execute_script("scrollTo(0, arguments[0])", top)
+            self.assert_in_sight("#controls button")
+
     def test_two_taps_press_only_one_button(self):
         page = self.show("drill", "--seed", "1")
         for size in [LAPTOP, PHONE]:

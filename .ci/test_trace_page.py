@@ -151,8 +151,7 @@ class Trace(PageTest):
                     self.assert_each_sentence_and_its_tasks_are_in_sight()
                     self.assert_fits_the_window()
                     self.assertEqual(self.browser.execute_script(POINTS_OF_ARROWS_IN_BOXES), 0)
-                    if tasks != FIFTEEN:  # which ends in a cycle
-                        self.assert_in_sight("#order .cell")
+                    self.assert_in_sight("#order .cell")
 
     def test_a_laptop_shows_the_whole_graph_and_heap_at_a_readable_size(self):
         fifteen_ready = " ".join(f"t{n}:{n % 4}" for n in range(15))
