@@ -227,12 +227,24 @@ def _act(script: Script, referee: Referee, step: Step) -> None:
         referee.annotations.append(script.module.Annotation(item_id, user.id, label))
     if action == "submit":
         expected = tuple(each for each in referee.annotations if each.item_id == item_id)
-        rule = "submit adds its Annotation at the end, and changes no other."
-        if not succeeded(outcome):
-            rule = "A submit that is refused changes no annotation."
-        script.expect(
-            script.result(f"d.annotations({item_id!r})") == expected, rule, repr(expected)
-        )
+        _check_annotations(script, item_id, expected, refused=not succeeded(outcome))
+
+
+def _check_annotations(
+    script: Script, item_id: str, expected: tuple[Any, ...], *, refused: bool
+) -> None:
+    found = script.result(f"d.annotations({item_id!r})")
+    if found == expected:
+        return
+    if not isinstance(found, tuple):
+        rule = "annotations returns a tuple, as it does in the starter."
+    elif refused:
+        rule = "A submit that is refused changes no annotation."
+    elif len(found) == len(expected) and found[:-1] == expected[:-1]:
+        rule = "submit adds Annotation(item_id, user.id, label), with the label exactly as given."
+    else:
+        rule = "submit adds one Annotation at the end, and changes no other."
+    script.fail(Broken(rule, rule, expected=repr(expected)))
 
 
 def _rebuilt(module: ModuleType, record: Any) -> Any:

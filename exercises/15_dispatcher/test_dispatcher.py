@@ -192,6 +192,12 @@ class Task2Candidates(ExerciseTask):
             world = world_of("x", Annotation("x", author), maximum_annotations=2)
             play(dispatcher, world, [ask(User("ann", role))])
 
+    def test_ids_that_look_alike_when_joined(self):
+        """Someone else has annotated x. That says nothing about ann and the other item."""
+        for glue in ["", "_", "-", ":", "/", ",", "|", " "]:
+            for author, other in [(f"ann{glue}1", f"1{glue}x"), (f"1{glue}ann", f"x{glue}1")]:
+                example(world_of(["x", other], Annotation("x", author)), [ask(ann)], [other])
+
     def test_other_project(self):
         example(two_projects(), [ask(ann, "q")], ["y"])
         world = two_projects(maximum_annotations=2)._replace(annotations=[Annotation("y", "bob")])
@@ -275,6 +281,7 @@ class Task3Sampling(ExerciseTask):
             ({"sequence_order": 2, "created_at": 5}, {"sequence_order": 10}),
             ({"sequence_order": 0}, {"sequence_order": 1}),
             ({"sequence_order": -2}, {"sequence_order": -1}),
+            ({"sequence_order": 1}, {}),
             ({"sequence_order": 10**30}, {}),
             ({"batch_id": "c", "sequence_order": 1}, {"sequence_order": 2}),
             ({"sequence_order": 1}, {"batch_id": "c", "sequence_order": 2}),
@@ -293,6 +300,7 @@ class Task3Sampling(ExerciseTask):
         pairs = [
             ({"score": 0.25}, {"score": 0.5, "batch_id": "high", "sequence_order": 1}),
             ({"score": 0}, {"score": 0.5}),
+            ({"score": 2}, {}),
             ({"score": 1e300}, {}),
             ({"score": math.inf}, {}),
             ({"score": -2}, {"score": -1}),
@@ -427,6 +435,12 @@ class Task4Locks(ExerciseTask):
     def test_two_projects(self):
         steps = [ask(ann), ask(ann, "q"), ask(bob), ask(ann)]
         example(two_projects(), steps, ["x", "y", None, "x"])
+
+    def test_ids_that_look_alike_when_joined(self):
+        for glue in ["", "_"]:
+            for holder, other in [(f"ann{glue}b", f"b{glue}a"), (f"b{glue}ann", f"a{glue}b")]:
+                steps = [ask(User(holder)), wait(30), ask(ann), wait(30), ask(bob), ask(eve)]
+                example(world_of(["a", other]), steps, ["a", other, "a", None])
 
     def test_two_dispatchers(self):
         script = Script(dispatcher, world_of("x"), [ann, bob])
