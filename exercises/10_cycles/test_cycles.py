@@ -14,11 +14,19 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import cycles
 
-from exercises._kata.graphs import Node, for_all, graph_of, random_graphs, records, tricky_graphs
+from exercises._kata.graphs import (
+    Node,
+    failure_of,
+    for_all,
+    graph_of,
+    random_graphs,
+    records,
+    tricky_graphs,
+)
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.calls import evaluate, same, shown
 from exercises._kata.testing.clues import trace_command
-from exercises._kata.testing.errors import Broken, Failure, with_clue
+from exercises._kata.testing.errors import MUST_RETURN, Broken, Failure, with_clue
 from exercises._kata.testing.growth import near_linear
 from exercises._kata.testing.variants import fresh_copy
 from scheduler import schedule
@@ -71,6 +79,10 @@ SHAPES = {
     "many separate cycles": "[n - 1 if n % 2 else n + 1]",
     "a fan behind a cycle": "[0 if n else 1]",
     "a cycle through a task that waits for all": "[0] if n else range(1, {size})",
+    "many cycles that one long chain waits for": (
+        "[n - 1 if n % 2 else n + 1] if n < {size} // 2 "
+        "else range(n) if n == {size} // 2 else [n - 1]"
+    ),
     "a chain with no cycle": "[n + 1][: {size} - n - 1]",
     "a chain listed from its first task": "[n - 1] if n else []",
     "a fan in which all wait for one": "[0] if n else []",
@@ -85,7 +97,17 @@ DENSE_SHAPES = {
     "a dense graph behind a cycle": "range(n) if n else [1]",
     "a dense graph in which all wait for all": "[m for m in range({size}) if m != n]",
 }
+# Every unusual type that schedule accepts, in a graph that has a cycle.
+UNUSUAL_CYCLE = Typed(
+    "(\n"
+    "    MappingProxyType({'id': 'a', 'priority': 0, 'depends_on': ListSubclass(['b', 'r'])}),\n"
+    "    {'id': 'b', 'priority': 0, 'depends_on': ['a']},\n"
+    "    MappingProxyType({'id': 'm', 'priority': 0, 'depends_on': ListSubclass(['b'])}),\n"
+    "    MappingProxyType({'id': 'r', 'priority': 10**400, 'depends_on': ListSubclass([])}),\n"
+    ")"
+)
 
+FEW = 8  # tasks: a fault that is not about size should be shown on a small input
 NO_CYCLE = "find_cycle returns None if there is no cycle."
 ADVICE = "Aim to look at each task, and at each dependency, only a few times."
 
@@ -321,6 +343,21 @@ class Task4Promises(ExerciseTask):
             call.require(call.error is None, "Accept every input that schedule accepts.")
         check_chain(contract.UNUSUAL, tuple(contract.UNUSUAL_IDS))
 
+    def test_unusual_input_with_a_cycle(self):
+        graph = contract.parsed_graph(evaluate(UNUSUAL_CYCLE))
+        rule = "A tuple, any Mapping, any int and a subclass of list are valid, even with a cycle."
+        # A function that is wrong on the same graph in plain types fails task 1, 2 or 3 instead.
+        if not failure_of(check_find_cycle, graph):
+            call = Call(cycles.find_cycle, UNUSUAL_CYCLE)
+            call.require(call.error is None, rule)
+            check_path(call, {node.id: node.depends_on for node in graph})
+        right = cycles.Diagnosis(cycles=(("a", "b"),), blocked=("m",), runnable=("r",))
+        plain = Call(cycles.diagnose, records(graph))
+        if plain.error is None and same(plain.result, right):
+            call = Call(cycles.diagnose, UNUSUAL_CYCLE)
+            call.require(call.error is None, rule)
+            call.expect(right, rule)
+
     def test_bad_input(self):
         contract.refuses_bad_input(cycles.find_cycle)
         contract.refuses_bad_input(cycles.diagnose)
@@ -344,6 +381,8 @@ class Task5Large(ExerciseTask):
         for function in [cycles.find_cycle, cycles.diagnose]:
             # A search that follows every path would never end on the ladder, so that comes last.
             for shape in DENSE_SHAPES | SHAPES:
+                call = Call(function, evaluate(shaped(shape, FEW)))
+                call.require(call.error is None, MUST_RETURN)
                 near_linear(function, functools.partial(grown, shape), shape, ADVICE)
 
     def test_growth_on_bad_input(self):
@@ -362,9 +401,10 @@ class Task5Large(ExerciseTask):
             near_linear(quiet, with_unknown_ids, "tasks with unknown dependencies", ADVICE)
 
     def test_chains_with_no_cycle(self):
-        ids = tuple(f"t{n:05}" for n in range(1500))
-        check_chain(shaped("a chain with no cycle", len(ids)), ids[::-1])
-        check_chain(shaped("a chain listed from its first task", len(ids)), ids)
+        for size in [FEW, 1500]:
+            ids = tuple(f"t{n:05}" for n in range(size))
+            check_chain(shaped("a chain with no cycle", size), ids[::-1])
+            check_chain(shaped("a chain listed from its first task", size), ids)
 
     def test_the_recursion_limit_is_not_raised(self):
         # Loading the file again shows what it does at its top level too.
@@ -381,6 +421,9 @@ class Task5Large(ExerciseTask):
     def test_deep_graphs(self):
         # Each shape, its size, and how many of its tasks are blocked. The rest are one component.
         for shape, size, blocked in [
+            ("a ring", FEW, 0),
+            ("a chain linked both ways", FEW, 0),
+            ("a chain behind a cycle", FEW, FEW - 2),
             ("a ring", 50_000, 0),
             ("a chain linked both ways", 3_000, 0),
             ("a chain behind a cycle", 3_000, 2_998),
