@@ -5,7 +5,8 @@ import math
 import re
 import sys
 from collections import deque
-from functools import partial
+from functools import partial, wraps
+from itertools import pairwise
 from pathlib import Path
 from unittest import mock
 
@@ -14,20 +15,27 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import queue_sort
 
-from exercises._kata.graphs import for_all, graph_of, random_graphs
+from exercises._kata.graphs import Node, failure_of, for_all, graph_of, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
-from exercises._kata.testing.calls import evaluate
-from exercises._kata.testing.errors import Broken
-from exercises._kata.testing.growth import CountedStr, near_linear
+from exercises._kata.testing.calls import evaluate, same, shown
+from exercises._kata.testing.errors import MUST_RETURN, Broken, with_clue
+from exercises._kata.testing.growth import CountedStr, near_linear, probe
 from scheduler import ScheduleCycleError
 
 ERRORS = ["MalformedNodeError", "DuplicateNodeError", "UnknownDependencyError"]
 FORK = graph_of("a:0 b:0:a c:0:a")
 CYCLE = graph_of("p:0:q q:0:p")
-ADVICE = (
-    "Does it go through the nodes, or one node's dependencies, again and again? "
-    "Does it search a list with in, index or remove?"
-)
+PAIRS = [graph_of("a:0 b:0:a"), graph_of("a:0:b b:0")]
+ADVICE = "Aim to look at each node, and at each dependency, only a few times."
+HIDDEN_LOOP = "One line can hide a loop: `x in some_list` and `set(some_list)` go through the list."
+ANY_MAPPING = "A node may be any Mapping."
+ANY_NAME = "Any str except '' is a name, and must be used unchanged."
+OTHER_FIELDS = "A node's fields other than `name` and `dependencies` are ignored."
+REPEAT = "A repeated dependency counts once: ['a', 'a'] means the same as ['a']."
+SUBCLASSES = "Subclasses of list, tuple and str are accepted too."
+DUPLICATE = "Two nodes with one name must raise DuplicateNodeError, whatever they depend on."
+UNKNOWN = "A dependency on a name that no node has must raise UnknownDependencyError."
+WHOLE_NAME = "The message for a duplicate or unknown name must show that whole name, unchanged."
 # What node n of `size` depends on.
 SHAPES = {
     "a chain, listed last node first": lambda n, size: [n + 1] if n + 1 < size else [],
@@ -39,6 +47,14 @@ SHAPES = {
         lambda n, size: [] if n else range(size - 1, 0, -1)
     ),
     "a ladder of diamonds": lambda n, size: range(max(0, n - 2), n),
+}
+CYCLIC_SHAPES = {
+    "nodes of which half are roots, and half form one cycle": (
+        lambda n, size: [(n + 2) % size] if n % 2 else []
+    ),
+    "small cycles that each wait for the next": (
+        lambda n, size: [n - 1] if n % 2 else range(n + 1, min(n + 3, size))
+    ),
 }
 
 
@@ -59,41 +75,106 @@ def sort(given):
 
 
 def accepted(given, order, rule):
+    """Input with one unusual feature. Plain input has passed, so that feature is to blame."""
     call = sort(given)
-    call.require(call.error is None, rule)
-    call.expect(order, rule)
-
-
-def refused(given, kind, rule):
-    """The call must raise this error, and one that cannot be taken for another."""
-    call = sort(given)
-    error = call.refused(kind, rule)
-    kinds = [ScheduleCycleError, *(getattr(queue_sort, name) for name in ERRORS)]
-    alone = sum(isinstance(error, other) for other in kinds) == 1
-    call.require(alone, "The four errors are different: none is a subclass of another.")
+    if call.error is not None or not same(call.result, order):
+        call.fail(rule, expected=shown(order))
     return call
 
 
-def queue_order(graph, order):
-    """Name the first rule of the order that is broken, or return None."""
-    if broken := rules.dependencies_first(graph, order):
-        return broken
-    released = {n.id: max(map(order.index, n.depends_on), default=-1) for n in graph}
+def refused(given, kind, rule, *, has_cycle=False):
+    """The call must raise this error, and one that cannot be taken for another."""
+    call = sort(given)
+    if has_cycle and type(call.error) is ScheduleCycleError:
+        rule = "Report a cycle only if the input has no other fault."
+    error = call.refused(kind, rule)
+    kinds = [ScheduleCycleError, *(getattr(queue_sort, name) for name in ERRORS)]
+    alone = sum(isinstance(error, other) for other in kinds) == 1
+    call.require(alone, "None of the four errors of sort_nodes is a subclass of another.")
+    return call
+
+
+def never_released(given, names, rule):
+    call, blocked = refused(given, ScheduleCycleError, rule), tuple(sorted(names))
+    if call.error.blocked != blocked:
+        call.fail(contract.BLOCKED_RULE, expected=f"blocked == {shown(blocked)}")
+
+
+def sorted_graph(graph):
+    """Sort a graph that has no cycle. The call must return."""
+    call = sort(nodes(graph))
+    if isinstance(call.error, KeyError | queue_sort.UnknownDependencyError):
+        by_id = {node.id: node for node in graph}
+        in_order = [by_id[name] for name in right_order(graph)]
+        if in_order != graph and probe(queue_sort.sort_nodes, nodes(in_order)):
+            clue = (
+                "Your code takes the same nodes if each is listed after its dependencies. Go "
+                "through all the nodes once, before you look up any dependency."
+            )
+            call.fail(with_clue(MUST_RETURN, clue))
+    return call
+
+
+def puts_dependencies_first(graph):
+    call = sorted_graph(graph)
+    call.check(rules.dependencies_first(graph, call.result))
+
+
+def keeps_queue_order(graph):
+    call = sorted_graph(graph)
+    if broken := rules.dependencies_first(graph, call.result) or out_of_turn(graph, call.result):
+        call.fail(broken, expected=shown(right_order(graph)))
+
+
+def released_at(node, order):
+    """The place in the order of the node's last dependency, or -1 for a root."""
+    return max(map(order.index, node.depends_on), default=-1)
+
+
+def right_order(graph):
+    order = []
+    while ready := rules.ready_after(graph, order):
+        order.append(min(ready, key=lambda node: released_at(node, order)).id)
+    return order
+
+
+def out_of_turn(graph, order):
+    """Name the first of the order's three rules that is broken, or return None."""
+    released = {node.id: released_at(node, order) for node in graph}
     listed = [node.id for node in graph]
-    for first, second in zip(order, order[1:], strict=False):
-        if released[first] > released[second]:
-            why = "is a root" if released[second] < 0 else "was released earlier"
-            return Broken(
-                f"{second!r} {why}, so it comes before {first!r}.",
-                "The node that joins the queue first comes first.",
-            )
-        if released[first] == released[second] and listed.index(first) > listed.index(second):
-            both = "are both roots" if released[first] < 0 else "were released together"
-            return Broken(
-                f"{second!r} and {first!r} {both}, so they go in input order.",
-                "Nodes that join the queue together go in input order.",
-            )
+    for first, second in pairwise(order):
+        if (released[first], listed.index(first)) < (released[second], listed.index(second)):
+            continue
+        if released[second] < 0:
+            rule = "The roots come first, in input order."
+        elif released[second] < released[first]:
+            rule = "A node that is released earlier comes earlier."
+        else:
+            rule = "Nodes that are released at the same moment go in input order."
+        return Broken(f"{rule} So {second!r} comes before {first!r}.", rule)
     return None
+
+
+def ignoring_errors(function):
+    """For measuring work on bad input. Which error is raised is the business of task 3."""
+
+    @wraps(function)
+    def call(given):
+        with contextlib.suppress(Exception):
+            function(given)
+
+    return call
+
+
+def takes_linear_time(function, make_input, shape):
+    def plain_input(size):  # its names are ordinary strs, so only lines of Python count
+        return evaluate(repr(make_input(size)))
+
+    def advice(file, line):
+        too_many_lines = failure_of(partial(near_linear, function, plain_input, shape), "")
+        return ADVICE if too_many_lines else f"{ADVICE}\n{HIDDEN_LOOP}"
+
+    near_linear(function, make_input, shape, advice)
 
 
 class Task1DependenciesFirst(ExerciseTask):
@@ -101,62 +182,59 @@ class Task1DependenciesFirst(ExerciseTask):
     points = 2
 
     def test_examples(self):
-        sort(nodes(graph_of("c:0:b a:0 b:0:a"))).expect(["a", "b", "c"], "A chain has one order.")
-        sort([]).expect([], "No nodes give an empty order.")
+        examples = [graph_of(text) for text in ["c:0:b a:0 b:0:a", "", "c:0:a+b a:0 b:0"]]
+        join = graph_of("a:0 b:0:a+c c:0:a")  # b must not be released by a alone
+        for_all([*examples, *PAIRS, FORK, join], puts_dependencies_first)
+
+    def test_generated(self):
+        for_all(random_graphs(), puts_dependencies_first)
 
     def test_roots(self):
         for root in [{}, {"dependencies": None}, {"dependencies": []}, {"dependencies": ()}]:
             given = [{"name": "b", "dependencies": ["a"]}, {"name": "a", **root}]
-            accepted(given, ["a", "b"], "Absent, None or empty dependencies make a root.")
+            accepted(
+                given, ["a", "b"], "A node is a root if its dependencies are absent, None or empty."
+            )
 
     def test_repeated_dependency(self):
         for text in ["b:0:a+a a:0", "c:0:a+a+b b:0:a a:0", "c:0:a+b+a+b+a b:0:a a:0"]:
             graph = graph_of(text)
-            rule = "A repeated dependency counts once: ['a', 'a'] means the same as ['a']."
-            accepted(nodes(graph), sorted(node.id for node in graph), rule)
+            accepted(nodes(graph), sorted(node.id for node in graph), REPEAT)
 
     def test_unusual_input(self):
         for source, rule in [
-            ("({'name': 'b', 'dependencies': (' A',)}, {'name': ' A'})", "Tuples are accepted."),
             (
-                "[{'name': 'b', 'dependencies': [' A']}, MappingProxyType({'name': ' A', 7: 0})]",
-                "Any Mapping is a node, and its other fields are ignored.",
+                "({'name': 'b', 'dependencies': ('a',)}, {'name': 'a'})",
+                "The nodes, and a node's dependencies, may come in a tuple.",
             ),
             (
-                "ListSubclass([{'name': StrSubclass(' A')},\n"
-                "    {'name': 'b', 'dependencies': ListSubclass([StrSubclass(' A')])}])",
-                "Subclasses of list and of str are accepted.",
+                "[{'name': 'b', 'dependencies': ['a']}, MappingProxyType({'name': 'a'})]",
+                ANY_MAPPING,
             ),
             (
-                "TupleSubclass([{'name': 'b', 'dependencies': TupleSubclass([' A'])},\n"
-                "    {'name': ' A'}])",
-                "Subclasses of tuple are accepted.",
+                "ListSubclass([{'name': StrSubclass('a')},\n"
+                "    {'name': 'b', 'dependencies': ListSubclass([StrSubclass('a')])}])",
+                SUBCLASSES,
             ),
             (
-                "[{'name': 'b', 'dependencies': [' A'], 'id': 7},\n"
-                "    {'name': ' A', 'depends_on': ['b'], 'priority': 'high'}]",
-                "Only `name` and `dependencies` count. Other fields are ignored.",
+                "TupleSubclass([{'name': 'b', 'dependencies': TupleSubclass(['a'])},\n"
+                "    {'name': 'a'}])",
+                SUBCLASSES,
+            ),
+            (
+                "[{'name': 'b', 'dependencies': ['a'], 'id': 7, 7: 0},\n"
+                "    {'name': 'a', 'depends_on': ['b'], 'priority': 'high'}]",
+                OTHER_FIELDS,
             ),
         ]:
-            accepted(Typed(source), [" A", "b"], f"{rule} A name is taken as it is.")
+            accepted(Typed(source), ["a", "b"], rule)
 
     def test_similar_names(self):
         start = "reports/" * 10
-        for first, second in [("a", "A"), ("a", "a "), ("1", "01"), (start + "a", start + "b")]:
+        pairs = [(" A", "b"), ("a", "A"), ("a", "a "), ("1", "01"), (start + "a", start + "b")]
+        for first, second in pairs:
             given = [{"name": second, "dependencies": [first]}, {"name": first}]
-            accepted(given, [first, second], "Names that differ in any way are different names.")
-
-    def test_generated(self):
-        def check(graph):
-            call = sort(nodes(graph))
-            call.require(
-                not isinstance(call.error, ScheduleCycleError),
-                "This input has no cycle, so every node must be placed. Does every root start in "
-                "your queue, and does every other node join it when it is released?",
-            )
-            call.check(rules.dependencies_first(graph, call.result))
-
-        for_all([FORK, graph_of("c:0:a+b a:0 b:0"), *random_graphs()], check)
+            accepted(given, [first, second], ANY_NAME)
 
 
 class Task2QueueOrder(ExerciseTask):
@@ -164,28 +242,29 @@ class Task2QueueOrder(ExerciseTask):
     points = 2
 
     def test_examples(self):
-        for text, order, rule in [
-            ("z:0 a:0 m:0", "zam", "Roots go in input order."),
-            ("a:0 b:0:a c:0", "acb", "All the roots come first."),
-            ("z:0:r r:0 a:0:r m:0:r", "rzam", "Nodes released together go in input order."),
-            ("x:0:b y:0:a a:0 b:0", "abyx", "a is placed before b, so y is released before x."),
-            ("a:0 b:0:a+a c:0:a", "abc", "A repeated dependency does not change the order."),
-            ("a:0 b:0 x:0:b+a y:0:a", "abyx", "x is released only when b is placed, after y."),
-            ("a:0 b:0 y:0:a+b x:0:b", "abyx", "b releases y and x, so they go in input order."),
-            ("a:0 b:0 y:0:b x:0:a+b", "abyx", "b releases y and x, so they go in input order."),
-        ]:
-            sort(nodes(graph_of(text))).expect(list(order), rule)
-
-    def test_priority_is_ignored(self):
-        given = [{"name": name, "priority": n} for name, n in [("a", 2), ("b", 1), ("c", 3)]]
-        sort(given).expect(["a", "b", "c"], "Roots go in input order. Other fields are ignored.")
+        examples = [
+            "z:0 a:0 m:0",
+            "a:0 b:0:a c:0",  # all the roots come first
+            "z:0:r r:0 a:0:r m:0:r",
+            "x:0:b y:0:a a:0 b:0",  # a is placed before b, so y is released before x
+            "a:0 b:0 x:0:b+a y:0:a",  # x is released only when b is placed, after y
+            "a:0 b:0 y:0:a+b x:0:b",  # b releases y and x together
+            "a:0 b:0 y:0:b x:0:a+b",
+            "a:0 y:0:c x:0:b b:0:a c:0:a",  # the same rules hold further from the roots
+        ]
+        for_all(map(graph_of, examples), keeps_queue_order)
 
     def test_generated(self):
-        def check(graph):
-            call = sort(nodes(graph))
-            call.check(queue_order(graph, call.result))
+        for_all(random_graphs(), keeps_queue_order)
 
-        for_all(random_graphs(), check)
+    def test_repeated_dependency(self):
+        for text in ["a:0 b:0:a+a c:0:a", "a:0 b:0:a c:0:a+a"]:
+            accepted(nodes(graph_of(text)), ["a", "b", "c"], REPEAT)
+
+    def test_priority_is_ignored(self):
+        priorities = {"a": 2, "b": 1, "c": 3}
+        given = [{"name": n, "dependencies": [], "priority": priorities[n]} for n in priorities]
+        accepted(given, ["a", "b", "c"], OTHER_FIELDS)
 
 
 class Task3ThreeErrors(ExerciseTask):
@@ -193,23 +272,16 @@ class Task3ThreeErrors(ExerciseTask):
     points = 2
 
     def test_valid(self):
-        rule = "Two paths to one node are no error."
-        sort(nodes(graph_of("c:0:a+b b:0:a a:0"))).expect(["a", "b", "c"], rule)
+        for_all([graph_of("c:0:a+b b:0:a a:0")], puts_dependencies_first)
 
     def test_cycles(self):
-        rule = "A node that depends on itself is a cycle of one."
-        call = refused(nodes(graph_of("a:0 b:0:b+a c:0:b")), ScheduleCycleError, rule)
-        call.require(call.error.blocked == ("b", "c"), "`blocked` is b, and c that waits for it.")
-        ring = Typed("[{'name': str(n), 'dependencies': [str((n + 1) % 200)]} for n in range(200)]")
-        call = refused(ring, ScheduleCycleError, "These 200 nodes form one cycle.")
-        every_name = tuple(sorted(map(str, range(200))))
-        call.require(
-            call.error.blocked == every_name, "`blocked` holds every node of a long cycle."
-        )
         contract.reports_cycles(queue_sort.sort_nodes, nodes)
+        rule = "A node that depends on itself is a cycle, and must raise ScheduleCycleError."
+        never_released(nodes(graph_of("a:0 b:0:b+a c:0:b")), ["b", "c"], rule)
+        ring = Typed("[{'name': str(n), 'dependencies': [str((n + 1) % 200)]} for n in range(200)]")
+        never_released(ring, map(str, range(200)), contract.CYCLE_RULE)
 
     def test_duplicate_names(self):
-        rule = "Two nodes with one name are a duplicate, whatever they depend on."
         for text in [
             "twin:0 twin:0",
             "twin:0 a:0:twin twin:0:a",
@@ -218,11 +290,11 @@ class Task3ThreeErrors(ExerciseTask):
             "twin:0 twin:0 twin:0",
             "twin:0:a a:0:twin twin:0:a",
         ]:
-            self.check_named(graph_of(text), queue_sort.DuplicateNodeError, rule, "twin")
-        refused(Typed("[{'name': 'twin'}] * 2"), queue_sort.DuplicateNodeError, rule)
+            self.check_named(graph_of(text), queue_sort.DuplicateNodeError, DUPLICATE, "twin")
+        one_dict_twice = Typed("[{'name': 'twin', 'dependencies': []}] * 2")
+        refused(one_dict_twice, queue_sort.DuplicateNodeError, DUPLICATE)
 
     def test_unknown_dependencies(self):
-        rule = "No node has that name, so the dependency is unknown."
         for text in [
             "a:0:ghost",
             "a:0 b:0:a+ghost c:0:b",
@@ -231,29 +303,25 @@ class Task3ThreeErrors(ExerciseTask):
             "a:0:a+ghost",
             "a:0:b b:0:a c:0:a+ghost",
         ]:
-            self.check_named(graph_of(text), queue_sort.UnknownDependencyError, rule, "ghost")
+            self.check_named(graph_of(text), queue_sort.UnknownDependencyError, UNKNOWN, "ghost")
 
     def test_whole_name_is_shown(self):
-        rule = "The message must show the whole name, unchanged, however long it is."
         for source in ["'Load  Orders '", "'reports/' * 10 + 'end'", "'reports/' * 500 + 'end'"]:
-            for given, kind in [
-                (f"[{{'name': {source}}}, {{'name': {source}}}]", queue_sort.DuplicateNodeError),
-                (
-                    f"[{{'name': 'a', 'dependencies': [{source}]}}]",
-                    queue_sort.UnknownDependencyError,
-                ),
+            root = f"{{'name': {source}, 'dependencies': []}}"
+            twice = Typed(f"[{root}, {root}]")
+            unknown = Typed(f"[{{'name': 'a', 'dependencies': [{source}]}}]")
+            for given, kind, rule in [
+                (twice, queue_sort.DuplicateNodeError, DUPLICATE),
+                (unknown, queue_sort.UnknownDependencyError, UNKNOWN),
             ]:
-                call = refused(Typed(given), kind, "Any name can be a duplicate, or be unknown.")
-                call.require(evaluate(source) in str(call.error), rule)
+                call = refused(given, kind, rule)
+                call.require(evaluate(source) in str(call.error), WHOLE_NAME)
 
     def check_named(self, graph, kind, rule, name):
-        call = refused(nodes(graph), kind, rule)
-        call.require(
-            name in str(call.error),
-            Broken(f"The message must show the name {name!r}.", "The message must show the name."),
-        )
+        call = refused(nodes(graph), kind, rule, has_cycle=bool(rules.stuck(graph)))
+        call.require(name in str(call.error), Broken(f"{WHOLE_NAME} It is {name!r}.", WHOLE_NAME))
         for both in [CYCLE + graph, graph_of("p:0:p") + graph]:
-            refused(nodes(both), kind, "A cycle is reported only if nothing else is wrong.")
+            refused(nodes(both), kind, rule, has_cycle=True)
 
 
 class Task4Distrust(ExerciseTask):
@@ -261,13 +329,15 @@ class Task4Distrust(ExerciseTask):
     points = 2
 
     def test_valid(self):
-        call = sort(Typed("[defaultdict(list, name='a'), {'name': 'b', 'dependencies': ['a']}]"))
-        call.expect(["a", "b"], "Any Mapping is a node.")
+        for_all(PAIRS, puts_dependencies_first)
+        given = Typed("[defaultdict(list, name='a'), {'name': 'b', 'dependencies': ['a']}]")
+        call = sort(given)
+        call.check(rules.dependencies_first(PAIRS[0], call.result))
         call.kept_input()
         for root in [{"name": "a"}, {"name": "a", "dependencies": None}]:
             sort([root]).kept_input()
-        given = [{"name": "a", "dependencies": [" "]}, {"name": " "}]
-        accepted(given, [" ", "a"], "Any str but the empty one is a name, even a space.")
+        given = [{"name": "a", "dependencies": [" "]}, {"name": " ", "dependencies": []}]
+        accepted(given, [" ", "a"], ANY_NAME)
 
     def test_collection(self):
         for source in ["None", "7", "''", "{}", "set()", "{'name': 'a'}", "iter([{'name': 'a'}])"]:
@@ -295,32 +365,31 @@ class Task4Distrust(ExerciseTask):
             ],
         }.items():
             for record in records:
-                for before in [FORK[:1], FORK + CYCLE]:
-                    self.check_index([*nodes(before), record], len(before), rule)
+                self.check_index([*nodes(FORK[:1]), record], 1, rule)
+                self.check_index([*nodes(FORK + CYCLE), record], 5, rule, has_cycle=True)
                 self.check_index([record, *nodes(FORK)], 0, rule)
 
-    def check_index(self, given, index, rule):
-        call = refused(given, queue_sort.MalformedNodeError, rule)
+    def check_index(self, given, index, rule, *, has_cycle=False):
+        call = refused(given, queue_sort.MalformedNodeError, rule, has_cycle=has_cycle)
         call.require(
             index in map(int, re.findall(r"\d+", str(call.error))),
             Broken(
                 f"The message must show the bad node's index, {index}.",
-                "The message must show the bad node's index.",
+                "The message of a MalformedNodeError must show the bad node's index.",
             ),
         )
         call.kept_input()
 
     def test_after_an_error(self):
-        rule = "Keep nothing from one call to the next, even if the earlier call raised an error."
+        text = f"This call worked before another call raised an error. {contract.NO_STATE}"
+        rule = Broken(text, contract.NO_STATE)
+        puts_dependencies_first(graph_of("a:0:b b:0"))
         for faulty in ["a:0 b:0:a a:0", "a:0 b:0:ghost+a", "a:0 b:0:b+a"]:
             sort(nodes(graph_of(faulty))).kept_input()
             accepted(nodes(graph_of("a:0:b b:0")), ["b", "a"], rule)
 
     def test_no_side_effects(self):
         sort(nodes(graph_of("c:0:b+a+b b:0 a:0"))).kept_input()
-        first = sort([{"name": "a"}])
-        sort([{"name": "b"}])
-        first.expect(["a"], "A later call must not change this result. Build a new list each time.")
         contract.leaves_no_trace(queue_sort.sort_nodes, nodes)
 
 
@@ -329,36 +398,53 @@ class Task5Linear(ExerciseTask):
     points = 2
     seconds = 10
 
-    def setUp(self):
-        self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
-        sys.setrecursionlimit(1000)
-        self.enterContext(mock.patch("sys.setrecursionlimit"))
-
     def test_growth(self):
         for shape, needs in SHAPES.items():
-            near_linear(queue_sort.sort_nodes, partial(counted_nodes, needs), shape, ADVICE)
+            # An exception is easier to understand on a small input.
+            few = [Node(f"n{n}", 0, tuple(f"n{m}" for m in needs(n, 4))) for n in range(4)]
+            call = sorted_graph(few)
+            call.require(call.error is None, MUST_RETURN)
+            takes_linear_time(queue_sort.sort_nodes, partial(counted_nodes, needs), shape)
 
     def test_growth_when_dense(self):
         def dense(size):  # about 4 * size dependencies, so it is E that grows 8 times
             return counted_nodes(lambda n, count: range(n), math.isqrt(8 * size))
 
         shape = "nodes that each wait for all earlier ones"
-        near_linear(queue_sort.sort_nodes, dense, shape, ADVICE)
+        takes_linear_time(queue_sort.sort_nodes, dense, shape)
 
     def test_growth_with_a_cycle(self):
-        def sort_nodes(given):
-            with contextlib.suppress(ScheduleCycleError):
-                queue_sort.sort_nodes(given)
+        for shape, needs in CYCLIC_SHAPES.items():
+            quiet = ignoring_errors(queue_sort.sort_nodes)
+            takes_linear_time(quiet, partial(counted_nodes, needs), shape)
 
-        def needs(n, size):
-            return [(n + 2) % size] if n % 2 else []
+    def test_growth_on_bad_input(self):
+        def with_repeats(size):
+            roots = counted_nodes(lambda n, size: [], size)
+            return roots + roots[size // 2 :]
 
-        shape = "nodes of which half are roots, and half form one cycle"
-        near_linear(sort_nodes, partial(counted_nodes, needs), shape, ADVICE)
+        def with_unknown_names(size):
+            return counted_nodes(lambda n, size: [n + 1 if n < size // 2 else n + size], size)
+
+        quiet = ignoring_errors(queue_sort.sort_nodes)
+        takes_linear_time(quiet, with_repeats, "nodes whose last names are repeated")
+        takes_linear_time(quiet, with_unknown_names, "nodes with unknown dependencies")
 
     def test_long_chain(self):
+        self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
+        sys.setrecursionlimit(1000)
+        self.enterContext(mock.patch("sys.setrecursionlimit"))
         chain = Typed(
             "[{'name': f'n{n}', 'dependencies': [f'n{n - 1}'] if n else []}\n"
             "    for n in reversed(range(10_000))]"
         )
-        sort(chain).expect([f"n{n}" for n in range(10_000)], "A chain has one order.")
+        call = sort(chain)
+        if not same(call.result, [f"n{n}" for n in range(10_000)]):
+            graph = [Node(node["name"], 0, node["dependencies"]) for node in evaluate(chain)]
+            call.check(rules.dependencies_first(graph, call.result))
+
+    def test_long_cycle(self):
+        ring = "[{'name': str(n), 'dependencies': [str((n + 1) % 1500)]} for n in range(1500)]"
+        call = sort(Typed(ring))
+        if isinstance(call.error, RecursionError):  # task 3 judges any other outcome
+            call.fail("Use a loop, and not recursion, even to report a long cycle.")
