@@ -37,7 +37,9 @@ def _judge(story: list[str], outcomes: list[Any], allowed: list[Any]) -> None:
     example = "\n".join(line.strip() for line in story if line.startswith(" "))
     for outcome in outcomes:
         if isinstance(outcome, BaseException):
-            lines = [*story, wrapped(f"raised:   {explain(outcome)}")]
+            # The tests use a copy of the module, whose made-up name would only confuse.
+            text = explain(outcome).removeprefix(f"{type(outcome).__module__}.")
+            lines = [*story, wrapped(f"raised:   {text}")]
             raise report(lines, ATOMIC, example=example, cause=cause_of(outcome))
     seen = next((outcome for outcome in outcomes if isinstance(outcome, list | dict | str)), None)
     if seen not in allowed:

@@ -14,13 +14,14 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import given_workflow_rules as rules
+import variable_pool
 import workflow_engine
 import workflow_graph
 from given_workflow_rules import broken
 from given_workflow_shapes import edges_of, workflow
 
 from exercises._kata import graphs
-from exercises._kata.testing.calls import listeners, shown
+from exercises._kata.testing.calls import Call, listeners, shown
 from exercises._kata.testing.errors import (
     Broken,
     Cause,
@@ -90,7 +91,7 @@ class Clock:
 class Trial:
     """One call of run_workflow, made at once. A node without `work` returns {}.
 
-    The reader passes each event to `on_read`. It closes the generator if that returns True, or if
+    The consumer passes each event to `on_read`. It closes the generator if that returns True, or if
     the event's kind and node are `stop_at`.
     """
 
@@ -113,7 +114,7 @@ class Trial:
         self.log: list[tuple[str, str]] = []  # ("enter" or "leave", node), from the handlers
         self.error: BaseException | None = None
         self._handler_errors: list[Exception] = []
-        self._bad_stream: Broken | None = None  # why the reader gave up, if it did
+        self._bad_stream: Broken | None = None  # why the consumer gave up, if it did
         self._input = self._describe(note, variables, options)
         self._watched = handlers is None  # a test's own handlers write nothing in the log
         if handlers is None:
@@ -183,18 +184,18 @@ class Trial:
                 self._bad_stream = broken(rules.NO_HANG, here)
                 return
 
-    def _wait_for(self, reader: threading.Thread) -> None:
+    def _wait_for(self, consumer: threading.Thread) -> None:
         started = time.monotonic()
-        reader.start()
+        consumer.start()
         progress = None
-        while reader.is_alive() and progress != len(self.events):
+        while consumer.is_alive() and progress != len(self.events):
             progress = len(self.events)
-            reader.join(PATIENCE * 1.5)
+            consumer.join(PATIENCE * 1.5)
         # In a run this long, a handler may have given up waiting for another.
         self._waited = time.monotonic() - started >= PATIENCE
-        if reader.is_alive():
+        if consumer.is_alive():
             here = f"No event came for {PATIENCE * 1.5:g} seconds"
-            here += f", and {self.running} handler(s) are running. {_place_of(reader)}"
+            here += f", and {self.running} handler(s) are running. {_place_of(consumer)}"
             self.fail(broken(rules.NO_HANG, here))
 
     def _handle(self, name: str, config: dict[str, Any]) -> Any:
@@ -226,7 +227,7 @@ class Trial:
         if isinstance(self.error, RecursionError) and len(self.nodes) > 100:
             self.fail(rules.NO_RECURSION)
         if self.error and {self.error, self.error.__cause__} & set(self._handler_errors):
-            self.fail(broken(rules.FAIL, "The handler's exception must not reach the reader."))
+            self.fail(broken(rules.FAIL, "The handler's exception must not reach the consumer."))
         self.require(self.error is None, rules.NO_RAISE)
         ends = [event for event in self.events if event.kind in ("run_succeeded", "run_failed")]
         self.require(ends == self.events[-1:] and ends, rules.ONE_FINAL)
@@ -325,7 +326,8 @@ class Trial:
             self.fail(Broken(rule, rule, expected=f"raise {kind.__name__}", clue=clue))
         self.require(not self.log and not self.events, rules.REFUSE_FIRST)
         naming = rules.NAME_THE_FAULT if kind is workflow_graph.ConfigError else rules.NAME_THE_FILE
-        self.require(word in str(self.error), broken(naming, f"It must contain {word!r}."))
+        is_named = word.lower() in str(self.error).lower()  # it may begin a sentence
+        self.require(is_named, broken(naming, f"It must contain {word!r}."))
 
     def judge(self) -> None:
         """Check a run of Scripts that no limit stops, and that resumes nothing."""
@@ -443,8 +445,52 @@ def slow_and_fast(
     trial.require(all(met), broken(rules.START_AT_ONCE, here))
 
 
+def check_rendering(
+    config: dict[str, Any],
+    work: dict[str, Work],
+    note: str,
+    rule: str,
+    variables: dict[str, Any],
+    expected: dict[str, Any],
+    **options: Any,
+) -> None:
+    """Check what the last node's handler gets. `variables` has all that its config reads."""
+    last, got = config["nodes"][-1], []
+    work = work | {last["id"]: lambda config: got.append(config) or {}}
+    fixed = {scope: variables[scope] for scope in variables if scope in workflow_graph.SCOPES}
+    trial = Trial(config, work, note, variables=fixed, **options)
+    record = trial.final.records[last["id"]]
+    if got[:1] != [expected]:
+        outcome = f"it got {got[0]}" if got else f"it was not called (error: {record.error})"
+        here = f"The handler of {last['id']} must get {expected}, but {outcome}."
+        trial.fail(broken(rule, here, pool_fault(last["config"], variables, expected)))
+    trial.all_succeed()
+    trial.expect_attempts(last["id"], 1)
+    trial.expect(last["id"], rules.RECORD_INPUT, input=expected)
+
+
+def render_alone(config: dict[str, Any], variables: dict[str, Any]) -> Call:
+    """Ask the answer's pool, with no engine."""
+
+    def render() -> Any:
+        pool = variable_pool.VariablePool()
+        for scope, values in variables.items():
+            pool.update(scope, values)
+        return pool.render(config)
+
+    return Call(render)
+
+
+def pool_fault(config: dict[str, Any], variables: dict[str, Any], expected: dict[str, Any]) -> str:
+    """A clue, if the pool gets this wrong with no engine. Then the engine itself may be right."""
+    call = render_alone(config, variables)
+    if call.error is None and call.result == expected:
+        return ""
+    return "Your VariablePool gets this wrong even without the engine. Mend task 2 first."
+
+
 def check_on_event(config: dict[str, Any] | str, work: dict[str, Work] | None = None) -> None:
-    """Judge a run, and check that on_event hears of each event just before the reader does."""
+    """Judge a run, and check that on_event hears of each event just before the consumer does."""
     heard, last_heard = [], []
     trial = Trial(
         config, work, on_event=heard.append, on_read=lambda event: last_heard.append(heard[-1:])
@@ -453,7 +499,7 @@ def check_on_event(config: dict[str, Any] | str, work: dict[str, Work] | None = 
     for event, last in zip(trial.events, last_heard, strict=True):
         if last != [event]:
             latest = f"had last heard {_brief(last[0])!r}" if last else "had not been called"
-            here = f"When the reader got {_brief(event)!r}, on_event {latest}."
+            here = f"When the consumer got {_brief(event)!r}, on_event {latest}."
             trial.fail(broken(rules.ON_EVENT, here))
     here = f"It was called {len(heard)} times, for {len(trial.events)} events."
     trial.require(heard == trial.events, broken(rules.ON_EVENT, here))

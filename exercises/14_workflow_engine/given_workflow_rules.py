@@ -30,6 +30,7 @@ START_AT_ONCE = "A node starts as soon as the nodes that it waits for end and a 
 WORKERS = "At most `options.workers` handlers run at once."
 CALL_ONCE = "A node whose attempt succeeds does not run again."
 CALL_HANDLER = "An attempt renders the node's config, and calls the node's handler with it."
+OUTPUTS = "A node's config can use the output of any node that it waits for, directly or not."
 SUCCEED = "A node succeeds if its handler returns an output that check_output accepts."
 EVENTS = "A node yields `started` and a result for each attempt. Its last event is its status."
 PROMPT_EVENTS = "The event for a node's result does not wait for other nodes to end."
@@ -40,8 +41,8 @@ RECORD_INPUT = "A record's `input` is the config as it was when the handler rece
 RECORD_OUTPUT = "A record's `output` is the copy that check_output makes of the handler's result."
 RECORD_ELAPSED = "A record's `elapsed` is how long the last attempt took, by `options.clock`."
 RECORD_DEFAULTS = "A record's field keeps its default if it does not apply to the last attempt."
-ONLY_WHILE_READ = "An attempt starts only while the reader of the generator waits for an event."
-MAY_CLOSE = "The reader may close the generator after any event, and that raises nothing."
+ONLY_WHILE_READ = "An attempt starts only while the consumer waits for an event."
+MAY_CLOSE = "The consumer may close the generator after any event, and that raises nothing."
 CLOSE_WAITS = "Closing the generator waits for the handlers that are running."
 CLOSE_STOPS = "No attempt starts once the generator is being closed."
 
@@ -64,7 +65,7 @@ LIMITS = {
     "max_seconds": "No attempt starts once `max_seconds` or more have passed since the run began.",
 }
 NOT_TOO_SOON = "Attempts go on starting until a limit is reached."
-LET_FINISH = "An attempt that is running when a limit is reached is allowed to finish."
+LET_FINISH = "An attempt that is running when a limit is reached finishes, and its result counts."
 STAY_UNFINISHED = "A node that a limit kept from ending has the status `unfinished`."
 NO_EVENT = "A node that a limit kept from starting yields no event."
 
@@ -92,8 +93,9 @@ REFUSE_DAMAGE = "A damaged journal raises JournalError."
 REFUSE_WRITE = "An entry that cannot be written raises JournalError."
 NAME_THE_FILE = "A JournalError's message names the journal's file."
 LEAVE_UNCHANGED = "A JournalError leaves the journal's file as it was."
+NEXT_NUMBER = "A journal that is opened again takes new entries, and goes on with the next number."
 NO_GAP = "A write that fails must leave no gap in the numbers of the journal's entries."
-PASS_ON = "A JournalError reaches the reader of the generator, and no final event comes."
+PASS_ON = "A JournalError reaches the consumer, and no final event comes."
 CLOSE_JOURNAL = "However a run ends, no database connection stays open."
 
 

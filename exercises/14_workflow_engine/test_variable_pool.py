@@ -12,6 +12,7 @@ from given_pool_races import check_first_use, check_race
 from given_workflow_rules import broken
 
 from exercises._kata.testing import ExerciseTask
+from exercises._kata.testing.errors import Failure, report
 from exercises._kata.testing.threads import Racer
 
 STORED = "`get` returns the value that the last `update` gave to that variable."
@@ -35,6 +36,7 @@ MISSING = "`get` and `render` raise MissingVariable if a variable does not exist
 NAME_IT = "MissingVariable's message names the variable as `scope.key`."
 COPY_IN = "The pool makes a deep copy of every value that it takes."
 COPY_OUT = "The pool makes a deep copy of every value that it returns."
+AFTER_AN_ERROR = "After a call has raised MissingVariable, other threads can still use the pool."
 LONG_NAME = "download_the_video_from_the_archive.address_of_the_smallest_preview_picture"
 
 
@@ -241,6 +243,12 @@ class Task2Pool(ExerciseTask):
         pool.note("both calls raised, and the next one is made by another thread")
         other = Racer(lambda: pool.do("update", "input", {"n": 1}))
         other.start()
-        if isinstance(outcome := other.finish(), BaseException):
+        try:
+            outcome = other.finish()
+        except Failure as stuck:
+            calls = "\n".join([*pool.lines, "pool.update('input', {'n': 1})"])
+            lines = ["These calls:", calls, str(stuck)]
+            raise report(lines, AFTER_AN_ERROR, example=calls, cause=stuck.cause) from None
+        if isinstance(outcome, BaseException):
             raise outcome
         expect(pool.call("get", "input", "n"), 1, STORED)

@@ -10,10 +10,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import given_workflow_rules as rules
-import variable_pool
 import workflow_engine
 import workflow_graph
-from given_slow_reader import check_elapsed_with_slow_reader, interrupt_run
+from given_slow_consumer import check_elapsed_with_slow_consumer, interrupt_run
 from given_trial import (
     GRACE,
     PATIENCE,
@@ -21,7 +20,9 @@ from given_trial import (
     Script,
     Trial,
     check_on_event,
+    check_rendering,
     judge_generated,
+    pool_fault,
     slow_and_fast,
 )
 from given_workflow_rules import broken
@@ -31,39 +32,8 @@ from workflow_graph import ConfigError
 from exercises._kata.testing import Call, ExerciseTask
 
 VARIABLES = "A node's config can use the variables in all four fixed scopes."
-OUTPUTS = "A node's config can use the output of any node that it waits for, directly or not."
 SHARED = "One handler serves every node of its type."
 OPTIONS = "Keep the checks that the starter's Options has."
-
-
-def check_rendering(config, work, note, rule, variables, expected):
-    """Check what the last node's handler gets. `variables` has all that its config reads."""
-    last, got = config["nodes"][-1], []
-    work = work | {last["id"]: lambda config: got.append(config) or {}}
-    fixed = {scope: variables[scope] for scope in variables if scope in workflow_graph.SCOPES}
-    trial = Trial(config, work, note, variables=fixed)
-    record = trial.final.records[last["id"]]
-    if got != [expected]:
-        outcome = f"it got {got}" if got else f"it was not called (error: {record.error})"
-        here = f"The handler of {last['id']} must get {expected}, but {outcome}."
-        trial.fail(broken(rule, here, pool_fault(last["config"], variables, expected)))
-    trial.all_succeed()
-    trial.expect(last["id"], rules.RECORD_INPUT, input=expected)
-
-
-def pool_fault(config, variables, expected):
-    """A clue, if the pool gets this wrong with no engine. Then the engine itself may be right."""
-
-    def render():
-        pool = variable_pool.VariablePool()
-        for scope, values in variables.items():
-            pool.update(scope, values)
-        return pool.render(config)
-
-    call = Call(render)
-    if call.error is None and call.result == expected:
-        return ""
-    return "Your VariablePool gets this wrong even without the engine. Mend task 2 first."
 
 
 class Task3Run(ExerciseTask):
@@ -94,7 +64,7 @@ class Task3Run(ExerciseTask):
         work = {name: lambda config, name=name: {"n": name} for name in "abc"}
         config = workflow("a b:a c:b d:c", d={"config": {"all": "{{ a.n }} {{ b.n }} {{ c.n }}"}})
         note = "a, b and c each return their own id as n"
-        check_rendering(config, work, note, OUTPUTS, outputs, {"all": "a b c"})
+        check_rendering(config, work, note, rules.OUTPUTS, outputs, {"all": "a b c"})
 
     def test_records(self):
         def second(config):
@@ -155,10 +125,11 @@ class Task3Run(ExerciseTask):
         if not isinstance(Call(workflow_graph.load_graph, config).error, ConfigError):
             clue = "Your load_graph does not raise it for this cycle either. Mend task 1 first."
         Trial(config).refused(ConfigError, rules.BAD_CONFIG, clue=clue)
+        # The message may name the node or its type. "upload" is a part of both.
         for text, handlers, word in [
-            ("a b:a", {"do_a": dict}, "do_b"),
-            ("a b:a", {"do_a": dict, "do_b": "text"}, "do_b"),
-            ("a b:a.never", {"do_a": dict}, "do_b"),  # even a node that might not run needs one
+            ("a upload:a", {"do_a": dict}, "upload"),
+            ("a upload:a", {"do_a": dict, "do_upload": "text"}, "upload"),
+            ("a upload:a.never", {"do_a": dict}, "upload"),  # a node that might not run needs one
             ("a", [dict], "handlers"),
         ]:
             trial = Trial(text, note=f"handlers={handlers}", handlers=handlers)
@@ -238,7 +209,7 @@ class Task3Run(ExerciseTask):
         here = "But on_event did not hear of a's success while b was running."
         trial.require(all(met), broken(rules.PROMPT_EVENTS, here))
 
-    def test_reader_stops(self):
+    def test_consumer_stops(self):
         interrupt_run(close=False)
         interrupt_run(close=True)
 
@@ -256,18 +227,18 @@ class Task3Run(ExerciseTask):
                 heard.set()
 
         work = {"a": lambda config: {"met": entered.wait(PATIENCE)}, "b": linger}
-        note = "the reader closes the generator once a has succeeded, while b is running"
+        note = "the consumer closes the generator once a has succeeded, while b is running"
         trial = Trial("a b c:b", work, note, stop_at=("succeeded", "a"), on_event=listen)
         trial.require(trial.error is None, rules.MAY_CLOSE)
         trial.require(("leave", "b") in trial.log, broken(rules.CLOSE_WAITS, "b had not ended."))
         trial.require(not trial.calls["c"], broken(rules.CLOSE_STOPS, "But c ran."))
         for stop_at in [("started", "a"), ("run_succeeded", None)]:
-            note = f"the reader closes the generator at the event {stop_at[0]!r}"
+            note = f"the consumer closes the generator at the event {stop_at[0]!r}"
             trial = Trial("a", note=note, stop_at=stop_at)
             trial.require(trial.error is None, rules.MAY_CLOSE)
 
-    def test_slow_reader(self):
-        check_elapsed_with_slow_reader()
+    def test_slow_consumer(self):
+        check_elapsed_with_slow_consumer()
 
     def test_two_runs_at_once(self):
         config = workflow("a b:a", b={"config": {"n": "{{ a.n }}", "m": "{{ input.m }}"}})
@@ -282,7 +253,7 @@ class Task3Run(ExerciseTask):
             if (event.kind, event.node) == ("succeeded", "a"):
                 inner.append(run(2, "another run, with n=1 and m=1, is paused meanwhile"))
 
-        note = "at the event 'a succeeded', the reader does a whole other run, with n=2 and m=2"
+        note = "at the event 'a succeeded', the consumer does a whole other run, with n=2 and m=2"
         outer = run(1, note, run_another)
         for number, trial in enumerate([outer, *inner], 1):
             trial.require(trial.error is None, rules.SEPARATE)

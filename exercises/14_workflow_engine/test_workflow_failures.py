@@ -8,7 +8,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import given_workflow_rules as rules
-from given_slow_reader import check_limit_with_slow_reader, interrupt_run
+from given_slow_consumer import (
+    check_elapsed_with_slow_consumer,
+    check_limit_with_slow_consumer,
+    interrupt_run,
+)
 from given_trial import (
     PATIENCE,
     Clock,
@@ -16,6 +20,7 @@ from given_trial import (
     Trial,
     check_on_event,
     judge_generated,
+    render_alone,
     slow_and_fast,
 )
 from given_workflow_rules import broken
@@ -157,7 +162,10 @@ class Task5Failures(ExerciseTask):
         fails(trial, "b")
         trial.require(not trial.calls["b"], NO_CONFIG)
         trial.expect("b", rules.RECORD_DEFAULTS, input=None)
-        error_has(trial, "b", "a.ghost", "MissingVariable")
+        raised = render_alone(config["nodes"][1]["config"], {"a": {}}).error
+        # If the pool's own exception lacks one of these words, task 2 reports that.
+        words = [word for word in ["a.ghost", "MissingVariable"] if word in repr(raised)]
+        error_has(trial, "b", *words)
         trial.expect_status("c", "blocked")
         trial.expect_status("other", "succeeded")
 
@@ -196,7 +204,7 @@ class Task5Failures(ExerciseTask):
         config = workflow("slow flaky", flaky={"retries": 1})
         slow_and_fast(config, "slow", "flaky", {"flaky": Script(failures=1)})
 
-    def test_reader_stops(self):
+    def test_consumer_stops(self):
         interrupt_run(close=False, failing=True)
         interrupt_run(close=True, failing=True)
 
@@ -288,12 +296,21 @@ class Task5Failures(ExerciseTask):
             trial = Trial(chain(3), work, note, max_steps=steps, max_seconds=seconds, clock=clock)
             stopped(trial, limit, 2)
 
-    def test_slow_reader(self):
-        check_limit_with_slow_reader("a b", "started", attempts=2)
-        check_limit_with_slow_reader("a b:a", "succeeded", attempts=2)
-        check_limit_with_slow_reader("if a:if.no b:a+if", "skipped", attempts=2)
+    def test_slow_consumer(self):
+        check_limit_with_slow_consumer("a b", "started", attempts=2)
+        check_limit_with_slow_consumer("a b:a", "succeeded", attempts=2)
+        check_limit_with_slow_consumer("if a:if.no b:a+if", "skipped", attempts=2)
         config = workflow("a", a={"retries": 1})
-        check_limit_with_slow_reader(config, "retrying", 2, lambda: {"a": Script(failures=1)})
+        check_limit_with_slow_consumer(config, "retrying", 2, lambda: {"a": Script(failures=1)})
+        for kind in ["failed", "blocked"]:  # from either end of the list, x or y is left after bad
+            check_limit_with_slow_consumer(
+                "x bad y a:bad",
+                kind,
+                attempts=3,
+                work=lambda: {"bad": Script(failures=1)},
+                options=lambda: {"workers": 1},
+            )
+        check_elapsed_with_slow_consumer(failing=True)
 
     def test_growth(self):
         def block(text):
@@ -303,9 +320,15 @@ class Task5Failures(ExerciseTask):
             names = [word.partition(":")[0] for word in text.split()]
             Trial(text, {name: Script(failures=1) for name in names}, workers=1).ends("n0")
 
+        def retry(text):
+            names = [word.partition(":")[0] for word in text.split()]
+            config = workflow(text, **{name: {"retries": 1} for name in names})
+            Trial(config, {name: Script(failures=1) for name in names}, workers=1).ends()
+
         def stop(text):
             Trial(text, max_steps=len(text.split()) // 4, workers=1).ends(limit="max_steps")
 
         grows_gently("all are blocked", block)
         check_growth("many nodes that all fail", fan_in, fail)
+        check_growth("many nodes that each need one retry", fan_in, retry, size=100)
         check_growth("many nodes that wait for one, where max_steps stops most", fan_out, stop)

@@ -179,7 +179,10 @@ class Task1Graph(ExerciseTask):
         config = workflow("a b:a")
         Call(workflow_graph.load_graph, config).result.successors["a"].clear()
         call = Call(workflow_graph.load_graph, config)
-        here = "The test had emptied successors['a'] in an earlier result for the same config."
+        here = (
+            "successors['a'] must be ['b']. The test had emptied that list in an earlier result "
+            "for the same config."
+        )
         call.require(call.result.successors["a"] == ["b"], broken(FRESH, here))
         config["nodes"][1]["depends_on"].clear()
         call = Call(workflow_graph.load_graph, config)

@@ -28,8 +28,8 @@ from given_journal_files import (
     store_finished_run,
     stored,
 )
-from given_slow_reader import check_limit_with_slow_reader
-from given_trial import PATIENCE, RECORD_FIELDS, Clock, Script, Trial
+from given_slow_consumer import check_limit_with_slow_consumer
+from given_trial import PATIENCE, RECORD_FIELDS, Clock, Script, Trial, check_rendering
 from given_workflow_rules import broken
 from given_workflow_shapes import chain, check_growth, grows_gently, usual_recursion_limit, workflow
 from workflow_journal import JournalError, Record
@@ -173,6 +173,22 @@ class Task6Journal(ExerciseTask):
         here = "This one was written for the fingerprint 'run'."
         call.refused(JournalError, broken(rules.REFUSE_OTHER_RUN, here))
 
+    def test_next_number(self):
+        journal = self.open()
+        for attempts in [1, 2, 3]:  # more entries than nodes, and more than two for one node
+            journal.do("write", "a", Record(attempts=attempts))
+        journal.do("close")
+        journal = self.open(journal)
+        call = journal.call("write", "a", Record(attempts=4))
+        call.require(call.error is None, rules.NEXT_NUMBER)
+        journal.do("close")
+        found = [(node, record.get("attempts")) for node, record in entries(self.path)]
+        expected = [("a", attempts) for attempts in [1, 2, 3, 4]]
+        here = f"The entries' nodes and attempts must be {expected}, but they are {found}."
+        journal.last.require(found == expected, broken(rules.NEXT_NUMBER, here))
+        fault = format_fault(self.path, "run")
+        journal.last.require(not fault, broken(rules.FORMAT, fault))
+
     def test_any_text(self):
         record = Record("succeeded", 1, {}, {"file": "\ud800"})
         journal = self.open()
@@ -268,9 +284,8 @@ class Task6Journal(ExerciseTask):
     def test_restored_output(self):
         config = workflow("a b:a", b={"config": {"n": "{{ a.n }}"}})
         work = {"a": lambda config: {"n": 7}}
-        Trial(config, work, "a returns n=7", journal=self.path).expect(
-            "b", rules.RECORD_INPUT, input={"n": 7}
-        )
+        outputs, note = {"a": {"n": 7}}, "a returns n=7"
+        check_rendering(config, work, note, rules.OUTPUTS, outputs, {"n": 7}, journal=self.path)
         change(self.path, "DELETE FROM entries WHERE node = 'b'")
         trial = Trial(config, note="in the journal, a has succeeded with n=7", journal=self.path)
         resumes(trial, ["a"])
@@ -312,13 +327,13 @@ class Task6Journal(ExerciseTask):
             resumes(trial, ["a", "b"])
             trial.ends()
 
-    def test_slow_reader(self):
+    def test_slow_consumer(self):
         def options():
             path = Path(tempfile.mkdtemp(dir=self.folder), "a_has_finished.db")
             change(path, VERSION_1)
             return {"journal": path}
 
-        check_limit_with_slow_reader("a b:a", "restored", attempts=1, options=options)
+        check_limit_with_slow_consumer("a b:a", "restored", attempts=1, options=options)
 
     def test_resume_again_and_again(self):
         config, path = workflow("a b:a c:b d:c"), self.folder / "my run #1, 100%41 é.db"
@@ -346,7 +361,7 @@ class Task6Journal(ExerciseTask):
 
         work = {"a": Script(before_success=lambda: entered.wait(PATIENCE))}
         work["b"] = Script(before_success=linger)
-        note = "the reader closes the generator once a has succeeded, while b is running"
+        note = "the consumer closes the generator once a has succeeded, while b is running"
         first = Trial("a b c:b", work, note, on_read=on_read, journal=self.path)
         first.require(first.error is None, rules.MAY_CLOSE)
         # b's result may be in the journal, or not. Both are right.
@@ -570,7 +585,7 @@ class Task6Journal(ExerciseTask):
         text_file = self.folder / "shopping.txt"
         text_file.write_bytes(b"Shopping: eggs, milk\n" * 20)
         for note, text, given in [
-            ("the reader closes the generator early", "a b:a", {"stop_at": ("succeeded", "a")}),
+            ("the consumer closes the generator early", "a b:a", {"stop_at": ("succeeded", "a")}),
             ("the run ends", "a b:a", {}),
             ("the journal was written for another config", "other", {}),
             ("the journal is a text file", "a b:a", {"journal": text_file}),

@@ -136,6 +136,7 @@ DIAGNOSES = [
     ("a retry is no step", "test_retries_are_steps", "not even a retry", ""),
     ("max_seconds is compared with the clock itself", "test_max_seconds", "go on starting", ""),
     ("a node that only started counts as finished", "test_format", "Only a node that had", ""),
+    ("the next number is worked out from the number of nodes", "test_next_number", "goes on", ""),
     (
         "records are written with ensure_ascii=False",
         "test_any_text",
@@ -325,12 +326,31 @@ class Diagnoses(unittest.TestCase):
             self.assert_told(3, "test_examples", "until every node has ended", "Mend task 1")
         with self.answer("variable_pool.py", [("whole := PLACEHOLDER.fullmatch(config)", "False")]):
             self.assert_told(3, "test_variables", "all four fixed scopes", "Mend task 2")
+            self.assert_told(6, "test_restored_output", "can use the output", "Mend task 2")
+
+    def test_a_right_engine_does_not_pay_for_the_pools_message(self):
+        with self.answer("variable_pool.py", [("variable {scope}.{key}", "variable {key}")]):
+            self.run_test(5, "test_missing_variable")
+
+    def test_a_lock_that_is_kept_after_an_error_gets_its_calls_and_its_rule(self):
+        keep = "self._lock.acquire(); raise MissingVariable("
+        with (
+            self.answer("variable_pool.py", [("raise MissingVariable(", keep)]),
+            mock.patch("exercises._kata.testing.threads.DEADLOCK_SECONDS", 0.05),
+            self.assertRaisesRegex(Failure, r"(?s)pool.get\('input', 'ghost'\).*can still use"),
+        ):
+            self.run_test(2, "test_usable_after_an_error")
+
+    def test_a_missing_handler_may_be_named_by_its_node_or_its_type(self):
+        for edit in [("node {node.id!r} has", "a node has"), ("the type {node.type!r}", "a type")]:
+            with self.answer("workflow_engine.py", [edit]):
+                self.run_test(3, "test_refusals")
 
     def test_an_attempt_may_start_before_or_after_its_event(self):
         for edits in [START_BEFORE_REPORTING, REPORT_BEFORE_STARTING]:
             with self.answer("workflow_engine.py", edits):
                 for task in [3, 5, 6]:
-                    self.run_test(task, "test_slow_reader")
+                    self.run_test(task, "test_slow_consumer")
 
     def test_results_that_come_after_closing_may_reach_the_journal_or_not(self):
         for edits in [[], JOURNAL_AFTER_CLOSING]:

@@ -1,4 +1,4 @@
-"""For the tests: a reader of events that pauses, takes its time, or stops before the end."""
+"""For the tests: a consumer of events that pauses, takes its time, or stops before the end."""
 
 import itertools
 import threading
@@ -13,14 +13,14 @@ from given_workflow_shapes import workflow
 
 
 def interrupt_run(*, close: bool, failing: bool = False) -> None:
-    """After one node has succeeded, the reader pauses or closes. No more attempts may start."""
+    """After one node has succeeded, the consumer pauses or closes. No more attempts may start."""
     tickets = itertools.count()
     stopped, too_many = threading.Event(), threading.Event()
     started_in_pause = False
 
     def work(config: dict[str, Any]) -> dict[str, Any]:
         ticket = next(tickets)
-        if ticket > 3:  # three workers, and one of them was free again before the reader stopped
+        if ticket > 3:  # three workers, and one of them was free again before the consumer stopped
             too_many.set()
         if ticket > 0:
             stopped.wait(PATIENCE)
@@ -42,8 +42,8 @@ def interrupt_run(*, close: bool, failing: bool = False) -> None:
     names = [f"n{n}" for n in range(7)]
     config = workflow(" ".join(names), **{name: {"retries": 2} for name in names if failing})
     note = (
-        f"the reader {'closes the generator' if close else 'pauses'} when one node has succeeded; "
-        f"only then do the other handlers {'raise' if failing else 'return'}"
+        f"the consumer {'closes the generator' if close else 'pauses'} when one node has "
+        f"succeeded; only then do the other handlers {'raise' if failing else 'return'}"
     )
     trial = Trial(config, dict.fromkeys(names, work), note, on_read=on_read, workers=3)
     trial.require(trial.error is None, rules.MAY_CLOSE if close else rules.NO_RAISE)
@@ -89,8 +89,8 @@ class _WatchedClock(Clock):
         return now
 
 
-def check_elapsed_with_slow_reader() -> None:
-    """A handler ends while the reader has another node's event. Then more time passes."""
+def check_elapsed_with_slow_consumer(*, failing: bool = False) -> None:
+    """A handler ends while the consumer has another node's event. Then more time passes."""
     clock = _WatchedClock()
     entered, held, ended = threading.Event(), threading.Event(), threading.Event()
 
@@ -104,6 +104,8 @@ def check_elapsed_with_slow_reader() -> None:
         clock.now += 1
         clock.handler_ends()
         ended.set()
+        if failing:
+            raise OSError("fault")
         return {}
 
     def on_read(event: workflow_engine.Event) -> None:
@@ -114,27 +116,26 @@ def check_elapsed_with_slow_reader() -> None:
             clock.now += 100
 
     note = (
-        "b takes 1 s by `clock`, and ends while the reader has the event 'a succeeded'; "
-        "then the reader spends 100 s more on that event"
+        f"b takes 1 s by `clock`, and {'raises' if failing else 'returns'} while the consumer has "
+        "the event 'a succeeded'; then the consumer spends 100 s more on that event"
     )
     trial = Trial("a b", {"a": first, "b": second}, note, on_read=on_read, clock=clock)
-    trial.all_succeed()
+    trial.expect_status("a", "succeeded")
+    trial.expect_status("b", "failed" if failing else "succeeded")
     clue = ""
     if trial.final.records["b"].elapsed == 101:
-        clue = (
-            "That includes the reader's 100 s. Read the clock on the worker, as the attempt ends."
-        )
+        clue = "That includes the consumer's 100 s. Read the clock on the worker, as it finishes."
     trial.expect("b", rules.RECORD_ELAPSED, clue, elapsed=1)
 
 
-def check_limit_with_slow_reader(
+def check_limit_with_slow_consumer(
     config: dict[str, Any] | str,
     kind: str,
     attempts: int,
     work: Callable[[], dict[str, Work]] = dict,
     options: Callable[[], dict[str, Any]] = dict,
 ) -> None:
-    """The time runs out while the reader has the first event of this kind.
+    """The time runs out while the consumer has the first event of this kind.
 
     With no limit, the run has so many `attempts`. The last one need not start before that event.
     `work` and `options` are functions, because there may be a second run.
@@ -144,7 +145,7 @@ def check_limit_with_slow_reader(
         # An engine may start an attempt before it yields this event, and its thread may be slow.
         # So try again, and let such attempts reach their handlers before the time runs out.
         trial, too_late = _run_out_of_time(config, kind, attempts, work(), options())
-    here = "But an attempt started after the reader had used up the time."
+    here = "But an attempt started after the consumer had used up the time."
     trial.require(not too_late, broken(rules.LIMITS["max_seconds"], here))
     if trial.calls.total() < attempts:
         trial.ends(limit="max_seconds")
@@ -184,7 +185,7 @@ def _run_out_of_time(
 
     handlers = {node["id"]: counted(node["id"]) for node in config["nodes"]}
     notes = [f"{name} {script}" for name, script in work.items()]
-    note = "; ".join([*notes, f"the reader spends 10 s by `clock` on the first {kind!r} event"])
+    note = "; ".join([*notes, f"the consumer spends 10 s by `clock` on the first {kind!r} event"])
     trial = Trial(config, handlers, note, on_read=on_read, max_seconds=5, clock=clock, **options)
     trial.require(trial.final and in_time is not None, broken(rules.EVENTS, f"No {kind!r} came."))
     return trial, calls > (in_time or 0)
