@@ -8,10 +8,12 @@ import asyncio
 import selectors
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 MINUTE = 60
 TURN = 0.25  # the least that a turn of the loop takes, so that time passes for code that polls
+
+RunFlow = Callable[..., AsyncGenerator[Any, None]]
 
 
 class Role(NamedTuple):
@@ -57,9 +59,28 @@ class _Loop(asyncio.SelectorEventLoop):
         return self._simulated.now
 
 
+class _Abort(asyncio.Event):
+    waiting = 0  # how many tasks are inside wait()
+
+    async def wait(self) -> Literal[True]:
+        self.waiting += 1
+        try:
+            return await super().wait()
+        finally:
+            self.waiting -= 1
+
+
 async def _wait(minutes: int) -> None:
     """Wake on the minute, so that the turns that an answer takes do not add up."""
     await asyncio.sleep(minutes * MINUTE - asyncio.get_running_loop().time() % MINUTE)
+
+
+async def _run_another(run_flow: RunFlow) -> None:
+    async def handler(node: str, inputs: dict[str, str]) -> str:
+        return "from the other run"
+
+    async for _ in run_flow([{"id": "other"}], [], handler):
+        pass
 
 
 @dataclass
@@ -71,31 +92,37 @@ class Rehearsal:
     pause: int = 0  # minutes that the consumer spends on each event
     outputs: dict[str, object] = field(default_factory=dict)  # by default, "<id>"
     with_abort: bool = True
+    other_run_at: int | None = None  # the minute at which another flow is run beside this one
 
     log: list[Entry] = field(default_factory=list)
     error: BaseException | None = None  # what came out of the stream
     hung: bool = False
     tasks_left: int = 0
+    abort_is_awaited: bool = False  # after the run
     abort_is_set: bool = False  # after the run
 
     def output(self, node: str) -> object:
         return self.outputs.get(node, f"<{node}>")
 
-    def play(self, run_flow: Callable[..., AsyncGenerator[Any, None]]) -> None:
-        self._abort = asyncio.Event()
+    def play(self, run_flow: RunFlow) -> None:
+        self._abort = _Abort()
         options = [self._abort] if self.with_abort else []
         self._stream = run_flow(self.nodes, self.edges, self._handler, *options)
         loop = _Loop()
         loop.set_exception_handler(lambda loop, context: None)  # the log tells more
         try:
-            loop.run_until_complete(self._direct())
+            loop.run_until_complete(self._direct(run_flow))
         finally:
             loop.close()
 
-    async def _direct(self) -> None:
+    async def _direct(self, run_flow: RunFlow) -> None:
         roles = self.roles.values()
         ample = MINUTE * (10 + sum(r.minutes + r.clean_up + 2 * self.pause for r in roles))
         consumer = asyncio.create_task(self._consume())
+        if self.other_run_at is not None:
+            await _wait(self.other_run_at)
+            self._note(None, "other run")
+            await asyncio.wait([asyncio.create_task(_run_another(run_flow))], timeout=ample)
         if self.stop and self.stop.at_minute is not None:
             await _wait(self.stop.at_minute)
             self._note(None, self.stop.how)
@@ -116,6 +143,7 @@ class Rehearsal:
 
         left = asyncio.all_tasks() - {asyncio.current_task()}
         self.tasks_left = len(left)
+        self.abort_is_awaited = self._abort.waiting > 0
         self.abort_is_set = self._abort.is_set()
         log, error = self.log.copy(), self.error  # tidying up is no part of the run
         for task in left:

@@ -5,6 +5,7 @@ import copy
 import random
 import sys
 from collections import UserDict
+from collections.abc import Mapping
 from itertools import groupby, pairwise
 from pathlib import Path
 from unittest import mock
@@ -12,14 +13,25 @@ from unittest import mock
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
+import templates
 import wave_runner
 import waves
 from given_rehearsal import Rehearsal, Role, Stop
+from test_waves import misplaced
 
 from exercises._kata.graphs import SEED, for_all, random_graphs
 from exercises._kata.testing import ExerciseTask, calls
 from exercises._kata.testing.calls import same, shown
-from exercises._kata.testing.errors import Broken, cause_of, explain, report, shorten, wrapped
+from exercises._kata.testing.errors import (
+    Broken,
+    cause_of,
+    explain,
+    report,
+    shorten,
+    with_clue,
+    wrapped,
+)
+from exercises._kata.testing.growth import probe
 
 LAST_KINDS = ["finished", "failed", "aborted"]
 STOPS = {
@@ -27,6 +39,25 @@ STOPS = {
     "close": "the consumer calls aclose()",
     "cancel": "the consumer's task is cancelled",
 }
+SIDE_NOTES = {
+    "end": "the stream has ended",
+    "other run": "another flow is run, of the node 'other'",
+}
+# How the README writes each kind of event.
+FORMS = {
+    "wave": "Event('wave', value=a list of ids)",
+    "output": "Event('output', id, output)",
+    "finished": "Event('finished', value=a dict)",
+    "failed": "Event('failed', id, the exception)",
+    "aborted": "Event('aborted')",
+}
+ENDINGS = {
+    "finished": "If no handler raises and nothing stops the run, it ends with a 'finished' event.",
+    "failed": "If a node fails, the stream ends with a 'failed' event.",
+    "aborted": "If abort is set before the last event, the stream ends with an 'aborted' event.",
+}
+CHECK_AGAIN = "This came while your generator was paused at a 'wave' event. Check again after it."
+CLEAN_UP = "The stream ends, or yields its last event, only when every clean-up is over."
 
 
 def flow(edges="", inputs=None, **roles):
@@ -62,7 +93,7 @@ def in_words(entry):
         parts = [shown(part, 60) for part in (node, value) if part is not None]
         return " ".join(["yields", str(kind), *parts])
     if entry.who is None:
-        return STOPS.get(entry.what, "the stream has ended")
+        return (STOPS | SIDE_NOTES)[entry.what]
     if entry.what == "raises":
         return f"{entry.who} raises {entry.detail!r}"
     if entry.what == "has cleaned up" and entry.detail != "re-raises":
@@ -70,14 +101,41 @@ def in_words(entry):
     return f"{entry.who} {entry.what}"
 
 
+def has_its_form(event, ids):
+    kind, node, value = event
+    if kind == "wave":
+        return node is None and isinstance(value, list)
+    if kind == "finished":
+        return node is None and isinstance(value, Mapping)
+    if kind == "aborted":
+        return node is None and value is None
+    return node in ids and (kind == "output" or isinstance(value, BaseException))
+
+
+def raises(error_type, function, *args):
+    """Try one of the answer's earlier functions alone, to see whether a fault is there."""
+
+    def attempt():
+        try:
+            function(*args)
+        except error_type:
+            return True
+        return False
+
+    return probe(attempt)
+
+
 class Run(Rehearsal):
     """One run of the answer, made at once. The methods judge its log."""
 
-    def __init__(self, graph, stop=None, **options):
+    def __init__(self, graph, stop=None, *, inputs=None, source="", is_valid=True, **options):
+        """`inputs` are what the handlers must get. `source` stands for a graph too long to show."""
         super().__init__(*graph, stop, **options)
+        self.inputs, self.source, self.is_valid = inputs or {}, source, is_valid
         before = copy.deepcopy((self.nodes, self.edges))
         abort = ", abort" if self.with_abort else ""
-        self.text = f"run_flow({shown(self.nodes)}, {shown(self.edges)}, handler{abort})"
+        arguments = source or f"{shown(self.nodes)}, {shown(self.edges)}"
+        self.text = f"run_flow({arguments}, handler{abort})"
         for listener in calls.listeners:
             listener(self.text)
         self.play(wave_runner.run_flow)
@@ -85,9 +143,12 @@ class Run(Rehearsal):
         for value in [self.error, *(getattr(event, "value", None) for event in self.events)]:
             if isinstance(value, NotImplementedError | MemoryError):
                 raise value
-        rule = "Yield only Events."
+        rule = "run_flow yields only Events."
         self.require(all(isinstance(event, wave_runner.Event) for event in self.events), rule)
-        self.require((self.nodes, self.edges) == before, "The caller's graph must not change.")
+        rule = "The caller's input must not change"
+        for now, earlier in zip((self.nodes, self.edges), before, strict=True):
+            text = f"{rule}, but afterwards it is {shown(now)}"
+            self.require(now == earlier, Broken(text, f"{rule}."))
 
     def entries(self, *whats):
         return [entry for entry in self.log if entry.what in whats]
@@ -107,6 +168,8 @@ class Run(Rehearsal):
             shorten(f"minute {minute}: {'; '.join(map(in_words, entries))}")
             for minute, entries in groupby(self.log, key=lambda entry: entry.minute)
         ]
+        if self.source:
+            story = []  # too long to read
         if len(story) > 12:
             story[6:-5] = ["..."]
         pause = f", whose consumer spends {self.pause} minutes on each event" if self.pause else ""
@@ -114,17 +177,57 @@ class Run(Rehearsal):
         lines += [wrapped(line) for line in story]
         if self.error is not None:
             lines.append(f"raised:   {explain(self.error)}")
+        if clue := self.fault_in_layers() or self.fault_in_render():
+            rule = with_clue(rule, clue)
         raise report(lines, rule, example=self.text, cause=cause_of(self.error))
+
+    def fault_in_layers(self):
+        if not self.is_valid or self.source:  # a large graph is too much work for a probe
+            return ""
+        ids = [node["id"] for node in self.nodes]
+        if misplaced(probe(waves.layers, self.nodes, self.edges), ids, self.edges):
+            return "Your layers gets this graph wrong even without run_flow. Mend task 1 first."
+        return ""
+
+    def fault_in_render(self):
+        if not self.inputs:
+            return ""
+        nodes, earlier = {node["id"]: node for node in self.nodes}, {}
+        for layer in waves.layers(self.nodes, self.edges):
+            for name in layer:
+                for key, template in nodes[name].get("inputs", {}).items():
+                    if probe(templates.render, template, earlier) != self.inputs[name][key]:
+                        return (
+                            f"Your render gets {template!r} wrong even without run_flow. "
+                            "Mend task 4 first."
+                        )
+            earlier |= {name: self.output(name) for name in layer}
+        return ""
+
+    def check_forms(self):
+        for event in self.events:
+            rule = f"The kind of an event is one of: {', '.join(FORMS)}."
+            self.require(event.kind in list(FORMS), rule)
+            rule = f"An event of the kind {event.kind!r} has the form {FORMS[event.kind]}."
+            text = f"{rule} Yours is {shown(event)}."
+            self.require(has_its_form(event, list(self.roles)), Broken(text, rule))
 
     def check_waves(self):
         """What holds for every run of a valid graph, however it ends."""
-        plan = waves.layers(self.nodes, self.edges)
+        self.check_forms()
+        planned = "run_flow runs the layers that `layers` returns for its graph."
+        try:
+            plan = waves.layers(self.nodes, self.edges)
+        except waves.GraphError:
+            plan = None
+        self.require(isinstance(plan, list), planned)
         places = self.places("wave")
-        announced = [self.log[place].detail for place in places]
-        due = [("wave", None, layer) for layer in plan]
-        rule = "Each layer is announced once, in turn, as Event('wave', value=its list of ids)."
-        self.require(announced == due[: len(announced)], rule)
+        announced = [self.log[place].detail.value for place in places]
+        rule = "The 'wave' events hold the lists that `layers` returns, each once and in turn."
+        self.require(announced == plan[: len(announced)], rule)
         started = [entry.who for entry in self.entries("starts")]
+        rule = "Each layer has a 'wave' event before its nodes start."
+        self.require(set(started) <= {name for layer in announced for name in layer}, rule)
         self.require(len(started) == len(set(started)), "A node's handler is called only once.")
         reported = {self.log[place].detail.node: place for place in self.places("output")}
         self.require(len(reported) == len(self.places("output")), "An output is yielded once.")
@@ -140,9 +243,8 @@ class Run(Rehearsal):
             )
             self.require(same(self.log[place].detail.value, self.output(name)), rule)
 
-        for number, layer in enumerate(plan):
-            announced_at = places[number] if number < len(places) else len(self.log)
-            for name in set(layer).intersection(started):
+        for number, (layer, announced_at) in enumerate(zip(plan, places, strict=False)):
+            for name in sorted(set(layer).intersection(started)):
                 rule = Broken(
                     f"{name!r} may start only when the consumer is done with its wave event.",
                     "A node starts only when the consumer is done with its wave event.",
@@ -151,13 +253,13 @@ class Run(Rehearsal):
                 self.require(announced_at < start, rule)
                 asked = self.log[announced_at].minute + self.pause
                 self.require(self.log[start].minute >= asked, rule)
-            if number < len(places):
-                for name in plan[number - 1] if number else []:
-                    rule = Broken(
-                        f"A layer must wait for all of the one before, and so for {name!r}.",
-                        "A layer must wait for all of the one before.",
-                    )
-                    self.require(reported.get(name, announced_at) < announced_at, rule)
+            for name in plan[number - 1] if number else []:
+                rule = "A layer waits until all the nodes of the layer before it have returned."
+                text = f"{rule} {name!r} had not."
+                self.require(self.place(name, "returns") < announced_at, Broken(text, rule))
+                rule = "Each node of a layer has its 'output' event before the next 'wave' event."
+                text = f"{rule} {name!r} had none."
+                self.require(reported.get(name, announced_at) < announced_at, Broken(text, rule))
             minutes = {entry.minute for entry in self.entries("starts") if entry.who in layer}
             self.require(len(minutes) <= 1, "The nodes of a layer all run at the same time.")
 
@@ -172,51 +274,48 @@ class Run(Rehearsal):
 
     def check_last_event(self, kind):
         kinds = [event.kind for event in self.events]
-        self.require(kinds[-1:] == [kind], f"The last event of this run must be {kind!r}.")
+        self.require(kinds[-1:] == [kind], ENDINGS[kind])
         rule = "Only wave and output events come before the last one."
         self.require(all(each in ("wave", "output") for each in kinds[:-1]), rule)
         return self.events[-1]
 
     def check_nothing_left(self):
-        rule = (
-            "One of your asyncio tasks is still waiting after the stream has ended. "
-            "Cancel every task that you start, including one that waits for abort."
-        )
-        self.require(not self.tasks_left, rule)
+        rule = "However the stream ends, it leaves no asyncio task running."
+        clue = "One of your tasks is still waiting for abort. Cancel that one too."
+        self.require(not self.tasks_left, with_clue(rule, clue if self.abort_is_awaited else ""))
 
     def check_abort_kept(self):
-        rule = (
-            "abort is the caller's input, and other runs may share it. "
-            "Read it or wait for it, but do not call its set() or clear()."
-        )
+        rule = "abort is the caller's input, so run_flow must not call its set() or clear()."
         self.require(self.abort_is_set == bool(self.entries("abort")), rule)
 
-    def check_finished(self, inputs=None):
-        self.require(self.error is None, "This graph is valid and no handler raised.")
-        self.require(not self.hung, "The stream never ends: it waits for something that is over.")
+    def check_finished(self):
+        rule = "If the graph is valid and no handler raises, the stream must not raise."
+        self.require(self.error is None, rule)
+        self.require(not self.hung, "The stream must end when all the nodes have returned.")
         self.check_waves()
-        self.check_prompt_outputs(until=float("inf"))
         last = self.check_last_event("finished")
-        self.require(len(self.places("output")) == len(self.roles), "Every node has an output.")
+        rule = "In a run that finishes, every node has an 'output' event."
+        self.require(len(self.places("output")) == len(self.roles), rule)
+        self.check_prompt_outputs(until=float("inf"))
         outputs = {name: self.output(name) for name in self.roles}
-        rule = Broken(
-            f"The last event is Event('finished', value={shown(outputs)}).",
-            "The last event holds every output.",
-        )
-        self.require(last.node is None and same(last.value, outputs), rule)
-        for entry in self.entries("starts"):
-            due = (inputs or {}).get(entry.who, {})
-            self.require(
-                isinstance(entry.detail, dict) and entry.detail == due,
-                Broken(
-                    f"The inputs of {entry.who!r}, "
-                    "rendered from the outputs of all earlier layers and "
-                    f"no others, are {due}. It got {shown(entry.detail)}.",
-                    "Inputs are rendered from the outputs of all earlier layers.",
-                ),
-            )
+        rule = "The 'finished' event holds the output of each node of this run, and nothing else."
+        self.require(same(last.value, outputs), Broken(rule, rule, expected=shown(outputs)))
+        self.check_inputs()
         self.check_nothing_left()
         self.check_abort_kept()
+
+    def check_inputs(self):
+        for entry in self.entries("starts"):
+            found, due = entry.detail, self.inputs.get(entry.who, {})
+            if not isinstance(found, dict) or found.keys() != due.keys():
+                rule = "A handler gets a dict with the names of its node's inputs, and no others."
+            else:
+                rule = (
+                    "Each input is exactly what render gives for its template, "
+                    "with the outputs of all earlier layers and no others."
+                )
+            text = f"{rule} {entry.who!r} must get {due}, but got {shown(found)}."
+            self.require(isinstance(found, dict) and found == due, Broken(text, rule))
 
     def check_stopped(self):
         """Judge a run by whichever came first: a failure, an abort, a close or a cancel."""
@@ -226,15 +325,19 @@ class Run(Rehearsal):
             return
         cause = causes[0]
         if cause.what == "cancel":
-            rule = "The consumer's CancelledError must come out of the stream."
+            rule = "If the consumer is cancelled, the stream raises CancelledError to it."
             self.require(isinstance(self.error, asyncio.CancelledError) or self.hung, rule)
         elif cause.what == "close":
-            self.require(self.error is None, "aclose() must not raise. Yield nothing after it.")
+            self.require(self.error is None, "After aclose(), the stream must not yield or raise.")
         else:
             kind = "aborted" if cause.what == "abort" else "failed"
-            rule = f"The stream must end with the event {kind!r}, and not raise."
-            if isinstance(cause.detail, asyncio.CancelledError):
-                rule += " After a CancelledError, even task.exception() raises: ask cancelled()."
+            rule = ENDINGS[kind]
+            if all(isinstance(each, asyncio.CancelledError) for each in [cause.detail, self.error]):
+                clue = (
+                    "A CancelledError is not an Exception. For a task that raised one, both "
+                    "task.result() and task.exception() raise it again: ask task.cancelled() first."
+                )
+                rule = with_clue(rule, clue)
             self.require(self.error is None, rule)
         self.check_cancelled(cause)
         self.require(
@@ -247,8 +350,7 @@ class Run(Rehearsal):
         self.check_waves()
         self.check_prompt_outputs(until=cause.minute)
         if cause.what == "abort":
-            last = self.check_last_event("aborted")
-            self.require(last == ("aborted", None, None), "The last event is Event('aborted').")
+            self.check_last_event("aborted")
         elif cause.what == "raises":
             last = self.check_last_event("failed")
             self.require(
@@ -265,10 +367,7 @@ class Run(Rehearsal):
         self.check_abort_kept()
 
     def check_no_last_event(self):
-        rule = (
-            "A consumer that is cancelled gets its CancelledError in place of a last event. "
-            "Do not yield 'finished', 'failed' or 'aborted' first."
-        )
+        rule = "A consumer that is cancelled gets no 'finished', 'failed' or 'aborted' event."
         self.require(all(event.kind not in LAST_KINDS for event in self.events), rule)
 
     def check_stopped_twice(self):
@@ -288,11 +387,7 @@ class Run(Rehearsal):
         cleaning = [entry.who for entry in self.entries("is cancelled")]
         ends = [self.place(name, "has cleaned up", "is cancelled again") for name in cleaning]
         if len(self.entries("cancel")) > 1 and ends:
-            rule = (
-                "The stream ended before every clean-up was over. The consumer may be cancelled "
-                "any number of times while you wait, so catch its CancelledError in a loop, "
-                "until every task is done."
-            )
+            rule = "The stream waits for every clean-up, however often the consumer is cancelled."
             self.require(max(ends) < self.place(None, "end") or self.hung, rule)
         self.check_cancelled(self.entries("raises", *STOPS)[0])
         rule = (
@@ -321,9 +416,9 @@ class Run(Rehearsal):
             self.require(
                 self.log.index(entry) < since or beside,
                 Broken(
-                    f"{when} no more nodes may start, but {name!r} started. "
-                    "Do you check again after each yield?",
+                    f"{when} no more nodes may start, but {name!r} started.",
                     "After a stop, nothing more starts.",
+                    clue=CHECK_AGAIN if since - 1 in self.places("wave") else "",
                 ),
             )
             over = self.place(name, "returns", "raises", "is cancelled")
@@ -345,13 +440,7 @@ class Run(Rehearsal):
             )
             self.require(
                 self.place(name, "returns", "raises", "has cleaned up") < end,
-                Broken(
-                    f"The clean-up of {name!r} was not over. cancel() only asks a task to stop. "
-                    "Wait until every task is done before you yield the last event or end the "
-                    "stream, however long that takes, and even if a task raises or the consumer "
-                    "is cancelled meanwhile.",
-                    "Wait for every clean-up before the stream ends.",
-                ),
+                Broken(f"{CLEAN_UP} That of {name!r} was not.", CLEAN_UP),
             )
 
 
@@ -395,33 +484,36 @@ class Task5Run(ExerciseTask):
             "c": {"q": "[0] <b>"},
         }
         outputs = {"a": {"n": [0], "echo": "{{ a.n }}"}}
-        Run(flow("ab bc", inputs, a=1, b=1, c=1), outputs=outputs).check_finished(due)
+        Run(flow("ab bc", inputs, a=1, b=1, c=1), inputs=due, outputs=outputs).check_finished()
 
     def test_ids_and_inputs_are_passed_on_unchanged(self):
         inputs = {"a": {}, "A": {"Q": " {{ a }}\n", "q": ""}}
         due = {"A": {"Q": " <a>\n", "q": ""}}
-        Run(flow("aA", inputs, **{"a": 1, "A": 1, " a.b ": 2})).check_finished(due)
+        Run(flow("aA", inputs, **{"a": 1, "A": 1, " a.b ": 2}), inputs=due).check_finished()
 
     def test_other_containers(self):
         nodes, _, roles = flow(inputs={"b": UserDict(q="{{ a }}")}, a=1, b=1)
         graph = tuple(UserDict(node) for node in nodes), (["a", "b"],), roles
-        Run(graph).check_finished({"b": {"q": "<a>"}})
+        Run(graph, inputs={"b": {"q": "<a>"}}).check_finished()
 
     def test_nothing_is_kept(self):
         Run(flow(a=1), with_abort=False).check_finished()
         graph = flow(inputs={"b": {"q": "{{ a | not in this run }}"}}, b=1)
-        Run(graph, with_abort=False).check_finished({"b": {"q": "not in this run"}})
+        Run(graph, inputs={"b": {"q": "not in this run"}}, with_abort=False).check_finished()
+
+    def test_two_runs_at_once(self):
+        Run(flow("ab", a=1, b=3), other_run_at=2, with_abort=False).check_finished()
 
     def test_own_layer_is_not_seen(self):
         inputs = {"b": {"q": "{{ a | unseen }}"}, "c": {"q": "{{ a }}"}}
         due = {"b": {"q": "unseen"}, "c": {"q": "<a>"}}
-        Run(flow("bc", inputs, a=0, b=0, c=0)).check_finished(due)
+        Run(flow("bc", inputs, a=0, b=0, c=0), inputs=due).check_finished()
 
     def test_any_output(self):
         for output in [None, 0, ValueError("returned, not raised"), asyncio.CancelledError()]:
             Run(flow("ab", a=1, b=1), outputs={"a": output}).check_finished()
         graph = flow("ab", {"b": {"q": "[{{ a }}]"}}, a=1, b=1)
-        Run(graph, outputs={"a": None}).check_finished({"b": {"q": "[]"}})
+        Run(graph, inputs={"b": {"q": "[]"}}, outputs={"a": None}).check_finished()
 
     def test_slow_node(self):
         Run(flow(a=61, b=1)).check_finished()
@@ -432,8 +524,11 @@ class Task5Run(ExerciseTask):
     def test_invalid_graph(self):
         nodes, edges, roles = flow("bc cb", a=1, b=1, c=1)
         for graph in [(nodes, edges), (nodes * 2, []), (nodes, [("a", "x")]), ([*nodes, {}], [])]:
-            run = Run((*graph, roles))
+            run = Run((*graph, roles), is_valid=False)
             rule = "An invalid graph raises GraphError, before any event or any handler."
+            if not raises(waves.GraphError, waves.layers, *graph):
+                clue = "Your layers does not raise it for this graph either. Mend task 2 first."
+                rule = with_clue(rule, clue)
             run.require(isinstance(run.error, waves.GraphError), rule)
             run.require(not run.entries("event", "starts"), rule)
             run.check_nothing_left()
@@ -442,15 +537,19 @@ class Task5Run(ExerciseTask):
         for_all(small_graphs(), lambda graph: Run(generated_flow(graph)).check_finished())
 
     def test_wide_layer(self):
-        Run(flow(**{f"n{number}": 1 + number // 6 for number in range(120)})).check_finished()
+        graph = flow(**{f"n{number}": 1 + number // 6 for number in range(120)})
+        Run(graph, source="[{'id': f'n{n}'} for n in range(120)], []").check_finished()
 
     def test_many_layers(self):
         self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
         sys.setrecursionlimit(1000)
         self.enterContext(mock.patch("sys.setrecursionlimit"))
         nodes, _, roles = flow(**{f"n{number}": 0 for number in range(1100)})
-        run = Run((nodes, list(pairwise(roles)), roles))
-        rule = "A flow may have any number of layers. Go through them in a loop, not by recursion."
+        source = (
+            "[{'id': f'n{n}'} for n in range(1100)], [(f'n{n}', f'n{n + 1}') for n in range(1099)]"
+        )
+        run = Run((nodes, list(pairwise(roles)), roles), source=source)
+        rule = "A flow runs to its end, however many layers it has."
         run.require(run.error is None and len(run.places("output")) == len(roles), rule)
         run.check_last_event("finished")
 
@@ -497,13 +596,18 @@ class Task6Stop(ExerciseTask):
     def check_unrenderable(self, output, error_type):
         graph = flow("ab ac cd", {"c": {"q": "{{ a }}"}}, a=1, b=5, c=1, d=1)
         run = Run(graph, outputs={"a": output})
-        rule = "The output of a has no JSON form, so rendering the input of c raises. That fails c."
+        rule = "If a node's inputs cannot be rendered, it fails with the error that render raised."
+        rule = Broken(f"The output of a has no JSON form, and c's input needs it. {rule}", rule)
+        if not raises(error_type, templates.render, "{{ a }}", {"a": output}):
+            clue = f"Your render does not raise {error_type.__name__} for it. Mend task 4 first."
+            rule = with_clue(rule, clue)
         run.require(run.error is None and run.events and not run.hung, rule)
         kind, node, error = run.events[-1]
         run.require((kind, node) == ("failed", "c") and isinstance(error, error_type), rule)
+        rule = "A node whose inputs cannot be rendered does not start, nor does a later layer."
         run.require({entry.who for entry in run.entries("starts")} <= {"a", "b"}, rule)
         over = run.place("b", "has cleaned up") < run.places("failed")[0]
-        rule += " If b has started, it is cancelled and awaited."
+        rule = "If a node's inputs cannot be rendered, the running nodes are cancelled and awaited."
         run.require(over or run.place("b", "starts") == len(run.log), rule)
         run.check_nothing_left()
 

@@ -16,7 +16,7 @@ import waves
 from exercises._kata.graphs import SEED, Node, for_all, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, rules
 from exercises._kata.testing.calls import shown
-from exercises._kata.testing.errors import Broken
+from exercises._kata.testing.errors import Broken, with_clue
 from exercises._kata.testing.growth import CountedStr, near_linear
 
 
@@ -39,22 +39,25 @@ INVALID_SHAPES = {
     "a dense graph behind a cycle": lambda size: dense(size, [(1, 0)]),
     "many cycles": lambda size: (range(size), [(n, size - 1 - n) for n in range(size)]),
     "ids that all come twice": lambda size: ([n // 2 for n in range(size)], []),
-    "edges with an unknown end": lambda size: (range(size), [(n, size + n) for n in range(size)]),
+    "unknown targets": lambda size: (range(size), [(n, size + n) for n in range(size)]),
+    "unknown sources": lambda size: (range(size), [(size + n, n) for n in range(size)]),
 }
 LONG_NODES = Typed("[{'id': str(n)} for n in range(3000)]")
 FORWARDS = Typed("[(str(n), str(n + 1)) for n in range(2999)]")
 BACKWARDS = Typed("[(str(n + 1), str(n)) for n in range(2999)]")
 # Pairs of different ids that careless code takes for one.
 LOOKALIKES = [("a", "A"), ("a", " a "), ("1", "01"), ("ss", "ß"), ("x" * 90 + "1", "x" * 90 + "2")]
-NOT_TWICE = "Is a list searched, or are all nodes or edges gone through again for each layer?"
 
-RULES = {
-    "duplicate_id": "An id that several nodes have is reported once.",
-    "unknown_source": "Report each end of an edge that is not a node's id, with the edge's index.",
-    "unknown_target": "Report each end of an edge that is not a node's id, with the edge's index.",
-    "blocked_by_cycle": "Report each id that is on a cycle or waits for one, once, and no other. "
-    "Do so even if there are other problems: leave out edges with an unknown end, "
-    "and treat nodes with the same id as one node.",
+LINEAR = "The work must be O(V + E), for V nodes and E edges."
+NOTHING_KEPT = "No function keeps anything from one call to the next."
+EXACT_IDS = "The same graph works with plainer ids. Use each id exactly as it is written."
+UNKNOWN_END = "Each end of an edge that is not a node's id is reported, with the edge's index."
+WHEN_TO_REPORT = {
+    "duplicate_id": "An id is reported as a duplicate_id exactly when several nodes have it.",
+    "unknown_source": UNKNOWN_END,
+    "unknown_target": UNKNOWN_END,
+    "blocked_by_cycle": "An id is blocked_by_cycle exactly when it is on a cycle or waits for one, "
+    "whatever other problems the graph has.",
 }
 
 
@@ -82,7 +85,7 @@ def check_growth(function, shapes):
             nodes = [{"id": CountedStr(n)} for n in ids]
             return nodes, [(CountedStr(source), CountedStr(target)) for source, target in edges]
 
-        near_linear(call, make, shape, NOT_TWICE)
+        near_linear(call, make, shape, LINEAR)
 
 
 def limit_recursion(test):
@@ -91,39 +94,62 @@ def limit_recursion(test):
     test.enterContext(mock.patch("sys.setrecursionlimit"))
 
 
-def check_layers(nodes, edges):
-    ids, pairs = [node["id"] for node in nodes], list(edges)
-    call = Call(waves.layers, nodes, edges)
-    found = call.result
-    in_lists = isinstance(found, list) and all(rules.is_ids(layer) and layer for layer in found)
-    call.require(in_lists, "Return a list of layers, each a non-empty list of ids.")
-    placed = [name for layer in found for name in layer]
-    call.require(sorted(placed) == sorted(ids), "Each node is in exactly one layer.")
+def misplaced(found, ids, edges):
+    """The rule that these layers break, if any, leaving aside the order inside each layer."""
+    if not isinstance(found, list) or not all(rules.is_ids(layer) and layer for layer in found):
+        return "layers returns a list of layers, and each is a non-empty list of ids."
+    if sorted(name for layer in found for name in layer) != sorted(ids):
+        return "Each node is in exactly one layer."
     depth = {name: number for number, layer in enumerate(found) for name in layer}
     for name in ids:
-        due = max((depth[source] + 1 for source, target in pairs if target == name), default=0)
-        rule = "A node is in the layer just after its last source, or in the first if it has none."
-        call.require(depth[name] == due, Broken(f"{name!r} is in the wrong layer. {rule}", rule))
-    call.require(found[0] == sorted(found[0], key=ids.index), "The first layer is in input order.")
+        due = max((depth[source] + 1 for source, target in edges if target == name), default=0)
+        if depth[name] != due:
+            rule = "A node is in the layer after its last source, or in the first if it has none."
+            return Broken(f"{name!r} is in the wrong layer. {rule}", rule)
+    return None
+
+
+def misordered(found, ids, edges):
+    """The rule that the order inside a layer breaks, if any. Each node is in its right layer."""
+    if found and found[0] != sorted(found[0], key=ids.index):
+        return "The first layer is in input order."
+    placed = [name for layer in found for name in layer]
 
     def releasing_edge(name):
-        into = [pair for pair in pairs if pair[1] == name]
-        return max((placed.index(pair[0]), pairs.index(pair)) for pair in into)
+        into = [edge for edge in edges if edge[1] == name]
+        return max((placed.index(edge[0]), edges.index(edge)) for edge in into)
 
     for layer in found[1:]:
-        call.require(
-            layer == sorted(layer, key=releasing_edge),
-            Broken(
-                f"{layer} is not in the order released. Go through the layer before it, and each "
-                "node's edges in edge order, skipping repeats: "
-                "a node is released by its last edge.",
-                "A layer is in the order in which its nodes were released.",
-            ),
-        )
+        if layer != sorted(layer, key=releasing_edge):
+            rule = "A later layer is in the order in which its nodes were released."
+            how = (
+                "Go through the layer before it, and follow each node's edges in the order of "
+                "`edges`. A node is released by the last edge that leads into it."
+            )
+            return Broken(f"{rule} {how}", rule)
+    return None
+
+
+def check_layers(nodes, edges, expected=None, clue=""):
+    """Give a clue only to say how this graph differs from one that has just passed."""
+    ids, pairs = [node["id"] for node in nodes], [tuple(edge) for edge in edges]
+    call = Call(waves.layers, nodes, edges)
+    call.not_refused(waves.GraphError, with_clue("layers must not refuse a valid graph.", clue))
+    if broken := misplaced(call.result, ids, pairs) or misordered(call.result, ids, pairs):
+        call.fail(with_clue(broken, clue), expected="" if expected is None else shown(expected))
     call.kept_input()
+    return call
 
 
-def check_problems(nodes, edges):
+def check_repeats(nodes, edges, expected=None):
+    check_layers(nodes, list(dict.fromkeys(edges)), expected)
+    clue = (
+        "The same graph works without the repeated edges. Only an edge's first appearance counts."
+    )
+    check_layers(nodes, edges, expected, clue)
+
+
+def check_problems(nodes, edges, clue=""):
     ids = [node["id"] for node in nodes]
     graph = [Node(name, 0, tuple(s for s, t in edges if t == name and s in ids)) for name in ids]
     due = {("duplicate_id", name, None) for name in ids if ids.count(name) > 1}
@@ -134,38 +160,56 @@ def check_problems(nodes, edges):
 
     call = Call(waves.find_problems, nodes, edges)
     found = Counter(problems_of(call))
+
+    def fail(problem, fault, rule):
+        call.fail(Broken(f"{waves.Problem(*problem)!r} {fault}. {rule}", rule, clue=clue))
+
+    for problem in found:
+        if problem.kind not in WHEN_TO_REPORT:
+            kinds = ", ".join(WHEN_TO_REPORT)
+            fail(problem, "has a wrong kind", f"For well-formed input, the kinds are {kinds}.")
+        if (problem.edge is None) == problem.kind.startswith("unknown"):
+            rule = "A problem's `edge` is an index for an unknown end, and None for other kinds."
+            fail(problem, "has a wrong `edge`", rule)
     for problem in sorted(due - set(found)):
-        rule = RULES[problem[0]]
-        call.fail(Broken(f"{waves.Problem(*problem)!r} is missing. {rule}", rule))
-    for problem in found - Counter(due):
-        call.fail(
-            Broken(
-                f"{problem!r} should not be in the list, or is there too often. "
-                f"{RULES.get(problem.kind, 'Check its kind.')}",
-                "Report only real problems, each once.",
-            )
-        )
+        fail(problem, "is missing", WHEN_TO_REPORT[problem[0]])
+    for problem, count in found.items():
+        if problem not in due:
+            fail(problem, "should not be in the list", WHEN_TO_REPORT[problem.kind])
+        if count > 1:
+            fail(problem, f"is there {count} times", "Each problem is reported only once.")
     call.kept_input()
     if due:
-        check_refusal(nodes, edges, found)
+        check_refusal(nodes, edges, list(found))
+    return call
+
+
+def is_problem(value):
+    if not isinstance(value, waves.Problem):
+        return False
+    kind, subject, edge = value
+    return isinstance(kind, str) and isinstance(subject, str) and isinstance(edge, int | None)
 
 
 def problems_of(call):
     found = call.result
     is_list = isinstance(found, list) and all(isinstance(each, waves.Problem) for each in found)
-    call.require(is_list, "Return a list of Problems, which is empty for a valid graph.")
+    call.require(is_list, "find_problems returns a list of Problems, empty for a valid graph.")
+    rule = "A Problem's `kind` and `subject` are strings, and its `edge` is an int or None."
+    call.require(all(map(is_problem, found)), rule)
     return found
 
 
 def check_refusal(nodes, edges, problems):
     call = Call(waves.layers, nodes, edges)
-    error = call.refused(waves.GraphError, "A graph with a problem has no layers.")
-    rule = Broken(
-        f"The error's `problems` are those of find_problems. Yours: {shown(error.problems)}",
-        "The error's `problems` are those of find_problems.",
-    )
-    call.require(Counter(error.problems) == Counter(problems), rule)
-    rule = "The error's message names its first problem's subject, as the supplied class does."
+    error = call.refused(waves.GraphError, "layers raises GraphError for a graph with a problem.")
+    rule = "The GraphError's `problems` are those that find_problems returns."
+    yours = Broken(f"{rule} Yours: {shown(error.problems)}", rule)
+    call.require(all(map(is_problem, error.problems)), yours)
+    counts = f"Yours has {len(error.problems)}, and find_problems returns {len(problems)}."
+    call.require(len(error.problems) == len(problems), Broken(f"{rule} {counts}", rule))
+    call.require(Counter(error.problems) == Counter(problems), yours)
+    rule = "The GraphError's message names its first problem's subject, as the supplied class does."
     call.require(error.problems[0].subject in str(error), rule)
     call.kept_input()
 
@@ -176,62 +220,67 @@ class Task1Layers(ExerciseTask):
     seconds = 10
 
     def test_examples(self):
-        for ids, edges, expected, rule in [
-            ("abc", "ab ac", ["a", "bc"], "b and c both wait for a, and for nothing else."),
-            ("", "", [], "No nodes give no layers."),
-            ("bca", "", ["bca"], "The first layer is in input order."),
-            ("abc", "ac ab bc", ["a", "b", "c"], "A node waits for all of its sources."),
-            (
-                "abc",
-                "ac ab",
-                ["a", "cb"],
-                "Nodes released by one node go in the order of its edges.",
-            ),
-            ("abxy", "bx ay", ["ab", "yx"], "a is before b, so what a releases comes first."),
-            ("abxy", "ax ay bx", ["ab", "yx"], "x is released by b, its last source."),
-            ("ab", "ab ab", ["a", "b"], "A repeated edge counts only once."),
-            ("abcd", "ac ac ac bd dc", ["ab", "d", "c"], "A repeated edge counts only once."),
-            ("abc", "ab ac ab", ["a", "bc"], "Only an edge's first appearance decides the order."),
+        for ids, edges, expected in [
+            ("abc", "ab ac", ["a", "bc"]),
+            ("", "", []),
+            ("bca", "", ["bca"]),
+            ("abc", "ac ab bc", ["a", "b", "c"]),
+            ("abc", "ac ab", ["a", "cb"]),
+            ("abxy", "bx ay", ["ab", "yx"]),
+            ("abxy", "ax ay bx", ["ab", "yx"]),
         ]:
-            call = Call(waves.layers, *flow(ids, edges))
-            call.require(call.error is None, f"This graph is valid. {rule}")
-            call.expect([list(each) for each in expected], rule)
+            check_layers(*flow(ids, edges), [list(layer) for layer in expected])
+
+    def test_repeated_edges(self):
+        check_repeats(*flow("ab", "ab ab"), [["a"], ["b"]])
+        check_repeats(*flow("abcd", "ac ac ac bd dc"), [["a", "b"], ["d"], ["c"]])
+        check_repeats(*flow("abc", "ab ac ab"), [["a"], ["b", "c"]])
 
     def test_ids_are_compared_exactly(self):
+        check_layers(*flow("ab", "ba"))
         for one, other in LOOKALIKES:
-            call = Call(waves.layers, [{"id": one}, {"id": other}], [(other, one)])
-            rule = "These are two different ids. Use each id exactly as it is written."
-            call.require(call.error is None, rule)
-            call.expect([[other], [one]], rule)
+            check_layers([{"id": one}, {"id": other}], [(other, one)], [[other], [one]], EXACT_IDS)
+        check_layers(*flow("abcd", "ac bd"))
+        clue = (
+            "The same graph works with plainer ids. "
+            "These are two different edges, although their ids look alike when joined."
+        )
         for glue in ["", "-", "->", ":", ",", " "]:
             ids = ["a", f"a{glue}b", f"b{glue}c", "c"]
             edges = [(ids[0], ids[2]), (ids[1], ids[3])]
-            call = Call(waves.layers, [{"id": name} for name in ids], edges)
-            rule = "These are two different edges, although their ids look alike when joined."
-            call.expect([ids[:2], ids[2:]], rule)
+            check_layers([{"id": name} for name in ids], edges, [ids[:2], ids[2:]], clue)
 
     def test_input_is_kept(self):
         nodes = [{"id": "b", "inputs": {"q": "{{ a }}"}}, {"id": "c"}, {"id": "a"}]
         check_layers(nodes, [("c", "b"), ("a", "b"), ("c", "b")])
 
     def test_other_containers(self):
+        check_layers([{"id": "b", "inputs": {"x": ""}}, {"id": "a"}], [("a", "b")])
         nodes = Typed("(MappingProxyType({'id': 'b', 'inputs': {'x': ''}}), {'id': 'a'})")
         call = Call(waves.layers, nodes, (["a", "b"],))
-        call.expect([["a"], ["b"]], "Tuples and lists are both valid, and so is any mapping.")
+        rule = "Nodes, edges and each edge may be lists or tuples, and a node may be any mapping."
+        call.require(call.error is None, rule)
+        call.expect([["a"], ["b"]], rule)
 
     def test_generated(self):
         for_all(random_graphs(), lambda graph: check_layers(*shuffled_flow(graph)))
-        for_all(random_graphs(), lambda graph: check_layers(*shuffled_flow(graph, repeats=True)))
+        for_all(random_graphs(), lambda graph: check_repeats(*shuffled_flow(graph, repeats=True)))
 
     def test_nothing_is_kept(self):
-        first = Call(waves.layers, *flow("ab", "ab"))
-        Call(waves.layers, *flow("ab", "ba")).expect([["b"], ["a"]], "Each call stands alone.")
-        first.expect([["a"], ["b"]], "A later call changed this result. Build a new one each time.")
+        nodes, edges = flow("ab", "ab")
+        first = check_layers(nodes, edges)
+        check_layers(*flow("ab", "ba"))
+        edges[0] = ("b", "a")
+        clue = "These two lists were used in an earlier call, and the edge was changed since then."
+        check_layers(nodes, edges, [["b"], ["a"]], clue)
+        rule = Broken(f"A later call changed this result. {NOTHING_KEPT}", NOTHING_KEPT)
+        first.expect([["a"], ["b"]], rule)
 
     def test_large_graphs(self):
         limit_recursion(self)
         check_growth(waves.layers, VALID_SHAPES)
-        chain, rule = [[str(n)] for n in range(3000)], "A chain has a layer for each node."
+        chain = [[str(n)] for n in range(3000)]
+        rule = "A chain has a layer for each node, however long it is."
         Call(waves.layers, LONG_NODES, FORWARDS).expect(chain, rule)
         Call(waves.layers, LONG_NODES, BACKWARDS).expect(chain[::-1], rule)
 
@@ -261,15 +310,17 @@ class Task2Problems(ExerciseTask):
             ("ab", "xa ab"),
             ("abcde", "aa ab bc cd de"),
             ("abcdef", "ab ba cd dc ee"),
+            ("", "xy " * 6),
             ("abcdefghijkl" * 2, "xy " * 12),
         ]:
             check_problems(*flow(ids, edges))
 
     def test_ids_are_compared_exactly(self):
-        for one, other in LOOKALIKES:
-            check_problems([{"id": one}, {"id": other}], [(one, other)])
-            check_problems([{"id": one}], [(one, other), (other, one)])
-            check_problems([{"id": one}, {"id": other}, {"id": other}], [(one, one)])
+        for one, other in [("a", "b"), *LOOKALIKES]:
+            clue = EXACT_IDS if (one, other) in LOOKALIKES else ""
+            check_problems([{"id": one}, {"id": other}], [(one, other)], clue)
+            check_problems([{"id": one}], [(one, other), (other, one)], clue)
+            check_problems([{"id": one}, {"id": other}, {"id": other}], [(one, one)], clue)
         check_problems([{"id": "a"}], [("", "a"), ("a", "")])
 
     def test_malformed(self):
@@ -303,9 +354,20 @@ class Task2Problems(ExerciseTask):
         for_all([*random_graphs(count=15), *random_graphs(cycles=True, count=25)], check)
 
     def test_nothing_is_kept(self):
-        first = Call(waves.find_problems, *flow("aa"))
-        Call(waves.find_problems, *flow("a")).expect([], "Each call stands alone.")
-        first.require(len(first.result) == 1, "A later call changed this result.")
+        nodes, edges = flow("aa")
+        first = check_problems(nodes, edges)
+        check_problems(*flow("ab"))
+        nodes[1]["id"] = "b"
+        clue = "These two lists were used in an earlier call, and an id was changed since then."
+        check_problems(nodes, edges, clue)
+        rule = Broken(f"A later call changed this result. {NOTHING_KEPT}", NOTHING_KEPT)
+        first.require(len(first.result) == 1, rule)
+
+    def test_much_malformed_input(self):
+        def find_problems(nodes):
+            return waves.find_problems(nodes, [])
+
+        near_linear(find_problems, lambda size: [{}] * size, "nodes that have no id", LINEAR)
 
     def test_large_graphs(self):
         limit_recursion(self)
@@ -313,6 +375,8 @@ class Task2Problems(ExerciseTask):
         ring = Typed("[(str(n), str((n + 1) % 3000)) for n in range(3000)]")
         call = Call(waves.find_problems, LONG_NODES, ring)
         due = [("blocked_by_cycle", str(n), None) for n in range(3000)]
-        call.require(Counter(problems_of(call)) == Counter(due), "A ring blocks all of its nodes.")
+        rule = "Each node of a cycle is reported once as blocked_by_cycle, however long the cycle."
+        call.require(Counter(problems_of(call)) == Counter(due), rule)
+        rule = "A chain has no problems, however long it is."
         for chain in [FORWARDS, BACKWARDS]:
-            Call(waves.find_problems, LONG_NODES, chain).expect([], "A chain has no problems.")
+            Call(waves.find_problems, LONG_NODES, chain).expect([], rule)
