@@ -1,5 +1,6 @@
 """`replay`: what is recorded, and what the command says. .ci opens its page in a browser."""
 
+import os
 import unittest
 from dataclasses import replace
 
@@ -37,7 +38,7 @@ class Recording(ToyCourse):
                 ("call", 2, ""),
                 ("line", 3, ""),
                 ("line", 4, ""),
-                ("line", 5, "hi\n"),
+                ("line", 5, f"hi{os.linesep}"),
                 ("return", 6, ""),
             ],
         )
