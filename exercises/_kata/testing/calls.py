@@ -190,7 +190,7 @@ def shown(value: object, limit: int = 300) -> str:
     try:
         return shorten(repr(value), limit)
     except Exception:  # a huge int, very deep nesting, or a faulty __repr__
-        return f"a {type(value).__name__} that cannot be shown"
+        return f"<{type(value).__name__} that cannot be shown>"
 
 
 def evaluate(source: str) -> Any:

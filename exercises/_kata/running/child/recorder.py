@@ -110,7 +110,7 @@ class Recorder:
 def _variables(frame: FrameType) -> Iterator[tuple[str, Any]]:
     """The locals, with the fields of the answer's own objects, and the globals that are data."""
     for name, value in frame.f_locals.items():
-        is_own = type(value).__module__ == frame.f_globals["__name__"]
+        is_own = getattr(type(value), "__module__", "") == frame.f_globals["__name__"]
         if is_own and hasattr(value, "__dict__") and vars(value):
             yield from ((f"{name}.{field}", each) for field, each in vars(value).items())
         elif name != "__class__":  # Python adds it for super()

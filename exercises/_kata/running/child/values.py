@@ -68,6 +68,7 @@ def graph_of(value: Any) -> list[tuple[str, str, list[str]]]:
         needs = fields.get("depends_on", fields.get("dependencies")) or []
         if type(name) is not str or type(needs) not in (list, tuple):
             return []
-        priority = text_of(fields["priority"], 12) if "priority" in fields else ""
+        priority = text_of(fields["priority"]) if "priority" in fields else ""
+        priority = "..." if len(priority) > 12 else priority  # it must fit in a box
         graph.append((name, priority, [each for each in needs if type(each) is str]))
     return graph

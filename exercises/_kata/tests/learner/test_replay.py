@@ -67,6 +67,11 @@ class Recording(ToyCourse):
         self.steps(answer("items = iter([1, 2])\n    n = 0\n    return list(items)"))
         self.assertEqual(self.outcome.message, "returned: [1, 2]")
 
+    def test_odd_values_do_not_change_the_outcome(self):
+        for value in ["ListSubclass()", "StrSubclass('a')", "WithListKey()", "10**5000"]:
+            steps = self.steps(answer("return 1"), f"double({value})")
+            self.assertEqual((len(steps), self.outcome.message), (2, "returned: 1"))
+
     def test_an_exception_is_a_step_and_the_outcome(self):
         steps = self.steps(answer("return {}[n]"))
         self.assertEqual((steps[-1]["kind"], steps[-1]["value"]), ("raise", "KeyError(2)"))
