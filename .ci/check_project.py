@@ -25,7 +25,7 @@ MAY_USE = {
     "testing": ["graphs", "results"],
     "demos": PLAIN,
     "running": PLAIN,
-    "pages": [*PLAIN, "running"],
+    "pages": PLAIN,
     "learner": [*PLAIN, "running", "pages"],
     "grading": [*PLAIN, "running"],
     "authoring": [*PLAIN, "running", "grading"],

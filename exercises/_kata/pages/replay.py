@@ -13,7 +13,6 @@ from exercises._kata.pages.graph_layout import layout
 from exercises._kata.pages.html import publish
 from exercises._kata.pages.trace import MOST_ARROWS_DRAWN, MOST_TASKS_DRAWN
 from exercises._kata.results import Answer, TaskResult
-from exercises._kata.running.child import MOST_STEPS
 from exercises._kata.testing.rules import ready_after, stuck
 from exercises._kata.text import harmless
 
@@ -31,8 +30,8 @@ def replay_page(
         "title": f"Your code: {answer.exercise.name}{task}",
         "sources": {name: decode_source(text).split("\n") for name, text in answer.files.items()},
         "call": harmless(outcome.example),
-        "steps": steps[:MOST_STEPS],
-        "isCut": len(steps) > MOST_STEPS,
+        "steps": [step for step in steps if not step["is_too_many"]],
+        "isCut": steps[-1]["is_too_many"],
         "outcome": harmless(outcome.message),
         "wrong": first_wrong_id(steps, graph, outcome.expected) if outcome.tests else None,
     }
@@ -46,7 +45,7 @@ def first_wrong_id(steps: list[Step], graph: list[Node], expected: str) -> dict[
     """If the call returned a wrong order: its first wrong id, and the step that put it there."""
     order = steps[-1].get("order", [])
     place = _first_wrong_place(order, graph, expected)
-    if place is None or len(steps) > MOST_STEPS:
+    if place is None or steps[-1]["is_too_many"]:
         return None
     start = repr(order[: place + 1]).removesuffix("]")
     # Go back for as long as that very list begins so, whatever the learner calls it.

@@ -5,4 +5,3 @@ GUARD = (
     "Code outside your functions runs as soon as the tests import the file. If it only tries your "
     'functions out, put it under the line: if __name__ == "__main__":'
 )
-MOST_STEPS = 1000  # of a replay

@@ -13,10 +13,11 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from exercises._kata.running.child import MOST_STEPS
 from exercises._kata.running.child.values import MOST_DRAWN, graph_of, heap_of, text_of
 from exercises._kata.testing.errors import is_answer
 
+MOST_STEPS = 1000
+MOST_DEPTH = 100  # open calls; near the recursion limit, recording would change the outcome
 MOST_FRAMES = 6  # the innermost ones; deep recursion would fill the page
 HEAP_FUNCTIONS = ["heapify", "heappush", "heappop", "heappushpop", "heapreplace"]
 
@@ -80,7 +81,7 @@ class Recorder:
         return self._trace
 
     def _step(self, kind: str, value: str = "", **more: object) -> None:
-        if self._busy or self._steps > MOST_STEPS:
+        if self._busy:
             return
         self._busy = True
         stack = [self._copy(frame) for frame in list(self._lines)[-MOST_FRAMES:]]
@@ -88,12 +89,14 @@ class Recorder:
         heaps = [key for key in self._heaps if key in in_sight] or list(self._heaps)[-1:]
         step = {"kind": kind, "value": value, "stack": stack, "depth": len(self._lines)}
         step["heaps"] = [heap_of(self._heaps[key]) | {"list": key} for key in heaps[:2]]
+        step["is_too_many"] = self._steps == MOST_STEPS or len(self._lines) > MOST_DEPTH
         with self._file.open("a", encoding="ascii") as file:
             print(json.dumps(step | more | {"printed": self._printed()}), file=file)
         self._steps += 1
-        self._busy = False
-        if self._steps > MOST_STEPS:  # one more than the page shows tells it that there were more
+        if step["is_too_many"]:  # this step only tells the page that there were more
             sys.settrace(None)
+        else:
+            self._busy = False
 
     def _copy(self, frame: FrameType) -> dict[str, Any]:
         variables = []

@@ -9,7 +9,7 @@ from exercises._kata.graphs import graph_of
 from exercises._kata.learner.replay import record
 from exercises._kata.pages.replay import first_wrong_id
 from exercises._kata.results import Answer, Replay
-from exercises._kata.running.child import MOST_STEPS
+from exercises._kata.running.child.recorder import MOST_DEPTH, MOST_STEPS
 from exercises._kata.running.child.values import LONGEST, heap_of, text_of
 from exercises._kata.running.queue import run_answers
 from exercises._kata.tests.pages.test_trace import data_of
@@ -115,7 +115,7 @@ class RealExercise(ToyCourse):
     def test_where_several_orders_are_right_the_wrong_id_is_one_that_was_not_ready(self):
         graph = graph_of("a:0 b:0:c c:0")
         for order, place in [("abc", 1), ("cba", None), ("acb", None)]:
-            steps = [{"order": list(order), "list": 1, "stack": []}]
+            steps = [{"order": list(order), "list": 1, "stack": [], "is_too_many": False}]
             found = first_wrong_id(steps, graph, expected="")
             self.assertEqual(found and found["place"], place)
 
@@ -145,6 +145,13 @@ class Command(ToyCourse):
         data = data_of(self.page)
         self.assertEqual((len(data["steps"]), data["isCut"]), (MOST_STEPS, True))
         self.assertIn("still running", data["outcome"])
+
+    def test_endless_recursion_is_cut_and_still_ends_in_its_own_error(self):
+        self.replay(answer("return sum(double(m) for m in [n] if m == n)"))
+        data = data_of(self.page)
+        self.assertTrue(data["isCut"])
+        self.assertEqual(max(step["depth"] for step in data["steps"]), MOST_DEPTH)
+        self.assertRegex(data["outcome"], r"raised: +RecursionError.*sums.py, line 3")
 
     def test_an_answer_that_passes_needs_a_call(self):
         self.assertIn("--call", self.replay(RIGHT, "sums")[1])
