@@ -21,7 +21,11 @@ function reveal(...elements) {
   const story = byId("story"); // on a phone it stays at the top, and covers what is under it
   const isSticky = story && getComputedStyle(story).position === "sticky";
   document.documentElement.style.scrollPaddingTop = `${isSticky ? story.offsetHeight + 4 : 0}px`;
-  for (const element of elements) element?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  for (const element of elements) {
+    // Firefox scrolls only to the middle of a group in a picture, so give it the group's outline.
+    const target = element?.querySelector(":scope > rect") ?? element;
+    target?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
 }
 
 // Make the buttons, the slider and the keys move through `count` steps, and call show(step) for
