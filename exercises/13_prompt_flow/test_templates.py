@@ -55,7 +55,7 @@ CASES = {
     "Text outside a placeholder is kept.": [(" plain\n", " plain\n")],
     "A placeholder whose value is a str is replaced by that str.": [("{{ a.word }}", "hi")],
     "The spaces around a placeholder's path are optional.": [("{{a.word}}", "hi")],
-    "A placeholder's path may have any form that lookup accepts.": [
+    "A placeholder's path may have brackets and indexes, which work as in task 3.": [
         ("{{a[word]}}", "hi"),
         ("{{ a.list[1] }}", "é"),
     ],

@@ -132,7 +132,7 @@ class Run(Rehearsal):
         """`inputs` are what the handlers must get. `source` stands for a graph too long to show."""
         super().__init__(*graph, stop, **options)
         self.inputs, self.source, self.is_valid = inputs or {}, source, is_valid
-        before = copy.deepcopy((self.nodes, self.edges))
+        self.before = copy.deepcopy((self.nodes, self.edges))
         abort = ", abort" if self.with_abort else ""
         arguments = source or f"{shown(self.nodes)}, {shown(self.edges)}"
         self.text = f"run_flow({arguments}, handler{abort})"
@@ -146,7 +146,7 @@ class Run(Rehearsal):
         rule = "run_flow yields only Events."
         self.require(all(isinstance(event, wave_runner.Event) for event in self.events), rule)
         rule = "The caller's input must not change"
-        for now, earlier in zip((self.nodes, self.edges), before, strict=True):
+        for now, earlier in zip((self.nodes, self.edges), self.before, strict=True):
             text = f"{rule}, but afterwards it is {shown(now)}"
             self.require(now == earlier, Broken(text, f"{rule}."))
 
@@ -177,32 +177,35 @@ class Run(Rehearsal):
         lines += [wrapped(line) for line in story]
         if self.error is not None:
             lines.append(f"raised:   {explain(self.error)}")
-        if clue := self.fault_in_layers() or self.fault_in_render():
-            rule = with_clue(rule, clue)
+        rule = self.fault_in_layers() or self.fault_in_render() or rule
         raise report(lines, rule, example=self.text, cause=cause_of(self.error))
 
     def fault_in_layers(self):
         if not self.is_valid or self.source:  # a large graph is too much work for a probe
-            return ""
-        ids = [node["id"] for node in self.nodes]
-        if misplaced(probe(waves.layers, self.nodes, self.edges), ids, self.edges):
-            return "Your layers gets this graph wrong even without run_flow. Mend task 1 first."
-        return ""
+            return None
+        nodes, edges = copy.deepcopy(self.before)
+        if misplaced(probe(waves.layers, nodes, edges), [node["id"] for node in nodes], edges):
+            clue = "Your layers gets this graph wrong even without run_flow. Mend task 1 first."
+            return with_clue("run_flow runs the layers that task 1 describes.", clue)
+        return None
 
     def fault_in_render(self):
         if not self.inputs:
-            return ""
-        nodes, earlier = {node["id"]: node for node in self.nodes}, {}
-        for layer in waves.layers(self.nodes, self.edges):
+            return None
+        nodes, edges = copy.deepcopy(self.before)
+        templates_of = {node["id"]: node.get("inputs", {}) for node in nodes}
+        earlier = {}
+        for layer in waves.layers(nodes, edges):
             for name in layer:
-                for key, template in nodes[name].get("inputs", {}).items():
+                for key, template in templates_of[name].items():
                     if probe(templates.render, template, earlier) != self.inputs[name][key]:
-                        return (
-                            f"Your render gets {template!r} wrong even without run_flow. "
-                            "Mend task 4 first."
+                        clue = (
+                            f"Your render gets {template!r} wrong even without run_flow, "
+                            f"for the outputs {shown(earlier)}. Mend task 4 first."
                         )
+                        return with_clue("A node's inputs are rendered as task 4 describes.", clue)
             earlier |= {name: self.output(name) for name in layer}
-        return ""
+        return None
 
     def check_forms(self):
         for event in self.events:

@@ -267,9 +267,9 @@ class Task1Layers(ExerciseTask):
         for_all(random_graphs(), lambda graph: check_repeats(*shuffled_flow(graph, repeats=True)))
 
     def test_nothing_is_kept(self):
+        check_layers(*flow("ab", "ba"))
         nodes, edges = flow("ab", "ab")
         first = check_layers(nodes, edges)
-        check_layers(*flow("ab", "ba"))
         edges[0] = ("b", "a")
         clue = "These two lists were used in an earlier call, and the edge was changed since then."
         check_layers(nodes, edges, [["b"], ["a"]], clue)
@@ -354,9 +354,9 @@ class Task2Problems(ExerciseTask):
         for_all([*random_graphs(count=15), *random_graphs(cycles=True, count=25)], check)
 
     def test_nothing_is_kept(self):
+        check_problems(*flow("ab"))
         nodes, edges = flow("aa")
         first = check_problems(nodes, edges)
-        check_problems(*flow("ab"))
         nodes[1]["id"] = "b"
         clue = "These two lists were used in an earlier call, and an id was changed since then."
         check_problems(nodes, edges, clue)

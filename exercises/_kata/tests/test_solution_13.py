@@ -1,4 +1,4 @@
-"""What our solution to exercise 13 must do, beyond what a learner's answer is marked on."""
+"""What our solution to exercise 13 must do, beyond what is marked, and what mistakes are told."""
 
 import copy
 import runpy
@@ -6,11 +6,56 @@ import subprocess
 import sys
 import unittest
 from collections import deque
+from dataclasses import replace
 from pathlib import Path
+
+from exercises._kata.course import Course, read_toml
+from exercises._kata.running.queue import run_answers, solution
+from exercises._kata.testing.variants import apply_edits
 
 ROOT = Path(__file__).resolve().parents[3]
 STARTER = ROOT / "exercises" / "13_prompt_flow"
 SOLUTION = ROOT / "solutions" / "13_prompt_flow"
+
+# How a listed mistake's name begins, a task, part of the rule, and part of the clue.
+# None means that there must be no clue.
+DIAGNOSES = [
+    ("each layer is a tuple", 1, "a list of layers", None),
+    ("the edges point the wrong way", 1, "after its last source", None),
+    ("a repeated edge releases", 1, "were released", "without the repeated edges"),
+    ("every call adds to the same list", 1, "must return a result", None),
+    ("a problem holds the edge", 2, "is an int or None", None),
+    ("a step that only starts with __", 3, "are refused", None),
+    ("a placeholder cannot have a fallback", 4, "the fallback is inserted", None),
+    ("an index counts from 1", 4, "as in task 3", "Mend task 3 first"),
+    ("each layer is a tuple", 5, "task 1 describes", "Mend task 1 first"),
+    ("None is inserted as null", 5, "task 4 describes", "Mend task 4 first"),
+    ("the rendered inputs are stored", 5, "must not change", None),
+    ("the outputs are given to the finished", 5, "has the form", None),
+    ("the outputs are kept in a global", 5, "and nothing else", None),
+    ("a wave starts although", 6, "nothing more starts", "paused at a 'wave' event"),
+]
+
+
+def with_mistake(beginning, task):
+    mistakes = read_toml(SOLUTION / "mistakes.toml")["mistake"]
+    mistake = next(each for each in mistakes if each["name"].startswith(beginning))
+    answer, file = solution(Course(ROOT).find("13_prompt_flow")), mistake.get("file", "waves.py")
+    source = apply_edits((SOLUTION / file).read_text(encoding="utf-8"), mistake["edits"])
+    return replace(answer, files={**answer.files, file: source.encode("utf-8")}, only_task=task)
+
+
+class Diagnoses(unittest.TestCase):
+    def test_each_mistake_is_told_its_own_rule(self):
+        results = run_answers([with_mistake(name, task) for name, task, _, _ in DIAGNOSES])
+        for (name, task, rule, clue), result in zip(DIAGNOSES, results, strict=True):
+            with self.subTest(mistake=name, task=task):
+                [verdict] = result.tasks
+                self.assertIn(rule, verdict.rule)
+                if clue is None:
+                    self.assertNotIn("clue:", verdict.message)
+                else:
+                    self.assertIn(clue, " ".join(verdict.message.split()))
 
 
 class LongIndexes(unittest.TestCase):
