@@ -156,7 +156,7 @@ class Call:
             module = sys.modules[self.function.__module__]
             function = getattr(fresh_copy(module), self.function.__name__)
             value = eval("function" + self._arguments, _names() | {"function": function})
-            if type(value) in (list, tuple, dict) and _plain(value) != self.returned:
+            if isinstance(value, list | tuple | dict) and _plain(value) != self.returned:
                 return (
                     f"\nnote:     As a first call, this returns {shown(value)}"
                     "\n          Does a global or a default argument keep something between calls?"
