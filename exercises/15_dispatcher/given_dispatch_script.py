@@ -27,7 +27,7 @@ _IMPORTS = "from math import inf; from random import Random"
 _PLAIN = Facts()
 REPEATABLE = (
     "The same calls on a new dispatcher give the same results: "
-    "dispatchers share no state, and make random choices only with rng."
+    "dispatchers share no state, read the time only from clock, and choose at random only with rng."
 )
 
 

@@ -554,7 +554,9 @@ class Task5EndOfALock(ExerciseTask):
     def test_nothing_else_changes(self):
         script = script_with_lists("sequence")
         script.run(SECOND_DISPATCHER)
-        for call in [ANN_ASKS, SUBMIT, MARK]:
+        # Task 3 judges which item is chosen, so any will do here.
+        script.require(isinstance(script.result(ANN_ASKS, keep_as="item"), Item), SOME_ITEM)
+        for call in ["d.submit(ann, item.id, 'cat')", MARK]:
             script.run(call)
         script.require(script.call("lists == make_lists()"), KEEP_LISTS)
         check_no_sharing(script)
