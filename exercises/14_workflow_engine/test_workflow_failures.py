@@ -38,6 +38,7 @@ from workflow_graph import ConfigError
 
 from exercises._kata.testing import ExerciseTask
 from exercises._kata.testing.calls import shown
+from exercises._kata.testing.errors import Failure
 
 FRESH_CONFIG = "Each attempt gets a newly rendered config, whatever an earlier one did to its own."
 NO_CONFIG = "If a variable is missing, the attempt fails before the handler is called."
@@ -310,6 +311,12 @@ class Task5Failures(ExerciseTask):
                 work=lambda: {"bad": Script(failures=1)},
                 options=lambda: {"workers": 1},
             )
+
+    def test_elapsed_of_a_failure(self):
+        try:
+            check_elapsed_with_slow_consumer()
+        except Failure:
+            return  # it is wrong for a success too, and task 3 reports that
         check_elapsed_with_slow_consumer(failing=True)
 
     def test_growth(self):
