@@ -6,7 +6,7 @@ PHRASES = {
     "10**400": "10**400 is an int too large to become a float.",
     "'.strip()": "strip() builds a new string: equal to the other one, but not the same object.",
     r"\u3000": r"\u3000 is a wide space, which strip() removes like any other whitespace.",
-    r"\n'": r"\n is a line break, which strip() removes like any other whitespace.",
+    r"\n'": r"\n is a line break, which counts as whitespace.",
     ": b'": "b'...' is bytes, not a str.",
     "[b'": "b'...' is bytes, not a str.",
     "} | {": "x | y is a dict with the keys of both x and y.",
