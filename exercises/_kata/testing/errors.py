@@ -155,6 +155,9 @@ def _below_the_raise(error: BaseException) -> str:
             break
         for node in ast.walk(ast.parse("".join(linecache.getlines(frame.filename)))):
             body = getattr(node, "body", None)
+            match body:
+                case [*rest, ast.Expr(ast.Yield())]:  # a generator's starter needs this yield
+                    body = rest
             for statement in body[:-1] if isinstance(body, list) else []:
                 if isinstance(statement, ast.Raise) and statement.lineno == frame.lineno:
                     return (

@@ -109,6 +109,7 @@ class OneTask(ToyCourse):
         write(self.sums.folder / "sums.py", answer("return 0"))
         status, printed = self.kata("check", "sums", "--task", 2)
         self.assertEqual((status, "finished" in printed), (0, False))
+        self.assertRegex(printed, r"(?s)one task only: 3 of 3.*Task 2 passed")
         for command in ["check", "hint", "replay"]:
             for number in [0, 3]:
                 status, printed = self.kata(command, "sums", "--task", number)
@@ -127,6 +128,10 @@ class OneTask(ToyCourse):
         self.assertIn("line 3 never runs", below.message)
         self.assertIn("Delete this line: raise NotImplementedError", below.message)
         self.assertNotIn("Delete", bare.message)
+
+    def test_the_yield_in_a_generators_starter_is_no_answer(self):
+        top = "def gap():\n    raise NotImplementedError\n    yield 1"
+        self.assertNotIn("Delete", self.score(answer("return next(gap())", top=top))[0].message)
 
 
 class WarmUp(WithWarmUp):
