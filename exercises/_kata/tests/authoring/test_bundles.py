@@ -47,7 +47,7 @@ class Bundles(ToyCourse):
         self.assertEqual(self.modes["run_tests.sh"], 0o100755)
         self.assertIn("Ran 24 tests", self.started(root=copy)[1])
         self.assertIn("Add.", self.kata("hint", root=copy)[1])
-        self.assertIn("Total: 0 of 5", self.kata("progress", root=copy)[1])
+        self.assertIn("Part 1 (required): 0 of 5", self.kata("progress", root=copy)[1])
         write(copy / "exercises/01_sums/sums.py", RIGHT)
         self.assertEqual(self.started("check", root=copy)[0], 0)
 

@@ -26,7 +26,7 @@ class Reset(Classroom):
         (self.sums.folder / "sums.py").unlink()
         self.assertIn("reset sums", self.kata("check")[1])
         self.kata("reset", "sums")
-        self.assertIn("not started", self.kata("check")[1])
+        self.assertIn("not started", self.kata("check", "sums")[1])
 
     def test_with_no_starter_the_answer_stays(self):
         shutil.rmtree(self.sums.folder / ".starter")
