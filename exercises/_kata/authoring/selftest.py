@@ -23,38 +23,47 @@ def run_project_tests(course: Course) -> int:
         for name in ["scheduler.py", "test_scheduler.py", "run_tests.sh", "run_tests.ps1"]:
             shutil.copy(course.root / name, copy)
         say("== The scheduler's 24 tests")
-        passed = _module_passes(course, copy, copy / "test_scheduler.py")
+        passed = _tests_pass(course, copy, copy / "test_scheduler.py")
         if not course.is_handout:
             for name in ["exercises", "solutions"]:
                 shutil.copytree(course.root / name, copy / name)
             compileall.compile_dir(copy / PLACE, quiet=2)
-            say("\n== The runner's own tests")
-            modules = sorted(copy.glob(f"{PLACE}/tests/**/test_*.py"), reverse=True)
-            with ThreadPoolExecutor(usable_cores() + 1) as pool:  # some tests only wait
-                passed &= all(list(pool.map(partial(_module_passes, course, copy), modules)))
-            passed &= _solutions_pass(course)
+            passed &= _runner_and_solutions_pass(course, copy)
     say(f"\n{'All passed' if passed else 'FAILED'}. This tested the course, not your answers.")
     say(f"To test your answers: {launcher()} check")
     return 0 if passed else 1
 
 
-def _module_passes(course: Course, copy: Path, module: Path) -> bool:
-    name = module.relative_to(copy).as_posix()
-    command = [sys.executable, "-B", "-m", "unittest", name]
-    done = subprocess.run(command, cwd=copy, input=b"", capture_output=True)
-    report = done.stderr.decode("utf-8", "replace").replace(str(copy), str(course.root))
-    if done.returncode == 0:  # keep only the end: "Ran 9 tests in 0.4s" and "OK"
-        report = " ".join(report.splitlines()[-3:])
-    say(f"{name.removeprefix(f'{PLACE}/tests/'):<36}{report}")
-    return done.returncode == 0
+def _runner_and_solutions_pass(course: Course, copy: Path) -> bool:
+    say("\n== The runner's own tests")
+    tests = copy / PLACE / "tests"
+    # A folder's modules share one process, and so the cost of starting it.
+    folders = sorted({module.parent for module in tests.glob("*/test_*.py")}, reverse=True)
+    suites = [*folders, *sorted(tests.glob("test_*.py"))]
+    pool = ThreadPoolExecutor(usable_cores() + 1)  # some tests only wait
+    try:
+        outcomes = pool.map(partial(_tests_pass, course, copy), suites)
+        results = run_answers(map(solution, course.exercises))  # while the suites run
+        runner_passes = all(list(outcomes))
+    finally:
+        pool.shutdown(cancel_futures=True)  # after Ctrl-C, start no more of them
 
-
-def _solutions_pass(course: Course) -> bool:
     say("\n== Each solution against its exercise's tests")
-    # The last exercises take longest, so they start first.
-    results = run_answers(map(solution, reversed(course.exercises)))[::-1]
     for result in results:
         say(f"{result.exercise.name:<20}{result.score:>3} / {result.max_score}")
         if result.first_failure:
             say(explanation(result.first_failure))
-    return all(result.passed for result in results)
+    return runner_passes and all(result.passed for result in results)
+
+
+def _tests_pass(course: Course, copy: Path, suite: Path) -> bool:
+    """Run a test module, or a folder of them, in a new process."""
+    modules = sorted(suite.glob("test_*.py")) if suite.is_dir() else [suite]
+    command = [sys.executable, "-B", "-m", "unittest"]
+    command += [module.relative_to(copy).as_posix() for module in modules]
+    done = subprocess.run(command, cwd=copy, input=b"", capture_output=True)
+    report = done.stderr.decode("utf-8", "replace").replace(str(copy), str(course.root))
+    if done.returncode == 0:  # keep only the end: "Ran 9 tests in 0.4s" and "OK"
+        report = " ".join(report.splitlines()[-3:])
+    say(f"{suite.name:<24}{report}")
+    return done.returncode == 0

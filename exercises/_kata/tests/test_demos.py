@@ -17,7 +17,7 @@ from unittest import mock
 
 from exercises._kata.course import Course
 from exercises._kata.demos import MAX_BYTES
-from exercises._kata.tests.toy import ROOT, printed_by
+from exercises._kata.tests.toy import IN_FULL, ROOT, printed_by
 
 PROJECTS = SORT, FLOW, ENGINE, DISPATCH = Course(ROOT).select(["12", "13", "14", "15"])
 
@@ -169,7 +169,8 @@ class EveryDemo(DemoCase):
                 status, printed = self.python(handout / "exercises", "run", *command)
                 self.assertEqual((status, len(printed.splitlines())), (1, 1))
                 self.assertIn("not finished", printed)
-            for answer in [exercise.solution, *exercise.solution.glob("alternatives/*/")]:
+            alternatives = exercise.solution.glob("alternatives/*/") if IN_FULL else []
+            for answer in [exercise.solution, *alternatives]:
                 with self.subTest(exercise.name, answer=answer.name):
                     for name, source in exercise.read_answer(answer).items():
                         (folder / name).write_bytes(source)

@@ -10,7 +10,7 @@ import unittest
 from exercises._kata.grading.notes import DECISIONS, WORDING
 from exercises._kata.package import runner_files
 from exercises._kata.tests.grading.classroom import Week, as_excel_saves, read_csv
-from exercises._kata.tests.toy import RIGHT, answer, write
+from exercises._kata.tests.toy import IN_FULL, RIGHT, answer, write
 
 HALF = answer(halve="return 0")
 ESSAY = answer(top="EXPLANATIONS = 'Heaps'\ndef explain(): ...")
@@ -72,7 +72,7 @@ class WholeClass(Deciding):
     def test_a_class_of_200_with_every_kind_of_decision(self):
         roster = "Student,ID,Section,HW (7)\nPoints Possible,,,20\n"
         to_write, expected = {}, {}
-        for number in range(200):
+        for number in range(200 if IN_FULL else 2 * len(KINDS)):
             files, old, lines, mark = KINDS[number % len(KINDS)]
             user = str(202600000000 + number if number % 2 else 1000 + number)
             roster += f"=Oak {number},{user},A,{old}\n"

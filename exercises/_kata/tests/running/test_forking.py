@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from exercises._kata.results import Answer
 from exercises._kata.running.queue import Queue
-from exercises._kata.tests.toy import ToyCourse, answer
+from exercises._kata.tests.toy import IN_FULL, ToyCourse, answer
 
 TOP = "import os, resource, signal, sys, tempfile"
 BODIES = [
@@ -44,7 +44,8 @@ class Forking(ToyCourse):
         return [[replace(task, cause=None) for task in result.tasks] for result in results]
 
     def test_the_results_are_the_same(self):
-        both = zip(BODIES, self.results(BODIES, True), self.results(BODIES, False), strict=True)
+        bodies = BODIES if IN_FULL else BODIES[:8]  # the others crash, or run into a limit
+        both = zip(bodies, self.results(bodies, True), self.results(bodies, False), strict=True)
         for body, forked, spawned in both:
             with self.subTest(body):
                 self.assertEqual(forked, spawned)

@@ -7,9 +7,10 @@ import unittest
 from dataclasses import replace
 from unittest import mock
 
-from exercises._kata.results import Cause, Status
+from exercises._kata.results import Answer, Cause, Status
 from exercises._kata.running.queue import my_answer, run_answers
-from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, write
+from exercises._kata.running.scoring import score
+from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, shared_processes, write
 
 
 class Scoring(ToyCourse):
@@ -32,7 +33,12 @@ class Scoring(ToyCourse):
         self.fails_alone("while True: pass", "still running", "sums.py, line 3", "double(2)")
 
     def test_an_endless_loop_inside_c_code_names_its_line(self):
-        self.fails_alone("sum(itertools.repeat(0))", "sums.py, line 3", top="import itertools")
+        source = answer("sum(itertools.repeat(0))", top="import itertools")
+        looping = Answer(self.sums, {"sums.py": source.encode("utf-8")})
+        shared_processes().workspace.prepare(self.sums)
+        first, second = score(shared_processes(), looping, last_try=True).tasks  # one wait, not two
+        self.assertEqual((first.score, second.score), (0, 3), first.message)
+        self.assertIn("sums.py, line 3", first.message)
 
     def test_waiting_for_ever_names_its_line(self):
         self.fails_alone("queue.Queue().get()", "waiting", "sums.py, line 3", top="import queue")
