@@ -75,7 +75,11 @@ def time_serial_loop(folder: Path, copy: Path) -> float:
             place = copy / "exercises" / exercise.name
             shutil.copy(student / exercise.answer_files[0], place)
             command = [sys.executable, "-m", "unittest"]
-            subprocess.run(command, cwd=place, env=environment, capture_output=True)
+            limit = sum(task.seconds for task in exercise.tasks)  # as long as grade allows
+            with contextlib.suppress(subprocess.TimeoutExpired):  # a listed mistake may never end
+                subprocess.run(
+                    command, cwd=place, env=environment, capture_output=True, timeout=limit
+                )
     return time.perf_counter() - start
 
 
