@@ -1,12 +1,12 @@
 """Tests for with_graphlib.py. They ask for nothing that README.md does not state."""
 
+import contextlib
 import inspect
 import sys
 from functools import partial
 from graphlib import TopologicalSorter
 from itertools import zip_longest
 from pathlib import Path
-from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
@@ -42,10 +42,21 @@ def spoil_the_cores_order(code, value):
         value.reverse()
 
 
+@contextlib.contextmanager
+def sorters_with(method, replacement):
+    """As unittest.mock.patch does, whose import would be a quarter of these tests' time."""
+    real = getattr(TopologicalSorter, method)
+    setattr(TopologicalSorter, method, replacement)
+    try:
+        yield
+    finally:
+        setattr(TopologicalSorter, method, real)
+
+
 def result_from_empty_sorters(function):
     """What the function returns when every sorter stays empty, or None if it cannot finish."""
     # A right answer may now crash, or wait for ever for a task that no sorter gives it.
-    with mock.patch.object(TopologicalSorter, "add", lambda *args, **options: None):
+    with sorters_with("add", lambda *args, **options: None):
         return probe(function, records(CHAIN))
 
 
@@ -82,7 +93,7 @@ def arguments_of(method, function, graph):
         seen.append(args)
         return real(sorter, *args, **options)
 
-    with mock.patch.object(TopologicalSorter, method, spy):
+    with sorters_with(method, spy):
         probe(function, records(graph))
     return seen
 

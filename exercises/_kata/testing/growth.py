@@ -53,11 +53,13 @@ def near_linear(
     name = function.__name__
     for listener in listeners:
         listener(f"{name}(...)  # on {shape}, at size {SMALL} and then {LARGE}")
-    tally: Tally = defaultdict(int)
     try:
         small = count_steps(functools.partial(function, make_input(SMALL)))
-        count_steps(functools.partial(function, make_input(LARGE)), small * ALLOWED, tally)
+        count_steps(functools.partial(function, make_input(LARGE)), small * ALLOWED)
     except OverBudget:
+        tally: Tally = defaultdict(int)  # only now, because it makes counting slower by half
+        with contextlib.suppress(OverBudget, Exception):
+            count_steps(functools.partial(function, make_input(LARGE)), small * ALLOWED, tally)
         file, line = max(tally, key=lambda place: tally[place])
         busiest = f"{file}, line {line}" if file else name
         advice = advice(file, line) if callable(advice) else advice
