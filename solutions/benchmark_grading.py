@@ -66,11 +66,11 @@ def copy_course(copy: Path) -> None:
     shutil.copy(COURSE.root / "scheduler.py", copy)
 
 
-def time_serial_loop(folder: Path, copy: Path) -> float:
+def time_serial_loop(students: list[Path], copy: Path) -> float:
     copy_course(copy)
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # the loop may cache, as grade does
     start = time.perf_counter()
-    for student in folder.iterdir():
+    for student in students:
         for exercise in PART_ONE:
             place = copy / "exercises" / exercise.name
             shutil.copy(student / exercise.answer_files[0], place)
@@ -88,15 +88,18 @@ def grading(scratch: Path, students: int, wrong: float) -> None:
     small, large = scratch / "small", scratch / "large"
     make_class(small, tenth, wrong)
     make_class(large, 10 * tenth, wrong)
-    # The short run comes before and after the long one, since a machine's speed drifts.
+    everyone = sorted(large.iterdir())
+    # What the long run is compared with comes before and after it, since a machine's speed drifts.
+    serial = time_serial_loop(everyone[::2], scratch / "first")
     before, many, after = time_grade(small, "a"), time_grade(large, "b"), time_grade(small, "c")
     again = time_grade(large, "b")
+    serial += time_serial_loop(everyone[1::2], scratch / "second")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak // (2**20 if sys.platform == "darwin" else 2**10)
     say(f"{10 * tenth} students, {usable_cores()} cores: {many:.0f} s, {megabytes} MB")
     say(f"{2 * many / (before + after):.1f} times as long as {tenth} students")
     say(f"{again / many:.3f} of that time to grade them again")
-    say(f"{many / time_serial_loop(large, scratch / 'copy'):.2f} of the serial loop's time")
+    say(f"{many / serial:.2f} of the serial loop's time")
 
 
 def sorting(scratch: Path, students: int) -> None:
