@@ -18,7 +18,14 @@ from exercises._kata.graphs import SEED, Node, for_all, graph_of, random_graphs,
 from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
 from exercises._kata.testing.calls import evaluate, same, shown
 from exercises._kata.testing.errors import MUST_RETURN, Broken, with_clue
-from exercises._kata.testing.growth import CountedInt, CountedStr, near_linear, probe, returns_seen
+from exercises._kata.testing.growth import (
+    CountedInt,
+    CountedStr,
+    must_end,
+    near_linear,
+    probe,
+    returns_seen,
+)
 from scheduler import Task
 
 CHAIN = Typed(
@@ -194,8 +201,10 @@ class OwnScheduler(ExerciseTask):
     inputs = ("a:0 b:0:a",)
 
     def setUp(self):
+        function = getattr(heap_scheduler, self.function)
         for tasks in self.inputs:
-            avoids_the_core(getattr(heap_scheduler, self.function), tasks)
+            must_end(function, parsed(tasks))
+            avoids_the_core(function, tasks)
 
 
 class Task1BuildGraph(OwnScheduler):

@@ -105,7 +105,7 @@ def as_failure(error: BaseException) -> Failure:
 
 
 def explain(error: BaseException) -> str:
-    place = _place(error)
+    place = place_of(error)
     if isinstance(error, NotImplementedError):
         return f"{NOT_STARTED}{place}{_below_the_raise(error)}"
     if isinstance(error, AssertionError) and not place:
@@ -180,7 +180,7 @@ def _missing_self(error: BaseException) -> str:
     return ""
 
 
-def _place(error: BaseException) -> str:
+def place_of(error: BaseException) -> str:
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
         code = frame.f_code
         if is_answer(code.co_filename):

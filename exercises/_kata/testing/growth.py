@@ -11,12 +11,20 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from exercises._kata.testing.calls import listeners
-from exercises._kata.testing.errors import MUST_RETURN, Failure, cause_of, explain, is_answer
+from exercises._kata.testing.calls import Call, listeners
+from exercises._kata.testing.errors import (
+    MUST_RETURN,
+    Failure,
+    cause_of,
+    explain,
+    is_answer,
+    place_of,
+)
 from exercises._kata.testing.streams import spare_streams
 
 SMALL, LARGE = 100, 800
 ALLOWED = 18  # eight times the tasks: a heap takes 8 to 11 times the steps, a scan over 30
+ENDLESS = 1_000_000  # steps; on two or three tasks, a right answer takes a few hundred at most
 
 Tally = defaultdict[tuple[str, int], int]  # steps, by the file and line of the answer
 
@@ -76,6 +84,24 @@ def near_linear(
     except Exception as error:
         message = f"On {shape}, {name} raised {explain(error)}"
         raise Failure(message, cause=cause_of(error), rule=MUST_RETURN, example=shape) from None
+
+
+def must_end(function: Callable[[Any], object], tiny_input: object) -> None:
+    """Fail at once on an endless loop, so that the learner need not wait for the time limit."""
+    if sys.gettrace():  # a debugger is watching, and counting would switch it off
+        return
+    started: list[str] = []
+    listeners.append(started.append)
+    try:
+        count_steps(lambda: Call(function, tiny_input), ENDLESS)
+    except OverBudget as error:
+        rule = f"your code was still running after {ENDLESS:,} steps"
+        message = f"{rule}{place_of(error)}\nLook for a loop that never ends in this call:"
+        failure = Failure(f"{message}\n{started[0]}", rule=rule, example=started[0])
+        failure.call_number = Call.count
+        raise failure from None
+    finally:
+        listeners.remove(started.append)
 
 
 def count_steps(

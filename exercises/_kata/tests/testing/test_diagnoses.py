@@ -94,6 +94,19 @@ class StoppedTasks(unittest.TestCase):
         self.assertTrue(first.tasks[0].passed)
         self.assertIn("run_order({", second.tasks[0].message)
 
+    def test_an_endless_run_order_is_stopped_by_its_steps_and_can_be_replayed(self):
+        [result] = run_answers([listed("03_heap", "looking at the smallest", None)])
+        self.assertEqual([task.score for task in result.tasks], [2, 0, 0, 0, 0])
+        for task in result.tasks[1:]:
+            self.assertRegex(task.message, r"1,000,000 steps \(heap_scheduler.py, line \d+, in run")
+            self.assertIn("run_order({", task.message)
+            self.assertTrue(task.can_be_replayed)
+
+    def test_a_slow_call_that_ends_is_not_taken_for_an_endless_loop(self):
+        edits = [["    while ready:", "    for _ in range(100_000): pass\n    while ready:"]]
+        [result] = run_answers([edited("03_heap", edits, 2)])
+        self.assertTrue(result.tasks[0].passed)
+
     def test_a_test_of_growth_says_what_it_is_running(self):
         told = []
         calls.listeners.append(told.append)
