@@ -86,8 +86,8 @@ def format_fault(path: Path, fingerprint: str) -> str:
 def store_finished_run(path: Path, config: dict[str, Any]) -> None:
     """Write a journal in which every node has succeeded. One commit is enough, and is quick."""
     text = json.dumps(asdict(workflow_journal.Record("succeeded", 1, {}, {}, None, 60.0)))
-    rows = [(number, node["id"], text) for number, node in enumerate(config["nodes"], 1)]
-    rows = [(*row, workflow_journal.checksum(*row)) for row in rows]
+    entries = [(number, node["id"], text) for number, node in enumerate(config["nodes"], 1)]
+    rows = [(*entry, workflow_journal.checksum(*entry)) for entry in entries]
     with closing(_connect(path)) as db, db:
         db.executescript("BEGIN;" + VERSION_1)
         db.execute("UPDATE run SET fingerprint = ?", [workflow_journal.fingerprint(config, {})])
@@ -100,7 +100,7 @@ def quick_commits() -> AbstractContextManager[object]:
     connect = sqlite3.connect
 
     def quick(*args: Any, **options: Any) -> sqlite3.Connection:
-        db = connect(*args, **options)
+        db: sqlite3.Connection = connect(*args, **options)
         with suppress(sqlite3.Error):  # the answer must find a damaged file for itself
             db.execute("PRAGMA synchronous = OFF")
         return db

@@ -98,7 +98,7 @@ class Trial:
     def __init__(
         self,
         config: dict[str, Any] | str,
-        work: dict[str, Work] | None = None,
+        work: Mapping[str, Work] | None = None,
         note: str = "",
         *,
         variables: Any = None,
@@ -455,8 +455,14 @@ def check_rendering(
     **options: Any,
 ) -> None:
     """Check what the last node's handler gets. `variables` has all that its config reads."""
-    last, got = config["nodes"][-1], []
-    work = work | {last["id"]: lambda config: got.append(config) or {}}
+    got = []
+
+    def keep_input(rendered: dict[str, Any]) -> dict[str, Any]:
+        got.append(rendered)
+        return {}
+
+    last = config["nodes"][-1]
+    work = work | {last["id"]: keep_input}
     fixed = {scope: variables[scope] for scope in variables if scope in workflow_graph.SCOPES}
     trial = Trial(config, work, note, variables=fixed, **options)
     record = trial.final.records[last["id"]]
@@ -491,7 +497,8 @@ def pool_fault(config: dict[str, Any], variables: dict[str, Any], expected: dict
 
 def check_on_event(config: dict[str, Any] | str, work: dict[str, Work] | None = None) -> None:
     """Judge a run, and check that on_event hears of each event just before the consumer does."""
-    heard, last_heard = [], []
+    heard: list[workflow_engine.Event] = []
+    last_heard = []
     trial = Trial(
         config, work, on_event=heard.append, on_read=lambda event: last_heard.append(heard[-1:])
     )
