@@ -21,7 +21,7 @@ from exercises._kata.testing.errors import MUST_RETURN, Broken, with_clue
 from exercises._kata.testing.growth import (
     CountedInt,
     CountedStr,
-    must_end,
+    bounded_call,
     near_linear,
     probe,
     returns_seen,
@@ -187,7 +187,7 @@ def grows_well(shape, make_input):
 
 def avoids_the_core(function, tasks):
     with returns_seen() as seen:
-        call = Call(function, parsed(tasks))
+        call = bounded_call(function, parsed(tasks))
     for theirs in CORE:
         if any(code is theirs.__code__ for code, _ in seen):
             rule = "Write your own code, without calling the core's functions."
@@ -201,10 +201,8 @@ class OwnScheduler(ExerciseTask):
     inputs = ("a:0 b:0:a",)
 
     def setUp(self):
-        function = getattr(heap_scheduler, self.function)
         for tasks in self.inputs:
-            must_end(function, parsed(tasks))
-            avoids_the_core(function, tasks)
+            avoids_the_core(getattr(heap_scheduler, self.function), tasks)
 
 
 class Task1BuildGraph(OwnScheduler):

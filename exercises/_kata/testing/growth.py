@@ -24,7 +24,7 @@ from exercises._kata.testing.streams import spare_streams
 
 SMALL, LARGE = 100, 800
 ALLOWED = 18  # eight times the tasks: a heap takes 8 to 11 times the steps, a scan over 30
-ENDLESS = 1_000_000  # steps; on two or three tasks, a right answer takes a few hundred at most
+ENDLESS = 1_000_000  # steps; far more than any right answer takes on two or three tasks
 
 Tally = defaultdict[tuple[str, int], int]  # steps, by the file and line of the answer
 
@@ -86,14 +86,15 @@ def near_linear(
         raise Failure(message, cause=cause_of(error), rule=MUST_RETURN, example=shape) from None
 
 
-def must_end(function: Callable[[Any], object], tiny_input: object) -> None:
-    """Fail at once on an endless loop, so that the learner need not wait for the time limit."""
+def bounded_call(function: Callable[[Any], object], tiny_input: object) -> Call:
+    """Make a Call, but fail at once on an endless loop, without waiting for the time limit."""
     if sys.gettrace():  # a debugger is watching, and counting would switch it off
-        return
+        return Call(function, tiny_input)
     started: list[str] = []
+    finished: list[Call] = []
     listeners.append(started.append)
     try:
-        count_steps(lambda: Call(function, tiny_input), ENDLESS)
+        count_steps(lambda: finished.append(Call(function, tiny_input)), ENDLESS)
     except OverBudget as error:
         rule = f"your code was still running after {ENDLESS:,} steps"
         message = f"{rule}{place_of(error)}\nLook for a loop that never ends in this call:"
@@ -102,6 +103,7 @@ def must_end(function: Callable[[Any], object], tiny_input: object) -> None:
         raise failure from None
     finally:
         listeners.remove(started.append)
+    return finished[0]
 
 
 def count_steps(

@@ -82,6 +82,13 @@ class ListedMistakes(unittest.TestCase):
                 else:
                     self.assertIn(clue, found)
 
+    def test_the_core_is_seen_even_if_only_the_first_call_uses_it(self):
+        once = "    if not _USED:\n        _USED.append(__import__('scheduler').schedule([]))\n"
+        edits = [["import heapq", "import heapq\n_USED = []"]]
+        edits.append(["    while ready:", once + "    while ready:"])
+        [result] = run_answers([edited("03_heap", edits, 2)])
+        self.assertIn("without calling the core's functions", result.tasks[0].rule)
+
     def test_a_wrong_task_in_a_dict_is_expected_under_its_key(self):
         [result] = run_answers([listed("01_parser", "frozen means deeply", 5)])
         self.assertIn("expected: Task('a', 0, ()) under the key 'a'", result.tasks[0].message)
