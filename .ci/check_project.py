@@ -32,7 +32,8 @@ MAY_USE = {
 }
 # Each stage of grading may import only those before it.
 STAGES = ["notes", "records", "names", "csv_files", "platforms", "written", "assignment"]
-STAGES += ["download", "roster", "marks", "review", "output", "report", "grade", "autograder"]
+STAGES += ["last_run", "adjustments", "download", "roster", "marks", "review", "output", "report"]
+STAGES += ["self_check", "grade", "autograder"]
 
 
 def imported(path: Path) -> Iterator[str]:

@@ -112,7 +112,8 @@ def make_parser(arguments: list[str]) -> Parser:
     grade.add_argument("--out", type=Path, metavar="DIR", help="for the results")
     grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
     grade.add_argument("--roster", type=Path, metavar="FILE", help="the class list, as CSV")
-    grade.add_argument("--adjustments", type=Path, metavar="FILE", help="your decisions, as CSV")
+    decisions = "your decisions, as CSV; give it once for each file"
+    grade.add_argument("--adjustments", type=Path, action="append", metavar="FILE", help=decisions)
     grade.set_defaults(typed=arguments)
     grade.add_argument("--column", metavar="TITLE", help="the assignment in a Canvas roster")
     gradescope.add_argument("--seed", type=int, default=0)
@@ -202,11 +203,11 @@ def run_teachers_command(course: Course, args: argparse.Namespace) -> int:
 
     assignment = assignment_of(course, vars(args))
     if args.command == "handout":
-        return handout(course, assignment.exercises, args.out, args.force)
+        return handout(course, assignment, args.out, args.force)
     if args.command == "autograder":
         return autograder(course, assignment, args.out, args.force)
     if args.dry_run:
-        return dry_run(course, assignment, args.submissions)
+        return dry_run(course, assignment, args.submissions, args.out)
     if args.out is None:
         raise UsageError("give --out DIR for the results, or --dry-run")
     return grade(course, assignment, args.submissions, args.out, args.jobs, args.force, args.typed)

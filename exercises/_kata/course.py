@@ -48,6 +48,10 @@ class Exercise:
         return self.root / "solutions" / self.name
 
     @property
+    def has_solution(self) -> bool:
+        return all((self.solution / name).is_file() for name in self.answer_files)
+
+    @property
     def lessons(self) -> list[Path]:
         """Its lesson.md and each lesson_TOPIC.md, in the order in which its README links them."""
         paths = sorted([*self.folder.glob("lesson.md"), *self.folder.glob("lesson_*.md")])

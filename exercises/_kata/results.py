@@ -38,10 +38,12 @@ class Cause(StrEnum):
     OUT_OF_MEMORY = "out of memory"
     MACHINE = "machine"  # it had no thread, file or disk space to give
     WAITED = "waited"  # the clock ran out, which a busy machine can cause too
+    CROWDED = "crowded"  # its processor time ran out while it shared a core
     # Only the runner finds the rest.
     OUT_OF_TIME = "out of time"
     ASKED_FOR_INPUT = "asked for input"
     ENDED_EARLY = "ended early"
+    KILLED = "killed"  # by a signal from outside, such as the system's when memory is short
     NOT_LOADED = "not loaded"
     NO_TESTS = "no tests"
     SLOW = "slow"  # only advice: it costs no points
@@ -68,6 +70,8 @@ class TaskResult:
     call_number: int = 0  # which `Call` of the task failed, if one did
     tests: int = 0  # how many the task has, if it failed in one of them
     tests_passed: int = 0  # before that one
+    test: str = ""  # the name of that one
+    is_outside: bool = False  # it raised an error with none of the answer's code running
 
     @property
     def can_be_replayed(self) -> bool:

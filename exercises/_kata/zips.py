@@ -1,8 +1,8 @@
 """Write a zip: a student's answers, a handout, an autograder or a class's feedback."""
 
 import io
+import os
 import re
-import tempfile
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -24,9 +24,13 @@ def write_zip(out: Path, files: Mapping[str, bytes], force: bool, comment: str =
     """If writing fails, an earlier zip of that name is left as it was."""
     check_destination(out, force)
     out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".unfinished-") as folder:
-        Path(folder, out.name).write_bytes(zipped(dict(sorted(files.items())), comment))
-        Path(folder, out.name).replace(out)
+    # Not in a temporary folder: on Windows, the zip would keep that folder's private permissions.
+    draft = out.with_name(f".unfinished-{os.getpid()}.zip")
+    try:
+        draft.write_bytes(zipped(dict(sorted(files.items())), comment))
+        draft.replace(out)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def zipped(files: Mapping[str, bytes], comment: str = "") -> bytes:

@@ -5,6 +5,7 @@ import json
 import os
 import posixpath
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from exercises._kata.authoring.verify import wrong_points
@@ -12,9 +13,11 @@ from exercises._kata.course import HANDOUT_RECORD, ORIGINAL_CORE, Course, Exerci
 from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.notes import Note, note, texts
 from exercises._kata.grading.review.gradebook import on_the_core
+from exercises._kata.grading.self_check import check_solutions
 from exercises._kata.package import runner_files
+from exercises._kata.running.queue import Queue
 from exercises._kata.text import harmless, launcher, say
-from exercises._kata.zips import write_zip
+from exercises._kata.zips import check_destination, write_zip
 
 LAUNCHER = ["run_tests.sh", "exercises/__main__.py"]
 FOR_LEARNERS = ["README.md", "exercises/README.md", "test_scheduler.py", "run_tests.ps1"]
@@ -45,10 +48,11 @@ exec sh "$home/source/run_tests.sh" gradescope "$home" --seed={seed}
 """
 
 
-def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -> int:
+def handout(course: Course, assignment: Assignment, out: Path, force: bool) -> int:
     """Write the students' copy. Refuse if it might give away an answer, or promise wrong points."""
     if course.is_handout:
         raise UsageError("this copy is itself a handout; make one from the full course")
+    exercises = assignment.exercises
     pairs = itertools.pairwise(course.exercises)
     warm_ups = [first for first, second in pairs if first.is_warm_up and second in exercises]
     exercises = [each for each in course.exercises if each in exercises + warm_ups]
@@ -75,7 +79,7 @@ def handout(course: Course, exercises: list[Exercise], out: Path, force: bool) -
     for name in [name for name in files if name.endswith(".md")]:
         text = _without_marked_passages(files[name].decode("utf-8-sig"), name)
         files[name] = _unlinked(text, name, course, files).encode("utf-8")
-    return _send(out, files, exercises, force, on_the_core(course))
+    return _send(out, files, replace(assignment, exercises=exercises), force, on_the_core(course))
 
 
 def autograder(course: Course, assignment: Assignment, out: Path, force: bool) -> int:
@@ -90,7 +94,7 @@ def autograder(course: Course, assignment: Assignment, out: Path, force: bool) -
         files["weights.toml"] = "".join(["[weights]\n", *lines]).encode("utf-8")
     unused = [key for key in NOT_IN_AUTOGRADER if getattr(assignment, key)]
     warnings = on_the_core(course) + [note("not_in_autograder", key=key) for key in unused]
-    return _send(out, files, exercises, force, warnings)
+    return _send(out, files, assignment, force, warnings)
 
 
 def _course_files(course: Course, exercises: list[Exercise], more: list[str]) -> dict[str, bytes]:
@@ -134,10 +138,13 @@ def _unlinked(text: str, file: str, course: Course, sent: Collection[str]) -> st
 
 
 def _send(
-    out: Path, files: dict[str, bytes], exercises: list[Exercise], force: bool, warnings: list[Note]
+    out: Path, files: dict[str, bytes], assignment: Assignment, force: bool, warnings: list[Note]
 ) -> int:
+    check_destination(out, force)
+    with Queue(fork=True) as queue:
+        check_solutions(assignment, queue)
     write_zip(out, files, force)
     for text in texts(warnings, "teacher"):
         say(f"Warning: {text}")
-    say(harmless(f"Wrote {out}: {', '.join(exercise.name for exercise in exercises)}"))
+    say(harmless(f"Wrote {out}: {', '.join(exercise.name for exercise in assignment.exercises)}"))
     return 0

@@ -19,7 +19,7 @@ class Assignment:
     layout: str | None = None
     roster: Path | None = None
     column: str | None = None
-    adjustments: Path | None = None
+    adjustments: list[Path] = field(default_factory=list)
     late_penalty: Decimal = Decimal(0)  # in percent
     weights: dict[str, Decimal] = field(default_factory=dict)  # by the exercise's full name
     written_points: Decimal = Decimal(0)  # the most that the written answers can earn
@@ -53,7 +53,14 @@ def assignment_of(course: Course, flags: dict[str, Any]) -> Assignment:
         raise UsageError("this copy has nothing from Part 1; give --only or --all")
     names = ["seed", "layout", "roster", "column", "adjustments"]
     given = {name: flags[name] for name in names if flags.get(name) is not None}
-    return replace(assignment, exercises=exercises, **given)
+    assignment = replace(assignment, exercises=exercises, **given)
+    if assignment.written_points and not assignment.essay_exercise:
+        raise UsageError(
+            f"{file}: written_points is set, but none of these exercises has written answers: "
+            f"{', '.join(each.name for each in exercises)}. Remove the key, or add the checklist"
+        )
+    files = {path.resolve(): path for path in assignment.adjustments}  # each only once
+    return replace(assignment, adjustments=list(files.values()))
 
 
 def read_assignment(file: Path, course: Course) -> Assignment:
@@ -86,7 +93,10 @@ def _checked(name: str, value: object, file: Path, course: Course) -> object:
             if isinstance(value, str) and value in PLATFORMS:
                 return value
             wanted = f"one of {', '.join(PLATFORMS)}"
-        case "roster" | "adjustments" | "column":
+        case "adjustments":
+            paths = value if isinstance(value, list) else [value]
+            return [_checked("roster", path, file, course) for path in paths]
+        case "roster" | "column":
             if isinstance(value, str) and value.strip() and value.isprintable():
                 return value if name == "column" else file.parent / value
             wanted = "text in quotes; in a path, write / and not \\"

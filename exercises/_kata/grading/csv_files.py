@@ -57,6 +57,8 @@ def key(header: str) -> str:
 
 def read_table(path: Path, is_header: Callable[[Collection[str]], bool], wanted: str) -> Table:
     """`is_header` is given a row's keys. `wanted` tells the teacher what a header must have."""
+    if not path.is_file():
+        raise UsageError(f"there is no file {str(path)!r}; check its name and its folder")
     if path.stat().st_size > TABLE_SIZE:
         raise UsageError(f"{path} is larger than the limit of {TABLE_SIZE // MB} MB")
     try:

@@ -7,23 +7,35 @@ from dataclasses import replace
 from pathlib import Path
 
 from exercises._kata.course import Course
+from exercises._kata.grading.adjustments import filled_lines, tied_lines
 from exercises._kata.grading.assignment import Assignment
-from exercises._kata.grading.download.answers import collect
+from exercises._kata.grading.csv_files import write_csv
 from exercises._kata.grading.download.recognise import Recogniser
 from exercises._kata.grading.download.submissions import open_download
+from exercises._kata.grading.last_run import RESULTS, LastRun, read_last_run
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
-from exercises._kata.grading.output.decisions import check_unread, write_decisions
+from exercises._kata.grading.output.decisions import check_unread, decision_lines
 from exercises._kata.grading.output.feedback import write_feedback
-from exercises._kata.grading.output.folder import CACHE, DECISIONS, OUTPUTS, Destination
-from exercises._kata.grading.output.gradebook import read_last_run, write_gradebook
+from exercises._kata.grading.output.folder import (
+    CACHE,
+    DECISIONS,
+    OUTPUTS,
+    Destination,
+    Outdated,
+    digest,
+)
+from exercises._kata.grading.output.gradebook import write_gradebook
 from exercises._kata.grading.report import summary
 from exercises._kata.grading.report.html import page
-from exercises._kata.grading.review.gradebook import finished, on_the_core, on_the_settings
-from exercises._kata.grading.review.rows import early_notes
-from exercises._kata.grading.roster.adjustments import read_adjustments
-from exercises._kata.grading.roster.matching import match
+from exercises._kata.grading.review.gradebook import (
+    finished,
+    on_the_core,
+    on_the_settings,
+    with_rows,
+)
 from exercises._kata.grading.roster.people import read_roster
+from exercises._kata.grading.self_check import check_solutions
 from exercises._kata.results import Answer
 from exercises._kata.running.queue import Queue
 from exercises._kata.text import counted, harmless, launcher, quoted_for_shell, say, some
@@ -39,75 +51,87 @@ def grade(
     typed: Sequence[str] = (),
 ) -> int:
     """Run the answers, finish every row, and only then write. `typed` is the command's words."""
-    adjustments = assignment.adjustments
-    in_place = adjustments is not None and adjustments.resolve() == (out / DECISIONS).resolve()
-    inputs = [assignment.file, assignment.roster, None if in_place else adjustments]
+    files, decisions = assignment.adjustments, out / DECISIONS
+    in_place = next((path for path in files if path.resolve() == decisions.resolve()), None)
+    inputs = [assignment.file, assignment.roster, *(path for path in files if path != in_place)]
     destination = Destination(out, force)
     destination.check(sources, [path for path in inputs if path])
-    if not in_place and not destination.is_as_written(DECISIONS):
-        check_unread(out / DECISIONS, adjustments)
-    last_marks, answered = read_last_run(out)
-    book = read_class(course, assignment, sources, answered)
-    with destination.draft() as draft:
-        say(f"Grading {counted(len(book.rows), 'student')} with seed {assignment.seed}.")
-        with Queue(out / CACHE, fork=True, jobs=jobs) as queue:
-            book = finished(replace(book, rows=list(_scored(book, queue))), last_marks)
-        write_gradebook(draft, book)
-        write_feedback(draft, book)
-        write_decisions(draft / DECISIONS, book)
-        more = [] if adjustments else ["--adjustments", str(out / DECISIONS)]
-        command = _command(course, [*typed, *more, *([] if force else ["--force"])])
-        report = page(book, adjustments or out / DECISIONS, command)
-        (draft / "report.html").write_text(report, encoding="utf-8")
-        written = [name for name in OUTPUTS if (draft / name).exists()]
-        kept = destination.publish(draft, [DECISIONS] if in_place else [])
+    more = [] if "--adjustments" in " ".join(typed) else list(files)  # a flag wins over the key
+    flags = [] if in_place else [w for path in [*more, decisions] for w in ["--adjustments", path]]
+    command = _command(course, [*typed, *map(str, flags), *([] if force else ["--force"])])
+    carried = in_place or (files[0] if len(files) == 1 else None)
+
+    def saved() -> list[str]:
+        return [digest(path) for path in [*files, decisions, out / RESULTS]]
+
+    while True:
+        as_read = saved()
+        if not in_place and not destination.is_as_written(DECISIONS):
+            check_unread(decisions, files)
+        last = read_last_run([out, *(path.parent for path in files if path.name == DECISIONS)])
+        book = read_class(course, assignment, sources, last)
+        with destination.draft() as draft, contextlib.suppress(Outdated):
+            say(f"Grading {counted(len(book.rows), 'student')} with seed {assignment.seed}.")
+            with Queue(out / CACHE, fork=True, jobs=jobs) as queue:
+                check_solutions(assignment, queue)
+                book = finished(replace(book, rows=list(_scored(book, queue))))
+            write_gradebook(draft, book)
+            write_feedback(draft, book)
+            table, numbers = decision_lines(book, carried)
+            write_csv(draft / DECISIONS, table, for_excel=True)
+            (draft / "report.html").write_text(page(book, numbers, command), encoding="utf-8")
+            written = [name for name in OUTPUTS if (draft / name).exists()]
+            teachers = [DECISIONS] if in_place else []
+            kept = destination.publish(draft, teachers, lambda: saved() == as_read)  # noqa: B023
+            break
+        say("Your adjustments were saved during the run, so they are read again.")
     lines = [f"\nWrote {out / written[0]}, {', '.join(written[1:-1])} and {written[-1]}."]
-    lines += _on_kept(out, kept, in_place) + summary.changes(book) + summary.most_failed(book)
-    lines += summary.status(book)
+    lines += _on_kept(out, kept, bool(in_place)) + summary.changes(book) + summary.most_failed(book)
+    lines += summary.alerts(book) + summary.status(book)
     if book.decisions:
         lines.append(f"Before you publish any mark, open {out / 'report.html'}.")
     say(harmless("\n".join(lines)))
     return 0
 
 
-def dry_run(course: Course, assignment: Assignment, sources: list[Path]) -> int:
+def dry_run(course: Course, assignment: Assignment, sources: list[Path], out: Path | None) -> int:
     """Show what `grade` would grade. Nothing is run or written."""
-    for row in read_class(course, assignment, sources, {}).rows:
+    for row in read_class(course, assignment, sources, read_last_run([out] if out else [])).rows:
         lines = [f"\n{row.student.who}" + (" (late)" if row.late else "")]
         lines += [f"  {name}: {found.path}" for name, found in row.answers.files.items()]
-        lines += [f"  Note: {text}" for text in texts(early_notes(row), "teacher")]
+        lines += [f"  Note: {text}" for text in texts(row.notes, "teacher")]
         say(harmless("\n".join(lines)))
     return 0
 
 
 def read_class(
-    course: Course, assignment: Assignment, sources: list[Path], answered: dict[str, list[str]]
+    course: Course, assignment: Assignment, sources: list[Path], last: LastRun
 ) -> Gradebook:
     """The rows have no results yet. Every mistake in the teacher's own files is found here."""
-    known = Recogniser(course)
     roster = read_roster(assignment.roster, assignment.column) if assignment.roster else None
     adjustments = []
-    if path := assignment.adjustments:
-        adjustments = read_adjustments(path, assignment.written_points, answered)
+    for path in assignment.adjustments:
+        adjustments += tied_lines(filled_lines(path), path, assignment, last)
     with contextlib.ExitStack() as opened:
         downloads = [
             opened.enter_context(open_download(source, course, assignment.layout, number))
             for number, source in enumerate(sources)
         ]
-        rows = []
-        for number, student in enumerate(match(downloads, roster, adjustments), start=1):
-            answers = collect(student.submissions, assignment.exercises, known, student.use)
-            rows.append(Row(assignment, number, student, answers))
-    warnings = on_the_core(course) + on_the_settings(assignment, downloads, roster)
-    book = Gradebook(assignment, downloads, roster, adjustments, rows, warnings)
+        warnings = on_the_settings(assignment, downloads, roster)
+        book = Gradebook(assignment, downloads, roster, adjustments, [], warnings, last)
+        book = with_rows(book, Recogniser(course), on_the_core(course))
     lines = []
     for each in downloads:
         name = f" {each.name}" if downloads[1:] else ""
         students = counted(len(each.submissions), "student")
         lines.append(f"Read{name} as {each.platform.title}: {students}")
     lines += [f"Not placed, and so not graded: {path}" for path in book.not_placed]
-    lines += [summary.on_adjustments(book), *(f"Warning: {t}" for t in texts(warnings, "teacher"))]
-    say(harmless("\n".join(lines)))
+    warned = texts(on_the_core(course) + warnings, "teacher")
+    say(
+        harmless(
+            "\n".join([*lines, summary.on_adjustments(book), *(f"Warning: {t}" for t in warned)])
+        )
+    )
     return book
 
 

@@ -1,18 +1,19 @@
 """The gradebook: a row for each student, with the graded files, their results, and the mark."""
 
+import hashlib
 import re
 import sys
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
+from exercises._kata.grading.adjustments import Adjustment
 from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.download.answers import Answers
 from exercises._kata.grading.download.submissions import Download
-from exercises._kata.grading.notes import Note
-from exercises._kata.grading.platforms.base import Roster
-from exercises._kata.grading.records import Identity
-from exercises._kata.grading.roster.adjustments import Adjustment
+from exercises._kata.grading.last_run import LastRow, LastRun
+from exercises._kata.grading.notes import DECISIONS, Note, digest
+from exercises._kata.grading.platforms.base import Roster, Submission
 from exercises._kata.grading.roster.students import Student
 from exercises._kata.grading.written import FILE, Gap, written_answer
 from exercises._kata.results import Result
@@ -24,13 +25,43 @@ class Row:
     number: int  # 1 for the first row
     student: Student
     answers: Answers
+    lines: list[Adjustment]  # all that name this student, whether or not they count
+    last: LastRow | None = None  # in the last run
+    documents: dict[str, bytes] = field(default_factory=dict)  # these may hold written answers
     results: list[Result] = field(default_factory=list)  # one for each assigned exercise
     # `review` gives the rest.
     notes: list[Note] = field(default_factory=list)
+    codes: list[str] = field(default_factory=list)  # of all that a line can be about
+    late: bool = False
+    points: list[Adjustment] = field(default_factory=list)  # the lines whose points count
     written: Decimal | None = None  # the mark for the written answers; None until it is given
+    written_by: Adjustment | None = None
     imported: Decimal | None = None  # the mark in import.csv, on the platform's scale
-    feedback_name: str | None = None  # in feedback.zip
-    last_mark: Decimal | None = None  # in the last run
+    reply: tuple[Submission, str] | None = None  # the upload that feedback.zip answers, by name
+
+    @property
+    def work(self) -> str:
+        """Changes if other files are graded, or if anything else is handed in."""
+        graded = [hashlib.sha256(each.content).hexdigest() for each in self.answers.files.values()]
+        uploads = {file.digest for sent in self.student.submissions for file in sent.files}
+        return digest(sorted(graded)) + digest(sorted(uploads - {""}))
+
+    @property
+    def questions(self) -> list[Note]:
+        return [each for each in self.notes if each.is_open]
+
+    def noting(self, *notes: Note) -> "Row":
+        """The row with more notes. Each question is tied to the work, and settled if it can be."""
+        added, codes = [], []
+        for each in notes:
+            if each.decision:
+                if DECISIONS[each.decision].get("about_the_work"):
+                    each = replace(each, work=self.work)
+                each = replace(each, is_settled=any(line.settles(each) for line in self.lines))
+                # Once that one is settled, new points add to the old ones, and do not replace them.
+                codes += [] if each.is_settled and each.decision == "arrived" else [each.code]
+            added.append(each)
+        return replace(self, notes=self.notes + added, codes=self.codes + codes)
 
     @property
     def label(self) -> str:
@@ -55,12 +86,6 @@ class Row:
         return written_answer(self.answers.to(exercise).get(FILE), exercise.starter(FILE))
 
     @property
-    def late(self) -> bool:
-        told = [each.late for each in self.student.adjustments if each.late is not None]
-        person = self.student.person
-        return told[0] if told else self.answers.late or bool(person and person.is_late)
-
-    @property
     def earned(self) -> Decimal:
         """The weighted points and the written mark: all that the late penalty covers."""
         weighted = [self.assignment.weight(r.exercise) * r.score for r in self.results]
@@ -72,7 +97,7 @@ class Row:
 
     @property
     def adjustment(self) -> Decimal:
-        return sum((each.points or Decimal() for each in self.student.adjustments), Decimal())
+        return sum((each.points or Decimal() for each in self.points), Decimal())
 
     @property
     def final(self) -> Decimal:
@@ -86,8 +111,24 @@ class Row:
     @property
     def has_mark(self) -> bool:
         """False if nothing was graded, so that 0 would be no judgement of the student's work."""
-        given = [mark for each in self.student.adjustments for mark in (each.points, each.written)]
-        return bool(self.answers.files) or any(mark is not None for mark in given)
+        return bool(self.answers.files or self.points or self.written_by)
+
+    @property
+    def scale(self) -> Decimal | None:
+        """What the platform gets for one point. With a maximum of 0, it takes extra credit."""
+        person = self.student.person
+        if person is None or person.maximum is None:
+            return None
+        if not person.maximum:
+            return Decimal(1)
+        return person.maximum / self.final_max if self.final_max else None
+
+    @property
+    def last_mark(self) -> Decimal | None:
+        """What the last run sent to the platform. The first format did not record that."""
+        if self.last is None or self.last.labels:
+            return self.last.imported if self.last else None
+        return self.last.final * (self.scale or 1)
 
 
 @dataclass(frozen=True)
@@ -107,13 +148,12 @@ class Gradebook:
     adjustments: list[Adjustment]
     rows: list[Row]
     warnings: list[Note]  # about the whole run
-    # `review` gives the rest.
-    decisions: list[Decision] = field(default_factory=list)
-    gone: list[tuple[Identity, Decimal]] = field(default_factory=list)  # rows of the last run only
+    last: LastRun
+    decisions: list[Decision] = field(default_factory=list)  # `review` gives these
 
     @property
-    def is_regrade(self) -> bool:
-        return bool(self.gone) or any(row.last_mark is not None for row in self.rows)
+    def has_feedback_zip(self) -> bool:
+        return any(download.platform.takes_feedback for download in self.downloads)
 
     @property
     def not_placed(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Find people by a name or an id, however a platform or a spreadsheet has spelt it."""
 
+import functools
 import html
 import re
 import unicodedata
@@ -44,10 +45,12 @@ def alphabetical(who: Identity) -> tuple[str, ...]:
     return unicodedata.normalize("NFD", who.name).casefold(), who.name, who.student_id, who.key
 
 
+@functools.cache
 def _exactly(label: str) -> str:
     return " ".join(unicodedata.normalize("NFC", label).casefold().split())
 
 
+@functools.cache
 def _spellings(label: str) -> list[str]:
     """Letters only, starting at each word: Canvas writes both Ann Lee and "Lee, Ann" as leeann."""
     if label.strip().isdigit():
@@ -60,6 +63,7 @@ def _spellings(label: str) -> list[str]:
     return ["".join(words[start:] + words[:start]) for start in range(len(words))] or [label]
 
 
+@functools.cache
 def _stripped(label: str) -> list[str]:
     """What is left once a platform has dropped the characters that it keeps out of file names."""
     escaped = html.escape(label).replace("&#x27;", "&#039;")  # Ann & Bob becomes Ann amp; Bob

@@ -23,11 +23,27 @@ class Note:
     kind: str  # its name in notes.toml
     facts: Mapping[str, Any]
     is_settled: bool = False  # a line of the adjustments has answered it
+    work: str = ""  # a digest of the work that it is about, where its facts do not hold that
+    is_personal: bool = False  # it is about one member's own line, so the group's cannot answer it
 
     @property
     def decision(self) -> str:
         """The name of the decision that it asks for, or "" if it is only information."""
         return str(WORDING["notes"][self.kind].get("decision", ""))
+
+    @property
+    def title(self) -> str:
+        return str(DECISIONS[self.decision]["title"])
+
+    @property
+    def how(self) -> str:
+        return str(WORDING["notes"][self.kind].get("how", DECISIONS[self.decision]["how"]))
+
+    @property
+    def columns(self) -> list[str]:
+        """Those in which it can be answered."""
+        usual = DECISIONS[self.decision]["columns"] if self.decision else []
+        return list(WORDING["notes"][self.kind].get("columns", usual))
 
     @property
     def is_open(self) -> bool:
@@ -36,12 +52,15 @@ class Note:
     @property
     def code(self) -> str:
         """Names this one decision. It changes with the fact `evidence`, or else with any fact."""
-        evidence = ascii(self.facts.get("evidence", self.facts))
-        return f"{self.decision} {hashlib.sha256(evidence.encode('ascii')).hexdigest()[:6]}"
+        return f"{self.decision} {digest(self.facts.get('evidence', self.facts))}{self.work}"
 
     def for_reader(self, reader: str) -> str:
         """The text for "teacher" or "student". It is "" if that reader is not shown the note."""
         return _Wording().format(WORDING["notes"][self.kind].get(reader, ""), **self.facts)
+
+
+def digest(evidence: object, length: int = 6) -> str:
+    return hashlib.sha256(ascii(evidence).encode("ascii")).hexdigest()[:length]
 
 
 def note(kind: str, **facts: Any) -> Note:

@@ -36,6 +36,7 @@ class File:
     late: bool = False
     shown: str = ""  # the path in the download, where `parts` alone would not tell files apart
     packed: str = ""  # the comment of the zip that it lies in, where `pack` records its scores
+    digest: str = ""  # of its content; only for a file that the student uploaded
 
     @property
     def path(self) -> str:

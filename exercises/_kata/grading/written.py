@@ -2,10 +2,13 @@
 
 import ast
 import contextlib
+import functools
 import io
 import re
 import textwrap
 import tokenize
+import warnings
+from collections.abc import Iterator
 from enum import Enum
 from pathlib import Path
 
@@ -17,6 +20,8 @@ VARIABLE = "EXPLANATIONS"
 MOST_CHARACTERS = 20_000  # of a sum of strings; a few lines of `text += text` would fill the memory
 MOST_PARTS = 100  # statements that are read in a file with a syntax error
 UNTOKENIZABLE = (SyntaxError, ValueError, LookupError, tokenize.TokenError)
+# Comments that an editor adds, or that are written for a tool, are the same for everyone.
+FOR_A_TOOL = re.compile(r"#!|#.*coding[:=]|#\s*(noqa|(type|pylint|pyright|mypy|ruff|fmt):)")
 
 
 class Gap(Enum):
@@ -29,6 +34,10 @@ class Gap(Enum):
     UNTOUCHED = f"{VARIABLE} is empty, or still holds the starter's text"
 
 
+NEEDS_READING = (Gap.NOT_TEXT, Gap.UNPARSEABLE)
+
+
+@functools.lru_cache(1000)  # the marks and each part of the report ask
 def written_answer(source: bytes | None, starter: bytes | None) -> str | Gap:
     try:
         text = Gap.NO_FILE if source is None else _explanations(source)
@@ -86,6 +95,36 @@ def _text(value: ast.expr | None, texts: dict[str, str | None]) -> str | None:
         case ast.Call(ast.Attribute(_, "dedent") | ast.Name("dedent"), [inner]):
             return _text(inner, texts)
     return None
+
+
+def has_own_words(source: bytes, starter: bytes) -> bool:
+    """Whether a comment or a string has a few words that the starter does not."""
+    given = words(starter.decode("utf-8", "replace"))
+    lines = map(words, prose(source, every_string=True))
+    return any(line not in given and len(line) > 12 for line in lines)
+
+
+def prose(source: bytes, every_string: bool = False) -> Iterator[str]:
+    """The lines of a file's comments, docstrings and written answers."""
+    lines = io.BytesIO(source.replace(b"\0", b""))  # a null byte crashes Python 3.12's tokenizer
+    # A file with a syntax error still gives the comments that come before the error.
+    tokens: list[tokenize.TokenInfo] = []
+    with contextlib.suppress(*UNTOKENIZABLE), warnings.catch_warnings(action="ignore"):
+        tokens += tokenize.tokenize(lines.readline)
+    comments = [token.string for token in tokens if token.type == tokenize.COMMENT]
+    yield from (comment for comment in comments if not FOR_A_TOOL.match(comment))
+    for node in ast.walk(tree) if (tree := parsed(source)) else []:
+        match node:
+            case ast.Constant(str(text)) if every_string:
+                yield from text.splitlines()
+            case ast.Expr(ast.Constant(str(text))):
+                yield from text.splitlines()
+            case ast.Assign([ast.Name(name)], ast.Constant(str(text))) if name == VARIABLE:
+                yield from text.splitlines()
+
+
+def words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))
 
 
 def prompts(exercise: Exercise) -> tuple[dict[str, str], dict[str, list[str]]]:

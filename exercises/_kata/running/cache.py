@@ -21,6 +21,7 @@ from exercises._kata.results import Answer, Cause, Result, Status, TaskResult
 
 # A busy machine can cause each of these, so they are tried again by the next command.
 DEPENDS_ON_LOAD = {Cause.WAITED, Cause.MACHINE, Cause.OUT_OF_MEMORY, Cause.ENDED_EARLY}
+DEPENDS_ON_LOAD |= {Cause.CROWDED, Cause.KILLED}
 
 
 def key_of(answer: Answer) -> str:

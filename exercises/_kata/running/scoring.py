@@ -14,16 +14,19 @@ from exercises._kata.running.child import GUARD, SLOWDOWN
 from exercises._kata.running.processes import Processes
 
 ADVICE = TaskSpec(0, "Advice", 0, 5, "exercises._kata.testing.advice", "Growth")
-TEXTS = ["message", "output", "rule", "example", "expected"]
+TEXTS = ["message", "output", "rule", "example", "expected", "test"]
 NUMBERS = ["call_number", "tests", "tests_passed"]
+# On Windows, a process that is killed cannot be told from one that ends itself.
+TRIED_AGAIN = (Cause.WAITED, Cause.CROWDED, Cause.MACHINE, Cause.KILLED, Cause.ENDED_EARLY)
+KILLING_SIGNALS = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL and SIGTERM
 
 
 class Stalled(Exception):
-    """The clock ran out, which may be the fault of a busy machine."""
+    """The run was cut short, which may be the fault of the machine."""
 
 
 def score(processes: Processes, answer: Answer, last_try: bool) -> Result:
-    """Run the answer's tasks. Unless this is the last try, raise `Stalled` if one only waited."""
+    """Run the answer's tasks. Unless this is the last try, raise `Stalled` if one is cut short."""
     exercise = answer.exercise
     wanted = _wanted(answer)
     if not answer.files:
@@ -38,7 +41,7 @@ def score(processes: Processes, answer: Answer, last_try: bool) -> Result:
         for result in _run(processes, answer, tasks):
             if result.cause is Cause.NO_TESTS:
                 raise UsageError(f"{exercise.name}: {result.message}")
-            if result.cause is Cause.WAITED and not last_try:
+            if result.cause in TRIED_AGAIN and not last_try:
                 raise Stalled
             done[result.task] = result
     return Result(exercise, answer.seed, tuple(done[task] for task in wanted))
@@ -111,6 +114,11 @@ def _sudden_end(log: str, status: int) -> dict[str, Any]:
     if log.startswith("Timeout"):  # faulthandler's word; it has no other way to tell us
         cause = Cause.WAITED
         message = "your code was still running, in one long step, when its time was up"
+    elif -status in KILLING_SIGNALS:
+        cause, message = (
+            Cause.KILLED,
+            f"the process that ran your code was ended by signal {-status}",
+        )
     else:
         cause = Cause.ENDED_EARLY
         message = f"your code ended or crashed Python too early, with exit status {status}"
@@ -120,6 +128,7 @@ def _sudden_end(log: str, status: int) -> dict[str, Any]:
 def _result(task: TaskSpec, verdict: dict[str, Any], place: str) -> TaskResult:
     facts: dict[str, Any] = {name: str(verdict.get(name, "")) for name in TEXTS}
     facts |= {name: verdict[name] for name in NUMBERS if type(verdict.get(name)) is int}
+    facts["is_outside"] = verdict.get("is_outside") is True
     cause = Cause(verdict["cause"]) if verdict.get("cause") in list(Cause) else None
     result = TaskResult(task, Status(verdict["status"]), cause=cause, **facts)
     if result.status is Status.STOPPED and cause is not Cause.NOT_LOADED:

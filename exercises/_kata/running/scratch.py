@@ -22,7 +22,7 @@ LOCK = "kata.lock"
 @contextlib.contextmanager
 def scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
     for lock_file in parent.glob(f"{prefix}*/{LOCK}"):
-        if _is_free(lock_file):
+        if not is_in_use(lock_file.parent):
             shutil.rmtree(lock_file.parent, ignore_errors=True)
     with tempfile.TemporaryDirectory(dir=parent, prefix=prefix, ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
@@ -43,7 +43,8 @@ def numbered_folder(parent: Path) -> Path:
     return next(folder for folder in folders if not folder.exists())
 
 
-def _is_free(lock_file: Path) -> bool:
+def is_in_use(folder: Path) -> bool:
+    lock_file = folder / LOCK
     try:
         if sys.platform == "win32":
             lock_file.unlink()
@@ -51,5 +52,5 @@ def _is_free(lock_file: Path) -> bool:
             with lock_file.open("rb") as lock:
                 fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except OSError:
-        return False
-    return True
+        return lock_file.exists()
+    return False

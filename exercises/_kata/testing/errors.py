@@ -25,6 +25,7 @@ class Failure(AssertionError):
 
     call_number = 0  # which `Call` of the task failed, if one did. `replay` records that one.
     expected = ""  # the right result, as text, if there is only one
+    is_outside = False  # it comes from an error that the answer's code did not raise
 
     def __init__(
         self, message: str, *, cause: Cause = Cause.WRONG, rule: str = "", example: str = ""
@@ -101,7 +102,16 @@ def as_failure(error: BaseException) -> Failure:
     # A teacher's test may say so in words alone: self.fail("not started (...)").
     if isinstance(error, AssertionError) and explain(error).startswith(NOT_STARTED):
         return Failure(explain(error), cause=Cause.NOT_STARTED)
-    return Failure(explain(error), cause=cause_of(error))
+    failure = Failure(explain(error), cause=cause_of(error))
+    failure.is_outside = is_outside(error) and not isinstance(error, AssertionError)
+    return failure
+
+
+def is_outside(error: BaseException) -> bool:
+    """False if the answer raised it, or lacks a name. Otherwise the test itself may be wrong."""
+    module = getattr(error, "obj", None)
+    file = module.__file__ if isinstance(module, ModuleType) else getattr(error, "path", None)
+    return not place_of(error) and not is_answer(str(file))
 
 
 def explain(error: BaseException) -> str:

@@ -7,16 +7,18 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from exercises._kata.course import Course, UsageError
 from exercises._kata.grading.download import crowds
-from exercises._kata.grading.download.files import is_litter, list_folder, list_zip
+from exercises._kata.grading.download.files import ZIP_SIZE, is_litter, list_folder, list_zip
 from exercises._kata.grading.names import alphabetical
 from exercises._kata.grading.notes import note
 from exercises._kata.grading.platforms import FOLDERS, PLATFORMS
 from exercises._kata.grading.platforms.base import Claim, Platform, Submission
 from exercises._kata.grading.platforms.folders import like_people
 from exercises._kata.grading.records import UNREADABLE, File, Identity, usual_name
+from exercises._kata.source import fingerprint
 from exercises._kata.text import some
 
 CLASS_ENTRIES = 200_000
@@ -47,13 +49,19 @@ def open_download(
             entries = list(list_folder(path))
         else:
             entries = list(list_zip(cleanup.enter_context(_class_zip(path))))
-        download = _sort(entries, name, course, PLATFORMS.get(layout or ""), number)
-        if number and not download.submissions:
-            download = _sort(entries, name, course, None, number)
-        if not download.submissions:
-            why = f" as {download.platform.name}; not placed: {some(download.not_placed)}"
-            raise UsageError(f"{path} holds no submissions{why if download.not_placed else ''}")
-        yield _as_later(download, number) if number else download
+        yield download_of(entries, name, course, layout, number)
+
+
+def download_of(
+    entries: list[File], name: str, course: Course, layout: str | None, number: int
+) -> Download:
+    download = _sort(entries, name, course, PLATFORMS.get(layout or ""), number)
+    if number and not download.submissions:
+        download = _sort(entries, name, course, None, number)
+    if not download.submissions:
+        why = f" as {download.platform.name}; not placed: {some(download.not_placed)}"
+        raise UsageError(f"{name} holds no submissions{why if download.not_placed else ''}")
+    return _as_later(download, number) if number else download
 
 
 def _as_later(download: Download, number: int) -> Download:
@@ -233,4 +241,8 @@ def _as_sent(entry: File, claim: Claim, is_shown: bool) -> File:
     """The entry as its student would name it. Notes show the download's name if it tells more."""
     parts = entry.parts[1:] or (claim.file or entry.parts[0],)
     shown = entry.path if is_shown else ""
-    return replace(entry, parts=parts, shown=shown, version=claim.version, late=claim.late)
+    digest = "/".join(parts)  # for a file that cannot be read
+    with contextlib.suppress(*UNREADABLE):
+        digest = "" if any(map(is_litter, parts)) else fingerprint(entry.read(ZIP_SIZE))
+    facts: dict[str, Any] = {"version": claim.version, "late": claim.late, "digest": digest}
+    return replace(entry, parts=parts, shown=shown, **facts)

@@ -1,40 +1,42 @@
-"""Write decisions.csv: the teacher's adjustments, and then a blank line for each open decision."""
+"""decisions.csv has the teacher's adjustments, and then a blank line for each open decision."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 
 from exercises._kata.course import UsageError
-from exercises._kata.grading.csv_files import as_text, guarded, write_csv
+from exercises._kata.grading.adjustments import COLUMNS, Adjustment, filled_lines, key_of
+from exercises._kata.grading.csv_files import as_text, guarded
 from exercises._kata.grading.marks import Decision, Gradebook
-from exercises._kata.grading.notes import DECISIONS
-from exercises._kata.grading.roster.adjustments import COLUMNS, Adjustment, filled_lines, key_of
 from exercises._kata.testing.errors import shorten
 from exercises._kata.text import some
 
 
-def check_unread(decisions: Path, adjustments: Path | None) -> None:
+def check_unread(decisions: Path, adjustments: list[Path]) -> None:
     """Refuse to go on if the teacher has filled in lines that would not be read."""
-    if not decisions.is_file():
-        return
-    read = set(map(key_of, filled_lines(adjustments))) if adjustments else set()
-    for line in filled_lines(decisions):
+    read = {key_of(line) for path in adjustments for line in filled_lines(path)}
+    for line in filled_lines(decisions) if decisions.is_file() else []:
         if key_of(line) not in read:
-            how = f"Save it as {adjustments}" if adjustments else f"Give --adjustments {decisions}"
-            raise UsageError(
-                f"{line.where} is filled in, but that file is not the adjustments. "
-                f"{how}; or, if you do not want its lines, delete it"
-            )
+            flags = " ".join(f"--adjustments {path}" for path in [*adjustments, decisions])
+            raise UsageError(f"{line.where} is filled in, but would not be read. Give {flags}")
 
 
-def write_decisions(path: Path, book: Gradebook) -> None:
-    names: dict[Adjustment, list[str]] = {line: [] for line in book.adjustments}
+def decision_lines(book: Gradebook, carried: Path | None) -> tuple[list[list[str]], list[int]]:
+    """The file's lines, with those of `carried` first; and the number of each open decision's."""
+    names = defaultdict(list)
     for row in book.rows:
-        for line in row.student.adjustments:
-            names[line].append(row.student.who.name)
-    lines = [_filled(line, names[line]) for line in book.adjustments]
-    lines += map(_blank, book.decisions)
+        for line in row.lines:
+            names[line.line.where].append(row.student.who.name)
+    filled = [each for each in book.adjustments if each.file == carried]
+    lines = [_filled(each, names[each.line.where]) for each in filled]
+    # A refused line is mended where it stands, so that its number is not left behind unread.
+    places = {(each.student, each.code): number for number, each in enumerate(filled)}
+    numbers = []
+    for decision in book.decisions:
+        numbers.append(2 + places.get((decision.label, decision.note.code), len(lines)))
+        lines += [_blank(decision)] if numbers[-1] == 2 + len(lines) else []
     cells = [[line.get(column, "") for column in COLUMNS] for line in lines]
-    write_csv(path, [COLUMNS, *cells], for_excel=True)
+    return [COLUMNS, *cells], numbers
 
 
 def _filled(adjustment: Adjustment, names: list[str]) -> dict[str, str]:
@@ -45,9 +47,8 @@ def _filled(adjustment: Adjustment, names: list[str]) -> dict[str, str]:
 
 def _blank(decision: Decision) -> dict[str, str]:
     note = decision.note
-    kind = DECISIONS[note.decision]
     facts = shorten(note.for_reader("teacher"), 1000)
-    question = f"{kind['title']} ({facts}) {kind['how'].replace('`', '')} [{note.code}]"
+    question = f"{note.title} ({facts}) {note.how.replace('`', '')} [{note.code}]"
     names = [row.student.who.name for row in decision.rows]
     return _who(decision.label, names) | {"question": as_text(question)}
 

@@ -4,32 +4,44 @@ import hashlib
 from collections import defaultdict
 from pathlib import Path
 
+from exercises._kata.grading.adjustments import EVERYONE
 from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
-from exercises._kata.grading.platforms.base import Roster
+from exercises._kata.grading.platforms.base import Roster, Submission
 from exercises._kata.text import explanation, harmless, scores
 from exercises._kata.zips import zipped
 
 
 def write_feedback(folder: Path, book: Gradebook) -> None:
     (folder / "feedback").mkdir()
-    readers = defaultdict(list)
     for row in book.rows:
         (folder / row.feedback_path).write_text(feedback_text(row, book.roster), encoding="utf-8")
-        if row.feedback_name:
-            readers[row.feedback_name].append(row)
-    if any(download.platform.takes_feedback for download in book.downloads):
-        files = {name: _attachment(name, rows, book.roster) for name, rows in readers.items()}
-        (folder / "feedback.zip").write_bytes(zipped(files))
+    if book.has_feedback_zip:
+        (folder / "feedback.zip").write_bytes(zipped(attachments(book)))
 
 
-def _attachment(name: str, members: list[Row], roster: Roster | None) -> bytes:
-    """A whole group reads one file. It gives the mark only if that is the same for them all."""
-    first = members[0]
-    alike = all(mark_lines(row, roster) == mark_lines(first, roster) for row in members)
-    text = feedback_text(first, roster, first.student.group, with_mark=alike).encode("utf-8")
-    return zipped({"feedback.txt": text}) if name.endswith(".zip") else text
+def attachments(book: Gradebook) -> dict[str, bytes]:
+    holders = defaultdict(list)  # the rows that are marked on each upload
+    for row in book.rows:
+        for sent in row.student.submissions:
+            holders[sent.download, sent.places[-1]].append(row)
+    files = {}
+    for row in book.rows:
+        if row.reply and row.reply[1] not in files:
+            sent, name = row.reply
+            text = _attachment(row, sent, holders[sent.download, sent.places[-1]], book.roster)
+            files[name] = zipped({"feedback.txt": text}) if name.endswith(".zip") else text
+    return files
+
+
+def _attachment(row: Row, sent: Submission, members: list[Row], roster: Roster | None) -> bytes:
+    """A whole group reads one file. It gives the mark only if they would all be told the same."""
+    if not sent.is_shared:
+        return feedback_text(row, roster).encode("utf-8")
+    group = sent.group or sent.who.name
+    alike = bool(sent.group) and len({feedback_text(each, roster, group) for each in members}) == 1
+    return feedback_text(row, roster, group, with_mark=alike).encode("utf-8")
 
 
 def feedback_text(row: Row, roster: Roster | None, group: str = "", with_mark: bool = True) -> str:
@@ -60,14 +72,14 @@ def feedback_text(row: Row, roster: Roster | None, group: str = "", with_mark: b
 def mark_lines(row: Row, roster: Roster | None) -> list[str]:
     """The mark as the platform will show it, and each step that leads to it from the tests."""
     assignment, person, lines = row.assignment, row.student.person, []
-    if roster and person and person.maximum and row.imported is not None:
+    if roster and person and person.maximum is not None and row.imported is not None:
         mark = f"{as_number(row.imported)} of {as_number(person.maximum)}"
         lines.append(f"Your mark in {roster.platform.title}: {mark}")
         if row.late and roster.platform.has_late_policy:
             lines[-1] += ", before any late penalty that it takes itself"
     if not assignment.has_final_mark or not row.has_mark:
         return lines
-    title = "Mark so far" if row.written is None else "Final mark"
+    title = "Mark so far" if row.questions else "Final mark"
     lines.append(f"{title}: {as_number(row.final)} of {as_number(row.final_max)}")
     for exercise in assignment.exercises:
         if assignment.weight(exercise) != 1:
@@ -77,10 +89,23 @@ def mark_lines(row: Row, roster: Roster | None) -> list[str]:
         lines.append(f"  Written answers: {as_number(row.written)} of {most}.")
     if row.penalty:
         lines.append(f"  Late: -{as_number(row.penalty)} points ({assignment.late_penalty}%).")
-    for each in row.student.adjustments:
+    for each in row.points:
         if each.points:
             points = f"{'+' if each.points > 0 else ''}{as_number(each.points)} points"
             lines.append(f"  From your teacher: {points}. {each.reason}".rstrip())
-        elif each.reason:
-            lines.append(f"  From your teacher: {each.reason}")
-    return lines
+    return lines + [f"  From your teacher: {reason}" for reason in _other_reasons(row)]
+
+
+def _other_reasons(row: Row) -> list[str]:
+    """Those of the lines that count, apart from the reasons for points."""
+    reasons = set()
+    for line in row.lines:
+        if line.points is not None:
+            counts = line in row.points and not line.points
+        elif line.written is not None:
+            counts = line.written == row.written and any(map(line.covers, row.codes))
+        else:
+            is_timeless = line.student != EVERYONE and not (line.seen or line.use)
+            counts = is_timeless or line.late is not None or any(map(line.covers, row.codes))
+        reasons |= {line.reason} if counts and not line.refusal else set()
+    return sorted(reasons - {""})

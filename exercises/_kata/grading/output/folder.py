@@ -6,18 +6,26 @@ import json
 import os
 import shutil
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from exercises._kata.course import UsageError
-from exercises._kata.running.scratch import LOCK, STOP_SIGNALS, numbered_folder, scratch_folder
+from exercises._kata.grading.last_run import RESULTS
+from exercises._kata.running.scratch import STOP_SIGNALS, is_in_use, numbered_folder, scratch_folder
 
 DECISIONS = "decisions.csv"
-OUTPUTS = ["grades.csv", "results.json", "feedback", "graded", "report.html"]
+OUTPUTS = ["grades.csv", RESULTS, "feedback", "graded", "report.html"]
 OUTPUTS += ["import.csv", "feedback.zip", DECISIONS]
 CACHE = ".results.sqlite3"
 DRAFT = ".unfinished-"
 RECORD = ".written.json"  # each file that the last run wrote, and its SHA-256
+# These hold the teacher's marks and what they are tied to, so they are never away, even for a
+# moment. RESULTS goes last: a line is then never tied to a report that the teacher has not seen.
+NEVER_AWAY = [DECISIONS, RESULTS]
+
+
+class Outdated(Exception):
+    """A file that the draft was made from has been saved since."""
 
 
 class Destination:
@@ -37,7 +45,9 @@ class Destination:
                 )
         for path in [self._out / name for name in OUTPUTS]:
             if path.exists() and not self._force:
-                raise UsageError(f"{path} exists; choose another --out, or give --force")
+                raise UsageError(
+                    f"{path} exists; to grade again, give --force, which keeps your edits"
+                )
             if path.is_file():
                 try:
                     path.open("ab").close()
@@ -45,45 +55,66 @@ class Destination:
                     raise UsageError(f"cannot write {path}; is it open in a spreadsheet?") from None
 
     def is_as_written(self, name: str) -> bool:
-        return self._recorded().get(name) == _digest(self._out / name)
+        return self._recorded().get(name) == digest(self._out / name)
 
     @contextlib.contextmanager
     def draft(self) -> Iterator[Path]:
+        """An empty folder for the outputs. Only one run at a time can have one."""
         self._out.mkdir(parents=True, exist_ok=True)
-        for old in self._out.glob(f"{DRAFT}*"):
-            if not (old / LOCK).exists() and (old / "feedback").is_dir():
-                shutil.rmtree(old, ignore_errors=True)  # from a release that had no lock
-        with scratch_folder(self._out, DRAFT) as folder:
-            yield folder
+        with scratch_folder(self._out, DRAFT) as lock:
+            others = [path for path in self._out.glob(f"{DRAFT}*") if path.name != lock.name]
+            if any(map(is_in_use, others)):
+                raise UsageError(f"another `grade` is writing to {self._out}; wait for its end")
+            for other in others:
+                shutil.rmtree(other, ignore_errors=True)
+            # Not inside `lock`: on Windows, the files would keep its private permissions.
+            folder = lock.with_name(f"{lock.name}-files")
+            folder.mkdir()
+            try:
+                yield folder
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
 
-    def publish(self, draft: Path, teachers: list[str]) -> list[Path]:
+    def publish(
+        self, draft: Path, teachers: list[str], is_current: Callable[[], bool]
+    ) -> list[Path]:
         """Move the draft's files into place. Return the old files that were kept.
 
         An old file is kept, in a new folder under kept/, unless it is byte for byte what `grade`
         wrote. `teachers` names new files that hold the teacher's own lines, and so count as edited.
+        If the draft is not current at the last moment, change nothing, and raise `Outdated`.
         """
-        recorded, new = self._recorded(), {name: _digest(draft / name) for name in _files(draft)}
+        recorded, new = self._recorded(), {name: digest(draft / name) for name in _files(draft)}
         old = sorted(_files(self._out) & recorded.keys())
         old += [name for name in new if name not in old and os.path.lexists(self._out / name)]
+        edited = [n for n in old if digest(self._out / n) not in (recorded.get(n), new.get(n))]
         kept = numbered_folder(self._out / "kept")
-        moves = []
-        for name in old:
-            is_ours = _digest(self._out / name) in (recorded.get(name), new.get(name))
-            moves.append((self._out / name, (draft / "replaced" if is_ours else kept) / name))
+        moves = [(self._out / n, (kept if n in edited else draft / "replaced") / n) for n in old]
         moves += [(draft / name, self._out / name) for name in sorted(new)]
         record = json.dumps(dict(sorted(new.items())) | dict.fromkeys(teachers, ""))
         (draft / RECORD).write_text(record, encoding="utf-8")
         handlers = {number: signal.signal(number, signal.SIG_IGN) for number in STOP_SIGNALS}
         try:
-            _move_all(moves)
-            (draft / RECORD).replace(self._out / RECORD)
+            with contextlib.ExitStack() as undo:
+                for source, target in moves:
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    if source.parent not in (self._out, draft) or source.name not in NEVER_AWAY:
+                        source.rename(target)
+                        undo.callback(target.rename, source)
+                    elif source.parent == self._out:
+                        shutil.copyfile(source, target)
+                if not is_current():
+                    raise Outdated
+                for name in [name for name in NEVER_AWAY if name in new] + [RECORD]:
+                    (draft / name).replace(self._out / name)
+                undo.pop_all()
         finally:
             for number, handler in handlers.items():
                 signal.signal(number, handler)
         for folder in {(self._out / name).parent for name in old} - {self._out}:
             with contextlib.suppress(OSError):  # only an empty one goes
                 folder.rmdir()
-        return [target for _, target in moves if target.is_relative_to(kept)]
+        return [kept / name for name in edited]
 
     def _recorded(self) -> dict[str, str]:
         """The first format is a list of names, which cannot show that a file is unchanged."""
@@ -94,20 +125,10 @@ class Destination:
             return {}
 
 
-def _digest(path: Path) -> str:
+def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else "not a file"
 
 
 def _files(folder: Path) -> set[str]:
     paths = [path for name in OUTPUTS for path in [folder / name, *folder.glob(f"{name}/**/*")]]
     return {path.relative_to(folder).as_posix() for path in paths if path.is_file()}
-
-
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    """Make every move or, if one fails, undo those already made."""
-    with contextlib.ExitStack() as undo:
-        for source, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            source.rename(target)
-            undo.callback(target.rename, source)
-        undo.pop_all()

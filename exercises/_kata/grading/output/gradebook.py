@@ -1,14 +1,19 @@
-"""Write grades.csv, results.json, import.csv and graded/, and read the last run's results."""
+"""Write grades.csv, results.json, import.csv and graded/."""
 
 import json
+from collections import defaultdict
 from decimal import Decimal
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import Any
 
+from exercises._kata.grading.adjustments import EVERYONE
 from exercises._kata.grading.csv_files import as_number, as_text, write_csv
+from exercises._kata.grading.last_run import RESULTS
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
-from exercises._kata.grading.records import Identity
-from exercises._kata.grading.roster.adjustments import key_of
+
+# Any other file is saved as text, so that a click on a student's file runs nothing.
+SAFE_TO_OPEN = (".pdf", ".docx", ".odt", ".png", ".jpg", ".jpeg", ".zip")
 
 
 def write_gradebook(folder: Path, book: Gradebook) -> None:
@@ -19,45 +24,52 @@ def write_gradebook(folder: Path, book: Gradebook) -> None:
             (folder / path).parent.mkdir(exist_ok=True)
             (folder / path).write_bytes(first.answers.files[name].content)
             for_dolos.append([path.removeprefix("graded/"), as_text(first.student.who.name), name])
+        for name, path in document_paths(first).items():
+            (folder / path).parent.mkdir(exist_ok=True)
+            (folder / path).write_bytes(first.documents[name])
     write_csv(folder / "graded/info.csv", for_dolos)
 
     names = [exercise.name for exercise in book.assignment.exercises]
     header = ["student", "student_id", "late", *names, "total", "max", "notes"]
     lines = [header + list(_finals(book.rows[0])), *map(_cells, book.rows)]
     write_csv(folder / "grades.csv", lines, for_excel=True)
-    results = {
+    with (folder / RESULTS).open("w", encoding="utf-8") as file:
+        json.dump(results_of(book), file, indent=1)
+    if lines := import_lines(book):
+        write_csv(folder / "import.csv", lines)
+
+
+def import_lines(book: Gradebook) -> list[list[str]]:
+    """Only students with a new mark get a line, since a blank cell would clear an old one."""
+    if not book.roster or not book.roster.platform.takes_marks:
+        return []
+    marks = {
+        row.student.person: row.imported
+        for row in book.rows
+        if row.student.person and row.imported is not None
+    }
+    return book.roster.platform.import_lines(book.roster, marks)
+
+
+def results_of(book: Gradebook) -> dict[str, Any]:
+    return {
         "format": 1,
         "seed": book.assignment.seed,
         "students": [_record(row) for row in book.rows],
         "layout": book.downloads[0].platform.name,
         "not_placed": book.not_placed,
         "warnings": texts(book.warnings, "teacher"),
-        "answered": _answered(book),
+        "ties": _ties(book),
     }
-    with (folder / "results.json").open("w", encoding="utf-8") as file:
-        json.dump(results, file, indent=1)
-
-    if book.roster and book.roster.platform.takes_marks:
-        # Only students with a new mark get a line, since a blank cell would clear an old one.
-        marks = {
-            row.student.person: row.imported
-            for row in book.rows
-            if row.student.person and row.imported is not None
-        }
-        write_csv(folder / "import.csv", book.roster.platform.import_lines(book.roster, marks))
 
 
-def read_last_run(out: Path) -> tuple[list[tuple[Identity, Decimal]], dict[str, list[str]]]:
-    """Its marks, and what `_answered` gave. Both are empty if `grade` wrote no results here."""
-    try:
-        results = json.loads((out / "results.json").read_bytes())
-        marks = []
-        for row in results["students"]:
-            mark = Decimal(str(row.get("final", row["total"])))
-            marks.append((Identity(row["student"], row["student_id"]), mark))
-        return marks, results.get("answered", {})
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
-        return [], {}
+def document_paths(row: Row) -> dict[str, str]:
+    """Where the files that may hold written answers are copied."""
+    paths = {}
+    for number, name in enumerate(row.documents, start=1):
+        suffix = PurePosixPath(name.lower()).suffix
+        paths[name] = f"graded/{row.label}/{number}{suffix if suffix in SAFE_TO_OPEN else '.txt'}"
+    return paths
 
 
 def graded_paths(row: Row) -> dict[str, str]:
@@ -83,6 +95,8 @@ def _cells(row: Row) -> list[str]:
 
 def _record(row: Row) -> dict[str, object]:
     total, most = row.totals
+    student = row.student
+    labels = [EVERYONE, *student.ids, *student.names, *student.group_names, *student.places]
     return {
         "student": row.student.who.name,
         "student_id": row.student.who.student_id,
@@ -93,13 +107,24 @@ def _record(row: Row) -> dict[str, object]:
         "feedback": row.feedback_path,
         "exercises": [result.as_json() for result in row.results],
         **{name: float(mark) if mark else None for name, mark in _finals(row).items()},
+        "imported": None if row.imported is None else float(as_number(row.imported)),
+        "labels": list(dict.fromkeys([*labels, str(student.who)])),
+        "codes": sorted(set(row.codes)),
     }
 
 
-def _answered(book: Gradebook) -> dict[str, list[str]]:
-    """The decisions that each line is about, so that it cannot settle a later one unseen."""
-    answered = {key_of(each.line): list(each.codes or []) for each in book.adjustments}
+def _ties(book: Gradebook) -> dict[str, list[list[str]]]:
+    """The codes that each line is tied to, so that it cannot settle anything later unseen."""
+    covered: dict[tuple[str, int], set[str]] = defaultdict(set)
     for row in book.rows:
-        for each in [each for each in row.student.adjustments if each.codes is None]:
-            answered[key_of(each.line)] += [note.code for note in row.notes if each.settles(note)]
-    return answered
+        for line in row.lines:
+            covered[line.gist, line.slot] |= {*filter(line.covers, row.codes), *line.codes}
+    # A mark is remembered while its line is away, in case a file was only forgotten this time.
+    ties = {gist: list(slots) for gist, slots in book.last.ties.items() if gist.startswith("mark")}
+    for (gist, slot), codes in sorted(covered.items()):
+        slots = ties.setdefault(gist, [])
+        slots += [[]] * (slot + 1 - len(slots))
+        # The start of a code has done its work, and must not cover a later one.
+        starts = {code[:end] for code in codes for end in range(len(code))}
+        slots[slot] = sorted(code for code in codes - starts if " " in code)
+    return ties

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from exercises._kata.grading.csv_files import Line, Table
-from exercises._kata.grading.notes import Note
+from exercises._kata.grading.notes import Note, digest
 from exercises._kata.grading.records import File, Identity
 
 Tops = Mapping[str, File]  # a download's top-level files and folders, by name
@@ -37,6 +37,18 @@ class Submission:
     places: list[str] = field(default_factory=list)
     download: int = 0  # 0 for the first one that the teacher named
     group: str = ""  # the roster's group, if the submission is a whole group's
+    aliases: list[str] = field(default_factory=list)  # its names in later downloads that repeat it
+    is_assigned: bool = False  # it is this student's only because the teacher says so
+    is_shared: bool = False  # several people may get the feedback on it
+    is_lent: bool = False  # someone who would get the feedback on it is not marked on it
+
+    @property
+    def work(self) -> str:
+        return digest(sorted({file.digest for file in self.files}), 12)
+
+    @property
+    def version(self) -> int:
+        return max((file.version for file in self.files), default=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +60,8 @@ class Person:
     maximum: Decimal | None = None  # what the platform marks this assignment out of
     mark: str = ""  # the platform's present mark, as the roster has it
     is_excused: bool = False
-    is_late: bool = False
+    is_late: bool | None = None  # None if the roster does not say that the work was handed in
+    unread_status: str = ""
     note: Note | None = None
     alias: str = ""  # how an anonymous download names this person
 

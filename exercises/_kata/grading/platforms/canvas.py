@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from exercises._kata.course import UsageError
 from exercises._kata.grading.csv_files import Table, as_number, as_text, key
-from exercises._kata.grading.notes import Note, note
+from exercises._kata.grading.notes import note
 from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Submission, Tops
 from exercises._kata.grading.platforms.folders import like_people
 from exercises._kata.grading.records import File, Identity
@@ -20,7 +20,9 @@ ANONYMOUS = re.compile(
 )
 TYPED_IN = ("text.html", "link.html")  # a text or a link, which has no file id
 TEXT_FILES = (".py", ".txt", ".md", "")
-TOTAL = re.compile(r"(final|current).*(score|points|grade)", re.I)  # the import skips such a title
+# The import skips a column whose title has one of these phrases.
+TOTAL = re.compile("(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)")
+NOT_MARKED = ("EX", "N/A")  # excused, and not assigned
 NOBODY = "Student, Test"  # the teacher, in Student View
 
 
@@ -58,23 +60,18 @@ class Canvas(Platform):
             if line["id"]:
                 listed += [(Identity(name, line["id"]), line)] if name != NOBODY else []
             elif key(name) == "points possible":
-                maximum = line.number(column)
+                maximum = line.number(column) if line[column] else None
             elif name:
                 raise UsageError(f"{line.where}: {name!r} has no ID")
-        if not maximum or maximum < 0:
+        if maximum is None or maximum < 0:  # 0 is how Canvas gives extra credit
             problem = f"{table.path} has no Points Possible for {title!r}"
             raise UsageError(f"{problem}; set them, and export again")
         people = [
-            Person(who, line, maximum, line[column], is_excused=line[column].upper() == "EX")
+            Person(who, line, maximum, line[column], is_excused=line[column].upper() in NOT_MARKED)
             for who, line in listed
         ]
         warnings = (note("skipped_title", title=title),) if TOTAL.search(title) else ()
         return Roster(self, people, title, warnings=warnings)
-
-    def fit_mark(self, person: Person, mark: Decimal) -> tuple[Decimal, list[Note]]:
-        if person.maximum is None or mark <= person.maximum:
-            return mark, []
-        return mark, [note("extra_credit", mark=as_number(mark), maximum=as_number(person.maximum))]
 
     def import_lines(self, roster: Roster, marks: Mapping[Person, Decimal]) -> list[list[str]]:
         """No other column: Canvas would change that assignment too, or offer to make it."""

@@ -17,7 +17,7 @@ STATUSES = ("submitted", "draft", "no submission", "reopened")  # each may go on
 
 class Moodle(Platform):
     name, title = "moodle", "Moodle"
-    takes_marks = takes_feedback = True
+    has_late_policy = takes_marks = takes_feedback = True
 
     def claims(self, tops: Tops) -> dict[str, Claim]:
         claims = {}
@@ -36,11 +36,8 @@ class Moodle(Platform):
         return all(header.casefold() in columns for header in HEADERS)
 
     def roster(self, table: Table, column: str | None) -> Roster:
-        statuses = [line["status"] for line in table.lines if line["status"]]
-        foreign = [status for status in statuses if not status.casefold().startswith(STATUSES)]
-        warnings = (note("translated_status", status=foreign[0][:80]),) if foreign else ()
-        people = [_participant(line) for line in table.lines]
-        return Roster(self, people, tells_lateness=bool(statuses), warnings=warnings)
+        tells_lateness = any(line["status"] for line in table.lines)
+        return Roster(self, list(map(_participant, table.lines)), tells_lateness=tells_lateness)
 
     def fit_mark(self, person: Person, mark: Decimal) -> tuple[Decimal, list[Note]]:
         notes = []
@@ -76,12 +73,14 @@ def _participant(line: Line) -> Person:
     if not line["maximum grade"]:
         raise UsageError(f"{line.where}: no Maximum grade; set the grade's type to Point in Moodle")
     status = line["status"].casefold()
+    is_late = re.search(r"\d \w+ late\b", status) is not None
     return Person(
         Identity(line["full name"], found[0]),
         line,
         maximum=line.number("maximum grade", has_decimals=True),
         mark=line["grade"],
-        is_late=re.search(r"\d \w+ late\b", status) is not None,
+        is_late=is_late if is_late or status.startswith("submitted") else None,
+        unread_status="" if status.startswith(STATUSES) else line["status"][:80],
         note=note("draft") if status.startswith("draft") else None,
         alias=line["identifier"],
     )

@@ -24,9 +24,11 @@ CAUSE_IN_WORDS: dict[Cause | None, str] = {
     Cause.OUT_OF_MEMORY: "The code must not run out of memory.",
     Cause.MACHINE: "The code must not use up the computer's threads or files.",
     Cause.OUT_OF_TIME: "The code must finish within its time.",
+    Cause.CROWDED: "The code must finish within its time.",
     Cause.WAITED: "The code must finish within its time.",
     Cause.ASKED_FOR_INPUT: "The code must not call input().",
     Cause.ENDED_EARLY: "The code must not end or crash Python.",
+    Cause.KILLED: "The process was ended from outside.",
     Cause.NOT_LOADED: "The file must load without an error.",
 }
 

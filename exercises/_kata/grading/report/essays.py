@@ -4,11 +4,10 @@ from exercises._kata.course import Exercise
 from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.report.markup import Html, join, names, row, table, tag, with_code
-from exercises._kata.grading.written import Gap, prompts
+from exercises._kata.grading.written import NEEDS_READING, Gap, prompts
 from exercises._kata.text import counted
 
 MOST_SHOWN = 8000  # characters; several times what the prompts ask for
-NEEDS_READING = (Gap.NOT_TEXT, Gap.UNPARSEABLE)
 
 
 def essays(book: Gradebook, exercise: Exercise) -> Html:

@@ -9,7 +9,7 @@ from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Decision, Gradebook, Row
 from exercises._kata.grading.notes import DECISIONS, texts
 from exercises._kata.grading.output.feedback import mark_lines
-from exercises._kata.grading.output.gradebook import graded_paths
+from exercises._kata.grading.output.gradebook import document_paths, graded_paths
 from exercises._kata.grading.report import charts, identical, summary
 from exercises._kata.grading.report.essays import MOST_SHOWN, essays
 from exercises._kata.grading.report.markup import Html, join, names, row, table, tag, with_code
@@ -19,25 +19,25 @@ from exercises._kata.text import counted
 STATIC = Path(__file__).with_name("static")
 
 
-def page(book: Gradebook, save_as: Path, command: str) -> str:
-    """`command` grades again, once the teacher has saved the decisions as `save_as`."""
+def page(book: Gradebook, numbers: list[int], command: str) -> str:
+    """`numbers` has each open decision's line in decisions.csv, and `command` grades again."""
     assignment = book.assignment
     downloads = ", ".join(f"{each.name} as {each.platform.title}" for each in book.downloads)
     submissions = counted(len(book.by_work), "submission")
     warnings = texts(book.warnings, "teacher")
     warnings += [f"Not placed, and so not graded: {shorten(path)}" for path in book.not_placed]
+    warnings += summary.alerts(book)
     parts = {
         "title": f"Class report: {assignment.file.stem}" if assignment.file else "Class report",
         "style": Html((STATIC / "report.css").read_text(encoding="utf-8")),
         "facts": f"{counted(len(book.rows), 'row')} and {submissions}. Read {downloads}. "
         f"Seed {assignment.seed}. {summary.on_adjustments(book)}",
         "status": " ".join(summary.status(book) + summary.changes(book)[:1]),
-        "warnings": join(tag("p", with_code(text), kind="warning") for text in warnings),
+        "warnings": join(tag("p", with_code(text, len(text)), kind="warning") for text in warnings),
         "if_open": "" if book.decisions else "hidden",
-        "save_as": str(save_as),
         "folder": str(Path.cwd()),
         "command": command,
-        "decisions": _decisions(book),
+        "decisions": _decisions(book, numbers),
         "students": _students(book),
         "spread": charts.spread(book.rows),
         "submissions": submissions,
@@ -53,22 +53,28 @@ def page(book: Gradebook, save_as: Path, command: str) -> str:
     return template.substitute({name: join([part]) for name, part in parts.items()})
 
 
-def _decisions(book: Gradebook) -> Html:
+def _decisions(book: Gradebook, numbers: list[int]) -> Html:
+    copies = {each: document_paths(members[0]) for members in book.by_work for each in members}
     parts = []
-    numbered = enumerate(book.decisions, start=len(book.adjustments) + 2)  # as a spreadsheet does
+    numbered = zip(numbers, book.decisions, strict=True)
     for name, group in groupby(numbered, key=lambda pair: pair[1].note.decision):
-        kind, rows = DECISIONS[name], [_decision(*pair) for pair in group]
+        rows = [_decision(line, each, copies.get(each.rows[0], {})) for line, each in group]
+        kind = DECISIONS[name]
         parts.append(tag("h3", f"{kind['title']} ({len(rows)})"))
         parts.append(tag("p", with_code(f"{kind['how']} For example: `{kind['example']}`")))
         parts.append(table(["Line", "Student", "What was found"], rows, "decisions"))
     return join(parts)
 
 
-def _decision(line: int, decision: Decision) -> Html:
+def _decision(line: int, decision: Decision, documents: dict[str, str]) -> Html:
     note, anchor = decision.note, f"row{decision.rows[0].number}"
     found = [with_code(note.for_reader("teacher"))]
+    if note.how != DECISIONS[note.decision]["how"]:
+        found.append(tag("p", with_code(note.how)))
     if note.decision == "essay":
-        found.append(join([". ", tag("a", "Read them", href=f"#essay-{anchor}")]))
+        links = {name: quote(path) for name, path in documents.items()}
+        for name, link in (links or {"Read them": f"#essay-{anchor}"}).items():
+            found.append(tag("p", tag("a", name, href=link)))
     for path, content in note.facts.get("contents", {}).items():
         source = shorten(content.decode("utf-8-sig", "replace"), MOST_SHOWN)
         found.append(tag("details", tag("summary", path), tag("pre", source)))
@@ -89,7 +95,7 @@ def _students(book: Gradebook) -> Html:
             cells["Written"] = "not marked" if each.written is None else as_number(each.written)
         cells["Late"] = f"-{as_number(each.penalty)}" if each.penalty else "yes" * each.late
         cells["Adjusted"] = as_number(each.adjustment) if each.adjustment else ""
-        if book.is_regrade:
+        if book.last.rows:
             cells["Changed"] = summary.change(each)
         if book.roster and book.roster.platform.takes_marks:
             cells["In import.csv"] = "no" if each.imported is None else as_number(each.imported)

@@ -1,13 +1,7 @@
 """The part of the page that lists identical files, and copies of a solution. There is no score."""
 
-import ast
 import codecs
-import contextlib
 import functools
-import io
-import re
-import tokenize
-import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import AnyStr
@@ -16,11 +10,9 @@ from exercises._kata.course import Exercise
 from exercises._kata.grading import written
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.report.markup import Html, join, names, row, table, tag
-from exercises._kata.source import fingerprint, parsed
+from exercises._kata.source import fingerprint
 from exercises._kata.testing.errors import shorten
 
-# Comments that an editor adds, or that are written for a tool, are the same for everyone.
-FOR_A_TOOL = re.compile(r"#!|#.*coding[:=]|#\s*(noqa|(type|pylint|pyright|mypy|ruff|fmt):)")
 MOST_ADDED = 3  # lines, apart from comments, that a copy of a solution may add
 
 Owners = list[list[Row]]  # each is one student, or the members of a group
@@ -48,7 +40,9 @@ def of_a_solution(book: Gradebook) -> Html:
 
 def same_essays(book: Gradebook) -> Html:
     essays = [(members[0].essay, members) for members in book.by_work]
-    groups = _grouped([(text, rows) for text, rows in essays if isinstance(text, str)], _words)
+    groups = _grouped(
+        [(text, rows) for text, rows in essays if isinstance(text, str)], written.words
+    )
     rows = [_row(written.FILE, owners, shorten(text, 200)) for text, owners in groups if owners[1:]]
     return _table(rows, "How they begin")
 
@@ -115,36 +109,9 @@ def _given_text(exercise: Exercise) -> str:
     paths = [*exercise.folder.glob("*.md"), *exercise.solution.rglob("*.py")]
     files += [path.read_bytes() for path in paths]
     files += [exercise.starter(name) or b"" for name in exercise.answer_files]
-    return _words(b"\n".join(files).decode("utf-8", "replace"))
+    return written.words(b"\n".join(files).decode("utf-8", "replace"))
 
 
 def _own_comment(source: bytes, given: str) -> str:
-    lines = [*_comments(source), *_prose(source)]
-    own = [line.strip() for line in lines if _words(line) not in given]
+    own = [line.strip() for line in written.prose(source) if written.words(line) not in given]
     return shorten(max(own, key=len, default=""), 200)
-
-
-def _comments(source: bytes) -> list[str]:
-    lines = io.BytesIO(source.replace(b"\0", b""))  # a null byte crashes Python 3.12's tokenizer
-    comments = []
-    # A file with a syntax error still gives the comments that come before the error.
-    with contextlib.suppress(*written.UNTOKENIZABLE), warnings.catch_warnings(action="ignore"):
-        for token in tokenize.tokenize(lines.readline):
-            if token.type == tokenize.COMMENT and not FOR_A_TOOL.match(token.string):
-                comments.append(token.string)
-    return comments
-
-
-def _prose(source: bytes) -> Iterator[str]:
-    """The lines of the docstrings and of the written answers, which count as comments."""
-    tree = parsed(source)
-    for node in ast.walk(tree) if tree else []:
-        match node:
-            case ast.Expr(ast.Constant(str(text))):
-                yield from text.splitlines()
-            case ast.Assign([ast.Name(written.VARIABLE)], ast.Constant(str(text))):
-                yield from text.splitlines()
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.casefold()))

@@ -41,9 +41,9 @@ def table(headers: list[str], rows: list[Html], kind: str) -> Html:
     return tag("table", tag("thead", head), tag("tbody", *rows), kind=kind)
 
 
-def with_code(text: str) -> Html:
+def with_code(text: str, limit: int = LONGEST) -> Html:
     """A line of Markdown, with its `code` shown as code."""
-    parts = shorten(text, LONGEST).split("`")
+    parts = shorten(text, limit).split("`")
     return join(tag("code", part) if index % 2 else part for index, part in enumerate(parts))
 
 

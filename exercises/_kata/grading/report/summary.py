@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from exercises._kata.course import Exercise
 from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Gradebook, Row
+from exercises._kata.grading.notes import texts
 from exercises._kata.results import Status, TaskResult
 from exercises._kata.text import counted
 
@@ -40,9 +41,22 @@ def attempts(book: Gradebook) -> Iterator[Attempt]:
 
 
 def on_adjustments(book: Gradebook) -> str:
-    if path := book.assignment.adjustments:
-        return f"Adjustments: {counted(len(book.adjustments), 'line')} from {path}."
+    if files := book.assignment.adjustments:
+        counts = Counter(each.file for each in book.adjustments)
+        parts = [f"{counted(counts[path], 'line')} from {path}" for path in files]
+        return f"Adjustments: {', '.join(parts)}."
     return "No adjustments were read."
+
+
+def alerts(book: Gradebook) -> list[str]:
+    """The lines that were refused, and the students whom feedback.zip does not reach."""
+    refused = [each for row in book.rows for each in row.notes if each.kind == "refused"]
+    lines = [f"Refused: {text}" for text in texts(refused, "teacher")]
+    unreached = [str(row.student.who) for row in book.rows if not row.reply]
+    if book.has_feedback_zip and unreached:
+        names = "; ".join(dict.fromkeys(unreached))
+        lines.append(f"feedback.zip cannot reach these, so send their files yourself: {names}")
+    return lines
 
 
 def status(book: Gradebook) -> list[str]:
@@ -53,7 +67,8 @@ def status(book: Gradebook) -> list[str]:
     if book.roster and book.roster.platform.takes_marks:
         marks = counted(sum(row.imported is not None for row in rows), "mark")
         column = f" for {book.roster.title!r}" if book.roster.title else ""
-        replaced = sum(each.decision == "replace" for row in rows for each in row.notes)
+        notes = [each for row in rows if row.imported is not None for each in row.notes]
+        replaced = sum(each.decision == "replace" for each in notes)
         lines.append(f"import.csv has {marks}{column}, of {len(book.roster.people)} on the roster.")
         lines += [f"It replaces {counted(replaced, 'different mark')}."] if replaced else []
     waiting = len(book.decisions)
@@ -62,15 +77,17 @@ def status(book: Gradebook) -> list[str]:
 
 def change(row: Row) -> str:
     """How the mark differs from the last run's, or "" if it does not."""
-    old = "no row" if row.last_mark is None else as_number(row.last_mark)
+    old = "no row" if row.last is None else as_number(row.last.final)
     return "" if old == as_number(row.final) else f"{old} -> {as_number(row.final)}"
 
 
 def changes(book: Gradebook) -> list[str]:
-    if not book.is_regrade:
+    if not book.last.rows:
         return []
     lines = [f"  {row.student.who}: {change(row)}" for row in book.rows if change(row)]
-    lines += [f"  {who}: {as_number(mark)} -> no row" for who, mark in book.gone]
+    present = {row.last for row in book.rows}
+    gone = [each for each in book.last.rows if each not in present]
+    lines += [f"  {each.who}: {as_number(each.final)} -> no row" for each in gone]
     return [f"Marks that differ from the last run: {len(lines)}", *lines]
 
 

@@ -1,1 +1,1 @@
-"""The class list, who on it sent each submission, and the teacher's adjustments."""
+"""The class list, who on it sent each submission, and whom each of the teacher's lines is for."""

@@ -1,19 +1,21 @@
 """Match each download's submissions with the roster's people, and with earlier downloads'."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from exercises._kata.course import UsageError
+from exercises._kata.grading.adjustments import Adjustment, choice
 from exercises._kata.grading.download.submissions import Download
 from exercises._kata.grading.names import Index, alphabetical, can_be_spelt
-from exercises._kata.grading.notes import Note, note
+from exercises._kata.grading.notes import Note, digest, note
+from exercises._kata.grading.platforms import FOLDERS
 from exercises._kata.grading.platforms.base import Platform, Roster, Submission
 from exercises._kata.grading.records import Identity
-from exercises._kata.grading.roster.adjustments import Adjustment
 from exercises._kata.grading.roster.students import Student, give
 from exercises._kata.text import some
 
 Match = tuple[list[Student], str, list[Note]]  # who sent it, their group's name, and any doubt
+Owners = tuple[list[Student], str]
 
 
 def match(
@@ -24,23 +26,87 @@ def match(
     platforms = [roster.platform] if roster else []
     choices = [each for each in adjustments if each.use]
     spent: set[Adjustment] = set()
-    for download in downloads:
+    for download, new in zip(downloads, _without_repeats(downloads), strict=True):
         known = Known(students, platforms, download.platform, has_roster=roster is not None)
-        for sent, found in known.senders(download.submissions).items():
-            for line in choices:
-                if line.student in sent.places and (told := known.as_told(line, sent, found)):
-                    found = told
-                    spent.add(line)
-            senders, group, doubts = found
-            if not senders:
-                senders = [Student()]
-                students += senders
-            for student in senders:
-                student.submissions.append(replace(sent, group=group, notes=sent.notes + doubts))
+        for sent, found in known.senders(new).items():
+            lines = [line for line in choices if line.student in sent.places + sent.aliases]
+            told = {line: said for line in lines if (said := known.as_told(line, sent, found))}
+            spent.update(told)
+            students += _hand_over(sent, found, told)
         platforms.append(download.platform)
+    _ask_about_partners(students)
     rows = [row for student in students for row in _rows_of(student, choices, spent)]
     give(adjustments, rows, spent)
     return sorted(rows, key=lambda row: (alphabetical(row.who), not row.submissions))
+
+
+def _without_repeats(downloads: list[Download]) -> list[list[Submission]]:
+    """Each download's new submissions. A platform's second download has the whole class again."""
+    earlier: dict[object, dict[object, Submission]] = defaultdict(dict)
+    new: list[list[Submission]] = [[] for _ in downloads]
+    for number, download in enumerate(downloads):
+        for sent in download.submissions:
+            known = earlier[sent.platform, sent.who, sent.owners]
+            files = frozenset((f.parts, f.version, f.late, f.digest) for f in sent.files)
+            if files in known:
+                known[files].aliases.extend(sent.places)
+                continue
+            if sent.platform is not FOLDERS:  # to come back, the earlier one must be sent again
+                known.clear()
+            known[files] = sent
+            new[number].append(sent)
+    return new
+
+
+def _hand_over(sent: Submission, found: Match, told: dict[Adjustment, Owners]) -> list[Student]:
+    """Give a submission to its senders, or to whom the teacher says. Return any new student."""
+    senders, group, doubts = found
+    is_shared = any(each.kind in ("other_name", "person_or_group") for each in doubts)
+    code, place = f"upload {sent.work}", sent.places[-1]
+    said, is_current = choice(told, code, f"whose work {place} is")
+    owners, group = said or (senders, group)
+    if said:
+        kind = "assigned" if is_current else "assigned_earlier"
+        doubts = [note(kind, place=place, owner=group or str(owners[0].who))]
+    elif told:
+        doubts = [note("assigned_twice", place=place)]
+    new = [] if owners else [Student()]
+    for student in owners or new:
+        own = replace(
+            sent,
+            group=group,
+            notes=sent.notes + [replace(each, work=sent.work) for each in doubts],
+            is_assigned=bool(said) and student not in senders,
+            is_shared=is_shared or bool(group),
+            is_lent=not set(senders) <= set(owners),
+        )
+        # Where the platform says which upload is later, that beats the order of the downloads.
+        later = [
+            number
+            for number, other in enumerate(student.submissions)
+            if other.platform is sent.platform and other.version > sent.version > 0
+        ]
+        student.submissions.insert(min(later, default=len(student.submissions)), own)
+        student.codes.append(code)
+    return new
+
+
+def _ask_about_partners(students: list[Student]) -> None:
+    """One member's own upload may be meant for the group, unless all of them work alone."""
+    groups = defaultdict(list)
+    for student in students:
+        groups[_group_of(student)].append(student)
+    groups.pop("", None)
+    for group, members in groups.items():
+        if all(each.submissions and not each.group for each in members):
+            continue
+        for student in members:
+            partners = [str(each.who) for each in members if each is not student]
+            for sent in student.submissions if partners else []:
+                if not sent.group and not any("place" in each.facts for each in sent.notes):
+                    facts = {"place": sent.places[-1], "person": str(student.who), "group": group}
+                    doubt = note("one_member", partners=partners, evidence=facts, **facts)
+                    sent.notes.append(replace(doubt, work=sent.work))
 
 
 class Known:
@@ -76,7 +142,7 @@ class Known:
             is_unique = len(people) == len(namesakes.find(sender.name)) == 1
             if is_unique and people[0] not in taken:
                 doubt = note("matched_by_name", place=place, student_id=sender.student_id)
-                doubts = [doubt] if has_other_id else _on_one_member(sent, people[0])
+                doubts = [doubt] if has_other_id else []
                 found[sent] = people, "", doubts
             elif fitting := people or self._by_group.find(sender.name):
                 names = [str(each.who) for each in fitting]
@@ -87,7 +153,7 @@ class Known:
                 found[sent] = [], "", [note("not_in_earlier_download", place=place)]
         return found
 
-    def as_told(self, line: Adjustment, sent: Submission, found: Match) -> Match | None:
+    def as_told(self, line: Adjustment, sent: Submission, found: Match) -> Owners | None:
         """Whose the teacher says that a submission is. None if the line chooses a file instead."""
         if line.use.casefold() == "group":
             own = next(map(_group_of, found[0]), "")
@@ -102,9 +168,7 @@ class Known:
             fitting = some([*(str(each.who) for each in people), *groups]) or "nobody"
             problem = f"use must name one student or group, but {line.use!r} fits {fitting}"
             raise UsageError(f"{line.line.where}: {problem}")
-        owner = groups[0] if groups else str(people[0].who)
-        told = note("assigned", place=sent.places[-1], owner=owner)
-        return people or members, "".join(groups), [told]
+        return people or members, "".join(groups)
 
     def _with_id(self, label: str) -> list[Student]:
         return self._by_ids[0].find(label) or self._by_ids[1].find(label)
@@ -132,7 +196,7 @@ class Known:
         has_names = sender.student_id and sender.name != sender.student_id and same_id[0].names
         if has_names and not _is_named(same_id[0], sender):
             return same_id, "", [note("other_name", place=place, name=sender.name)]
-        return same_id, "", _on_one_member(sent, same_id[0])
+        return same_id, "", []
 
 
 def _group_of(student: Student) -> str:
@@ -145,12 +209,6 @@ def _is_named(student: Student, sender: Identity) -> bool:
     return is_anonymous or any(can_be_spelt(name, sender.name) for name in student.names)
 
 
-def _on_one_member(sent: Submission, student: Student) -> list[Note]:
-    """A repair of a group's file may be filed under the id of the member who sent it."""
-    doubt = note("one_member", place=sent.places[-1], person=str(student.who), group=student.group)
-    return [doubt] if student.group else []
-
-
 def _rows_of(student: Student, choices: list[Adjustment], spent: set[Adjustment]) -> list[Student]:
     """One row, unless one download has several submissions of the student's, and none is chosen."""
     counts = Counter(each.download for each in student.submissions)
@@ -158,21 +216,27 @@ def _rows_of(student: Student, choices: list[Adjustment], spent: set[Adjustment]
     if not rivals:
         return [student]
     places = [each.places[-1] for each in rivals]
-    doubt = note("contested", places=places, evidence=places)
+    work = digest(sorted(each.work for each in rivals), 12)
+    doubt = replace(note("contested", places=places, evidence=places), work=work)
+    codes = [*student.codes, doubt.code]
     is_this_student = Index([student], lambda each: each.ids + each.names).find
-    chosen = rivals
+    told = {}
     for line in choices:
         named = [each for each in rivals if line.use.rstrip("/") in _labels(each)]
         if len(named) == 1 and is_this_student(line.student):
-            chosen = named
-            doubt = note("chosen_submission", place=line.use, places=places, evidence=places)
-            spent.add(line)
+            told[line] = named[0]
+    spent.update(told)
+    said, is_current = choice(told, doubt.code, "which submission counts")
+    chosen = rivals
+    if said and is_current:
+        chosen, doubt = [said], note("chosen_submission", place=said.places[-1], places=places)
     rows = []
     for rival in chosen:
         own = [each for each in student.submissions if each is rival or each not in rivals]
-        rows.append(Student(student.person, own, [doubt], rival_of=student if chosen[1:] else None))
+        rival_of = student if chosen[1:] else None
+        rows.append(Student(student.person, own, [doubt], codes=codes, rival_of=rival_of))
     return rows
 
 
 def _labels(sent: Submission) -> list[str]:
-    return [sent.who.name, *(place.rstrip("/") for place in sent.places)]
+    return [sent.who.name, *(place.rstrip("/") for place in sent.places + sent.aliases)]

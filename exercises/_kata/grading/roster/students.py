@@ -2,14 +2,14 @@
 
 import contextlib
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from exercises._kata.course import UsageError
+from exercises._kata.grading.adjustments import EVERYONE, Adjustment, agreed
 from exercises._kata.grading.names import Index
 from exercises._kata.grading.notes import Note
 from exercises._kata.grading.platforms.base import Person, Submission
 from exercises._kata.grading.records import Identity
-from exercises._kata.grading.roster.adjustments import Adjustment
 from exercises._kata.text import some
 
 
@@ -18,16 +18,17 @@ class Student:
     """Only this stage changes one."""
 
     person: Person | None = None
-    submissions: list[Submission] = field(default_factory=list)  # in the order of the downloads
+    submissions: list[Submission] = field(default_factory=list)  # the earliest first
     notes: list[Note] = field(default_factory=list)
     adjustments: list[Adjustment] = field(default_factory=list)
-    use: dict[str, str] = field(default_factory=dict)  # each chosen file, and the line that says so
+    choices: list[Adjustment] = field(default_factory=list)  # those of them that name a file
+    codes: list[str] = field(default_factory=list)  # of the submissions
     rival_of: "Student | None" = None  # the same for all the rows of one with several submissions
 
     @property
     def own(self) -> list[Identity]:
         """Who this is: as the roster says, and then as each download does."""
-        senders = [each.who for each in self.submissions if not each.group]
+        senders = [each.who for each in self.submissions if not (each.group or each.is_assigned)]
         return [self.person.who, *senders] if self.person else senders
 
     @property
@@ -48,6 +49,15 @@ class Student:
         """The group whose work this student is marked on, if there is one."""
         return next((each.group for each in self.submissions if each.group), "")
 
+    @property
+    def places(self) -> list[str]:
+        return [place for each in self.submissions for place in each.places + each.aliases]
+
+    @property
+    def group_names(self) -> list[str]:
+        sent = [each for each in self.submissions if each.group]
+        return [name for each in sent for name in (each.group, each.who.name)]
+
 
 class Directory:
     """Finds rows by what the adjustments' column `student` may hold."""
@@ -55,10 +65,10 @@ class Directory:
     def __init__(self, students: list[Student]) -> None:
         self._by_id = Index(students, lambda student: student.ids)
         self._by_name = Index(students, lambda student: student.names)
-        self._by_group = Index(students, _group_names)
+        self._by_group = Index(students, lambda student: student.group_names)
         self._by_place = defaultdict(list)
         for student in students:
-            for place in {place for each in student.submissions for place in each.places}:
+            for place in {EVERYONE, *student.places}:
                 self._by_place[place].append(student)
             if not student.submissions and student.who.student_id:  # see `label_of`
                 self._by_place[str(student.who)].append(student)
@@ -77,6 +87,13 @@ class Directory:
             raise UsageError(f"{label!r} matches several rows: {found}; give an id or a full name")
         return people or members
 
+    def label_of_group(self, student: Student) -> str:
+        """The group's name, which outlasts the names of its files; or "" if that finds others."""
+        with contextlib.suppress(UsageError):
+            if student.group and all(each.group for each in self.find(student.group)):
+                return "" if self._by_id.find(student.group) else student.group
+        return ""
+
     def label_of(self, student: Student) -> str:
         """The plainest label that finds this student, and nobody else.
 
@@ -89,29 +106,27 @@ class Directory:
         return student.submissions[0].places[-1] if student.submissions else str(student.who)
 
 
-def _group_names(student: Student) -> list[str]:
-    sent = [each for each in student.submissions if each.group]
-    return [name for each in sent for name in (each.group, each.who.name)]
-
-
 def give(adjustments: list[Adjustment], students: list[Student], spent: set[Adjustment]) -> None:
     """Give each line to its students. In the lines of `spent`, `use` names no file."""
     directory = Directory(students)
     for each in adjustments:
         try:
-            for student in directory.find(each.student):
-                _check_against(student.adjustments, each)
-                student.adjustments.append(each)
-                if each.use and each not in spent:
-                    student.use[each.use] = each.line.where
+            named = directory.find(each.student)
         except UsageError as error:
             raise UsageError(f"{each.line.where}: {error}") from None
+        given = replace(each, reach=len({student.rival_of or student for student in named}))
+        for student in named:
+            student.adjustments.append(given)
+            student.choices += [given] if each.use and each not in spent else []
+    for student in students:
+        answers = defaultdict(list)
+        for each in student.adjustments:
+            if each.code and (each.seen or _answer(each) != (None, None, False)):
+                answers[each.code, each.reach].append(each)
+        for lines in answers.values():
+            agreed(lines, _answer, "the same question")
 
 
-def _check_against(earlier: list[Adjustment], new: Adjustment) -> None:
-    for old in earlier:
-        if {old.late, new.late} == {True, False}:
-            raise UsageError("an earlier line says the opposite under late")
-        is_same_essay = old.codes is None or new.codes is None or set(old.codes) & set(new.codes)
-        if None not in (old.written, new.written) and old.student == new.student and is_same_essay:
-            raise UsageError(f"{old.line.where} has a written mark too; give one total")
+def _answer(line: Adjustment) -> object:
+    """Two spellings under `use` may mean the same, so they are compared where they are used."""
+    return line.points, line.written, bool(line.use)

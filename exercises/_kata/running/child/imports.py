@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from exercises._kata.running.child import GUARD
-from exercises._kata.testing.errors import explain, is_answer, shorten
+from exercises._kata.testing.errors import explain, is_answer, is_outside, shorten
 
 BACKSLASH = (
     'In a string, a backslash starts an escape. Write r"C:\\Users\\me" or "C:/Users/me", or double '
@@ -65,6 +65,11 @@ def why_not_loaded(error: BaseException, answer_files: list[str], folder: Path) 
         line = f"{Path(last.filename).name}, line {last.lineno}: {shorten(last.line or '')}"
         message += f"\nIt started from {line}\n{GUARD}"
     return message
+
+
+def is_the_tests_fault(error: BaseException, answer_files: list[str]) -> bool:
+    paths = [Path(name) for name in answer_files]
+    return is_outside(error) and all(p.exists() and not _why_not_compiled(p) for p in paths)
 
 
 def _why_not_compiled(path: Path) -> str:

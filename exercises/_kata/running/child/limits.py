@@ -41,7 +41,7 @@ class Watchdog:
             passed = time.monotonic() - clock_start
             if used > seconds:
                 # Sharing a core makes code use somewhat more processor time too.
-                cause = Cause.WAITED if passed > BUSY * used else Cause.OUT_OF_TIME
+                cause = Cause.CROWDED if passed > BUSY * used else Cause.OUT_OF_TIME
                 self._stop(f"your code was still running after {seconds:g} seconds", cause)
             if passed > seconds + SLOWDOWN * used:
                 self._stop(f"your code was still waiting after {seconds:g} seconds", Cause.WAITED)

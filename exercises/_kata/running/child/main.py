@@ -103,7 +103,8 @@ class Session:
         facts = self.place | {name: shorten(text, MESSAGE_LIMIT) for name, text in texts.items()}
         if status != "stopped":  # the call that failed need not be the last one
             facts["call_number"] = failure.call_number
-        self.send(status=status, cause=failure.cause, output=self.printed.take(), **facts)
+        facts |= {"cause": failure.cause, "is_outside": failure.is_outside}
+        self.send(status=status, output=self.printed.take(), **facts)
 
     def stop(self, message: str, cause: Cause, rule: str = "") -> NoReturn:
         """End the process in the middle of a task. The log shows the line it was on."""
@@ -126,7 +127,7 @@ class Session:
             self.stop(f"{case.__name__} has no tests, so any answer would pass", Cause.NO_TESTS)
         calls.Call.count = 0
         for passed, name in enumerate(tests):
-            self.note_place(tests=len(tests), tests_passed=passed)
+            self.note_place(tests=len(tests), tests_passed=passed, test=name)
             self.begin()
             if failure := first_problem(case(name)):
                 if failure.cause is Cause.OUT_OF_MEMORY:  # the other tasks get a new process
@@ -194,7 +195,9 @@ def main() -> None:
         cause = cause_of(error)
         if cause not in (Cause.OUT_OF_MEMORY, Cause.MACHINE):  # these may pass, so are not cached
             cause = Cause.NOT_LOADED
-        session.verdict("stopped", Failure(message, cause=cause, rule=message.split("\n")[0]))
+        failure = Failure(message, cause=cause, rule=message.split("\n")[0])
+        failure.is_outside = imports.is_the_tests_fault(error, plan["answer_files"])
+        session.verdict("stopped", failure)
     else:
         session.send(loaded=True)
         for task in plan["tasks"]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import zipfile
 
 from exercises._kata.tests.grading.classroom import CANVAS, MOODLE, Week, as_excel_saves, zipped
@@ -15,9 +16,10 @@ class Platforms(Week):
         self.submit({"leeann_LATE_101_9001_sums.py": RIGHT, "leeann_101_9000_notes.pdf": ""})
         self.submit({"wubo_102_9002_sums.py": HALF, "illdi_104_9004_sums.py": RIGHT})
         self.submit({"texted_105_text.html": "", "guest_999_9009_sums.py": RIGHT})
-        adjustments = "student,points,reason\nbwu,0.5,Good test\nBo Wu,-0.25,\n"
+        adjustments = "student,points,reason,seen\nbwu,0.5,Good test\nBo Wu,-0.25,,yes\n"
         settings = 'column = "hw 2"\nlate_penalty = 10\n[weights]\nsums = 2'
         for save in [str, as_excel_saves]:
+            shutil.rmtree(self.out, ignore_errors=True)
             rows = self.grade(*self.assign(settings, save(CANVAS), save(adjustments)))
             self.assertEqual(list(rows[0])[-4:], ["notes", "adjustment", "final", "final_max"])
             notes = {row["student"]: row["notes"] for row in rows}
@@ -66,8 +68,9 @@ class Platforms(Week):
         # 42 is the group's number, and by chance another person's too.
         self.submit({"Team 1_42_assignsubmission_file/sums.py": HALF})
         self.submit({"Default group_assignsubmission_file_sums.py": RIGHT})
-        adjustments = "student,points\nTeam 1,1\n502,9\n"
+        adjustments = "student,points,seen\nTeam 1,1\n502,9,yes\n"
         for save in [str, as_excel_saves]:
+            shutil.rmtree(self.out, ignore_errors=True)
             rows = self.grade(*self.assign("", save(MOODLE), save(adjustments)))
             self.assertEqual([row["final"] for row in rows], ["5", "3", "12", "0"])
             self.assertIn("locked", rows[0]["notes"])
@@ -87,7 +90,7 @@ class Platforms(Week):
     def test_moodle_individuals(self):
         names = ["Participant_501", "Bo_Wu_502"]
         self.submit({f"{name}_assignsubmission_file/sums.py": RIGHT for name in names})
-        write(self.scratch / "sheet.csv", MOODLE)
+        write(self.scratch / "sheet.csv", MOODLE.replace("Team 1,3.00", "Team 1,"))
         self.assertNotIn("final", self.grade("--roster", "sheet.csv")[0])
         marks = [(line[0], line[1]) for line in self.imported()[1:]]
         self.assertEqual(marks, [("Participant 501", "100"), ("Participant 502", "100")])
@@ -108,9 +111,14 @@ class Platforms(Week):
         self.assertEqual(
             ["draft" in notes for notes in self.notes().values()], [False, True, False]
         )
-        self.assertNotIn("Warning", self.printed)
-        self.grade(*self.assign("late_penalty = 20", sheet.replace("Submitted", "Abgegeben")))
-        self.assertRegex(self.printed, "Warning: .*'Abgegeben.* not in English")
+        self.assertRegex(self.printed, "Warning: Moodle will apply the course's own late policy")
+        foreign = sheet.replace("Submitted", "Abgegeben")
+        self.grade(*self.assign("late_penalty = 20", foreign))
+        self.assertRegex(self.notes()["s0"], "not in English, 'Abgegeben")
+        self.assertEqual([line[0][-1] for line in self.imported()[1:]], ["1"])
+        told = "student,late,seen\n0,yes,\n(everyone),,yes\n"
+        self.grade(*self.assign("late_penalty = 20", foreign, told))
+        self.assertEqual([line[1] for line in self.imported()[1:]], ["80", "100", "100"])
 
     def test_canvas_feedback_has_the_type_of_the_upload(self):
         self.submit({"a_101_9001_hw2.zip": zipped({"sums.py": RIGHT}), "b_102_9002_a.pdf": ""})
@@ -125,10 +133,11 @@ class Platforms(Week):
         self.submit({"red_101_9001_sums.py": RIGHT})
         roster = "Student,ID,Section,group,Final Grade (7)\nPoints Possible,,,,100.000\n"
         roster += 'Ann,101,A,Red,\nBo,102,A,Red,\n"Student, Test",999,A,,\n'
-        self.grade(*self.assign("late_penalty = 10", roster, "student,points\nBo,1\n"))
+        self.grade(*self.assign("late_penalty = 10", roster, "student,points,seen\nBo,1,yes\n"))
         self.assertEqual(list(self.notes()), ["Ann", "Bo"])
         self.assertRegex(self.notes()["Ann"], "^the members of Red .* the last one's")
-        self.assertIn("120 is above the maximum of 100. Canvas will keep it", self.notes()["Bo"])
+        self.assertIn("6 is above the maximum of 5", self.notes()["Bo"])
+        self.assertEqual(self.imported()[2:], [])
         self.assertRegex(self.printed, "(?s)will skip the column 'Final Grade.*own late policy")
 
     def test_folders_named_by_id_never_get_a_groups_mark_in_silence(self):
@@ -215,9 +224,9 @@ class Settings(Week):
     def test_a_setting_that_cannot_take_effect_is_named(self):
         self.submit({"ann/sums.py": RIGHT})
         write(self.scratch / "week/adjustments.csv", "student,points\nann,1\n")
-        self.grade(*self.assign('late_penalty = 5\ncolumn = "HW"\nwritten_points = 2'))
+        self.grade(*self.assign('late_penalty = 5\ncolumn = "HW"'))
         named = re.findall(r"Warning: \W*(\w+)", self.printed)
-        self.assertEqual(named, ["week", "late_penalty", "column", "written_points"])
+        self.assertEqual(named, ["week", "late_penalty", "column"])
         self.assertIn("No adjustments were read", self.printed)
         self.assertEqual(self.finals("--adjustments", "week/adjustments.csv"), {"ann": "6"})
         self.assertRegex(self.printed, r"Adjustments: 1 line from week.adjustments.csv")
@@ -230,6 +239,8 @@ class Settings(Week):
 
     def test_each_bad_setting_is_named_before_anything_runs(self):
         self.submit({"ann_101_1_sums.py": self.counted(), "ann_102_2_sums.py": RIGHT})
+        self.add_exercise("08_checklist", part=2, checklist="")
+        essay = 'exercises = ["checklist"]\nwritten_points = 4'
         for arguments, cause in [
             (["sede = 1"], "sede: no such key"),
             (["seed = true"], "seed: True"),
@@ -252,8 +263,12 @@ class Settings(Week):
             (["", None, "student,points\n101,1,5\n"], "under no header"),
             (["", None, "student;points\n101;1,000\n"], "thousands or decimals"),
             (["", None, "student,written\n101,1\n"], "needs `written_points`"),
-            (["written_points = 4", None, "student,written\n101,4.5\n"], "from 0 to 4"),
-            (["written_points = 4", None, "student,written\n101,1\n101,2\n"], "one total"),
+            ([essay, None, "student,written\n101,4.5\n"], "from 0 to 4"),
+            ([essay, None, "student,written\n101,1\n0101,2\n"], "line 2 and .*line 3.*one total"),
+            (["", None, "student,late\n101,yes\n101,no\n"], "line 2 and .*line 3 disagree"),
+            (["", None, "student,points\n(everyone),1\n"], "only written, seen and reason"),
+            (["written_points = 4"], "none of these exercises has written answers"),
+            (['adjustments = "absent.csv"'], "there is no file .*absent.csv"),
             (["written_points = -1"], "written_points: -1"),
             (["", None, "student,seen\n101,x\n"], "yes or no"),
             (["", None, "student,use\nann_101_1_sums.py,Zed\n"], "'Zed' fits nobody"),

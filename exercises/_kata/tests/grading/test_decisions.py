@@ -7,7 +7,7 @@ import re
 import string
 import unittest
 
-from exercises._kata.grading.notes import DECISIONS, WORDING
+from exercises._kata.grading.notes import WORDING
 from exercises._kata.package import runner_files
 from exercises._kata.tests.grading.classroom import Week, as_excel_saves, read_csv
 from exercises._kata.tests.toy import IN_FULL, RIGHT, answer, write
@@ -26,12 +26,11 @@ KINDS = [
     ({"{}/sums.py": HALF, "{}/sums_v2.py": RIGHT}, "", [{"seen": "yes"}], "2"),
     ({"{}/sums.py": RIGHT, "0{}/sums.py": HALF}, "", [{"use": "0{}/"}], "2"),
     ({"guest{}/sums.py": RIGHT}, "", [{"use": "{}"}, {}], "5"),
-    ({"{}/work.rar": ""}, "", [{"points": "2.5", "reason": REASON}], "2.5"),
+    ({"{}/work.rar": ""}, "", [{"points": "2.5", "reason": REASON}, {"written": "0"}], "2.5"),
     ({}, "", [{"points": "0"}], "0"),
-    ({"{}/notes.txt": ""}, "", [{"seen": "yes"}], None),
+    ({"{}/test_sums.py": ""}, "", [{"seen": "yes"}], None),
     ({}, "EX", [], None),
     ({"{}/checklist.py": ESSAY}, "", [{"written": "7.5"}], "12.5"),
-    ({"{}/sums.py": RIGHT}, "0.00", [{"seen": "yes"}], "5"),
 ]
 
 
@@ -85,8 +84,12 @@ class WholeClass(Deciding):
         asked = list(
             dict.fromkeys(re.search(r"\[(\w+) \w+\]$", line["question"])[1] for line in lines)
         )
-        self.assertEqual(asked, [name for name in DECISIONS if name != "arrived"])
-        lines = [line | to_write[re.search(r"\d+", line["student"])[0]].pop(0) for line in lines]
+        self.assertEqual(
+            asked, ["whose", "submission", "file", "elsewhere", "absent", "essay", "blank"]
+        )
+        to_write["(everyone)"] = [{"written": "0"}]
+        who = [re.search(r"\d+|\(everyone\)", line["student"])[0] for line in lines]
+        lines = [line | to_write[user].pop(0) for user, line in zip(who, lines, strict=True)]
         self.assertFalse(any(to_write.values()))
 
         self.save(lines, self.scratch / "saved.csv")
@@ -111,7 +114,7 @@ class WholeClass(Deciding):
 class FactsThatChange(Deciding):
     def setUp(self):
         super().setUp()
-        self.options = self.assign(SETTINGS, "student,student_id\nAnn,1\n")
+        self.options = self.assign("", "student,student_id\nAnn,1\n")
 
     def test_a_choice_is_asked_again_when_another_file_arrives(self):
         self.submit({"1/one.py": HALF, "1/two.py": RIGHT})
@@ -136,10 +139,13 @@ class FactsThatChange(Deciding):
         self.assertEqual(self.decide(points="3"), {"Ann": "3"})
         self.send_later("second", {"1/sums.py": RIGHT})
         self.regrade()
-        self.assertIn("you gave 3 points", self.open_lines()[0]["question"])
+        self.assertIn("these points: 3 in decisions.csv", self.open_lines()[0]["question"])
+        self.assertEqual(self.decide(seen="yes"), {"Ann": "8"})
+        self.assertIn("above the maximum", self.open_lines()[0]["question"])
         self.assertEqual((self.decide(seen="yes"), self.open_lines()), ({"Ann": "8"}, []))
 
     def test_a_new_essay_gets_a_new_mark(self):
+        self.options = self.assign(SETTINGS, "student,student_id\nAnn,1\n")
         self.submit({"1/checklist.py": ESSAY})
         self.grade(*self.options)
         self.assertEqual(self.decide(written="2"), {"Ann": "7"})
@@ -186,7 +192,9 @@ class Wording(unittest.TestCase):
         for node in nodes:
             match node:
                 case ast.Call(ast.Name("note"), [ast.Constant(kind)], keywords):
-                    words = "".join(WORDING["notes"][kind].values())
+                    words = "".join(
+                        WORDING["notes"][kind].get(r, "") for r in ["teacher", "student"]
+                    )
                     needed = {name for _, name, _, _ in string.Formatter().parse(words) if name}
                     given = {keyword.arg for keyword in keywords}
                     self.assertTrue(None in given or needed <= given, kind)  # None is **facts

@@ -1,14 +1,13 @@
 """Downloads that are easy to misread. Each gives the right files, or says what is wrong."""
 
 import json
-from dataclasses import replace
 
 from exercises._kata.course import Course, UsageError
 from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.grade import read_class
+from exercises._kata.grading.last_run import LastRun
 from exercises._kata.grading.notes import texts
 from exercises._kata.grading.output.feedback import feedback_text
-from exercises._kata.grading.review.rows import early_notes
 from exercises._kata.tests.grading.classroom import Classroom, zipped
 from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, answer, printed_by, write
 
@@ -46,9 +45,9 @@ class Downloads(Classroom):
     def read(self, files, layout=None):
         """The rows, with their early notes. Nothing is run."""
         assignment = Assignment([self.sums], layout=layout)
-        arguments = Course(self.root), assignment, [self.download(files)], {}
+        arguments = Course(self.root), assignment, [self.download(files)], LastRun()
         book, self.printed = printed_by(read_class, *arguments)
-        return [replace(row, notes=early_notes(row)) for row in book.rows]
+        return book.rows
 
     def rows(self, files, layout=None):
         """Each student's name and id, and the file that would be graded."""

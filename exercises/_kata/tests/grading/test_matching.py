@@ -77,7 +77,8 @@ class Matching(unittest.TestCase):
                 students = self.matched(roster, [name])
                 self.assertEqual([each.who.student_id for each in students if each.person], ids)
                 kinds = [note.kind for note in students[0].submissions[0].notes]
-                self.assertEqual(kinds, [kind] if kind else [])
+                is_alone = ids in (["0007"], ["1002"])  # one member of Red, and no other
+                self.assertEqual(kinds, [kind] * bool(kind) + ["one_member"] * is_alone)
 
     def test_two_submissions_of_one_person_are_both_kept(self):
         students = self.matched(PLAIN, ["7/", "007/"])

@@ -56,9 +56,50 @@ class Kept(Week):
         with destination.draft() as draft, mock.patch.object(Path, "rename", refuse_the_report):
             for name in ["grades.csv", "feedback/001_a.txt", "report.html"]:
                 write(draft / name, "new")
-            self.assertRaises(PermissionError, destination.publish, draft, [])
+            self.assertRaises(PermissionError, destination.publish, draft, [], lambda: True)
         left = {path: path.read_bytes() for path in self.out.rglob("[!.]*") if path.is_file()}
         self.assertEqual(left, {self.out / "grades.csv": b"old"})
+
+    def test_a_line_that_is_saved_at_the_last_moment_is_read(self):
+        self.submit({"ann/sums.py": HALF})
+        self.grade()
+        file, saves, publish = self.out / "decisions.csv", ["ann,2\n"], Destination.publish
+        write(file, "student,points\n")
+
+        def save_first(*arguments):
+            write(file, file.read_bytes() + (saves.pop() if saves else "").encode())
+            return publish(*arguments)
+
+        with mock.patch.object(Destination, "publish", save_first):
+            self.assertEqual(self.finals("--adjustments", file), {"ann": "4"})
+        self.assertIn("saved during the run", self.printed)
+
+    def test_the_teachers_lines_and_their_ties_are_in_place_at_every_moment(self):
+        """So a kill can come at any of them."""
+        self.submit({"ann/sums.py": HALF})
+        self.grade()
+        file, moments = self.out / "decisions.csv", []
+        write(file, "student,points,reason\nann,2,an hour of marking\n")
+
+        def watched(move):
+            def look_and_move(source, target):
+                moments.append(b"an hour" in file.read_bytes() and results.exists())
+                return move(source, target)
+
+            return look_and_move
+
+        results = self.out / "results.json"
+        with mock.patch.multiple(Path, rename=watched(Path.rename), replace=watched(Path.replace)):
+            self.grade("--adjustments", file)
+            self.grade("--adjustments", file)  # now the old file is the same as the new one
+        self.assertEqual(set(moments), {True})
+
+    def test_no_output_is_made_in_a_private_temporary_folder(self):
+        """On Windows, it would keep that folder's permissions."""
+        with Destination(self.out, force=True).draft() as draft:
+            self.assertEqual(
+                (draft.parent, draft.stat().st_mode), (self.out, self.out.stat().st_mode)
+            )
 
 
 class Changes(Week):
@@ -78,6 +119,8 @@ class Changes(Week):
             self.submit({f"{number}/sums.py": RIGHT})
             roster += f"s{number},{number},A,{old}\n"
         self.grade(*self.assign("", roster))
+        self.assertIn("2 marks for 'HW 1 (76)'", self.printed)
+        self.grade(*self.assign("", roster, "student,seen\n101,yes\n104,yes\n105,yes\n"))
         self.assertIn("5 marks for 'HW 1 (76)'", self.printed)
         self.assertIn("It replaces 3 different marks", self.printed)
         self.assertIn("replaces the mark 0 with 15", self.notes()["s101"])

@@ -155,6 +155,7 @@ class WhatToTeachAgain(Reported):
     def test_a_failure_with_no_rule_is_named_after_its_task(self):
         tests = self.sums.folder / "test_sums.py"
         write(tests, tests.read_text(encoding="utf-8") + '        self.fail("Never right")\n')
+        shutil.rmtree(self.root / "solutions")  # or `grade` would stop at such a test
         page = self.report({"ann": RIGHT, "bob": RIGHT})
         self.assertEqual(page.texts("teach", "ol/li/div/h3"), ["01_sums task 2: Halve"])
         self.assertEqual(page.texts("teach", "ol/li/div/pre"), ["Never right"])

@@ -77,7 +77,7 @@ class Interruptions(Classroom):
         self.addCleanup(grader.wait)
         self.addCleanup(grader.kill)
         self.assertTrue(wait_until(lambda: mark.exists() and self.store.exists()))
-        self.assertTrue(wait_until(lambda: b"passed" in self.store.read_bytes()))
+        self.assertTrue(wait_until(lambda: self.store.read_bytes().count(b'"title": "Halve"') > 1))
         return grader
 
     def leftovers(self):
@@ -106,11 +106,12 @@ class Interruptions(Classroom):
     def test_a_kill(self):
         self.stops_and_resumes(signal.SIGKILL, -9)
 
-    def test_the_folders_of_a_live_run_are_left_alone(self):
+    def test_a_second_run_is_refused_and_leaves_the_first_ones_folders_alone(self):
         grader = self.start_and_hold()
         grader.send_signal(signal.SIGSTOP)
         folders = self.leftovers()
         self.go.touch()
         self.enterContext(mock.patch("tempfile.tempdir", str(self.temporary)))
-        self.grade()
-        self.assertEqual((self.leftovers(), len(folders)), (folders, 2))
+        status, printed = self.kata("grade", self.folder, "--out", self.out, "--force")
+        self.assertEqual((status, self.leftovers(), len(folders)), (2, folders, 3))
+        self.assertIn("another `grade` is writing", printed)

@@ -49,7 +49,7 @@ class Marks(Week):
             self.submit({f"s{number}_{number}_assignsubmission_file/checklist.py": source})
             sheet += f"Participant {number},s{number},,30,-\n"
         settings = 'exercises = ["checklist"]\nwritten_points = 10\nlate_penalty = 50'
-        marks = "student,written,late\n1,0,\n2,3,\n3,8,\n4,8,yes\n"
+        marks = "student,written,late\n1,0,\n2,3,\n3,8,\n4,8,yes\n(everyone),0,\n"
         rows = self.grade(*self.assign(settings, sheet, marks))
         found = [(row["final"], row["final_max"], row["written"]) for row in rows[2:]]
         self.assertEqual(

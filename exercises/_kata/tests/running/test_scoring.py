@@ -95,7 +95,7 @@ class Scoring(ToyCourse):
         # Sleeping stands in for the other programs that have the processor.
         busy = "while True: end = time.process_time() + 0.01; time.sleep(0.02); spin(end)"
         top = "import time\ndef spin(end):\n    while time.process_time() < end: pass"
-        self.assertIs(self.fails_alone(busy, "still running", top=top).cause, Cause.WAITED)
+        self.assertIs(self.fails_alone(busy, "still running", top=top).cause, Cause.CROWDED)
 
     def test_a_task_with_no_tests_is_an_error(self):
         path = self.sums.folder / "test_sums.py"

@@ -1,0 +1,20 @@
+"""Before a test judges any student, it must pass the solution."""
+
+from exercises._kata.course import UsageError
+from exercises._kata.grading.assignment import Assignment
+from exercises._kata.running.queue import Queue, solution
+from exercises._kata.text import explanation
+
+
+def check_solutions(assignment: Assignment, queue: Queue) -> None:
+    answers = [
+        solution(each, assignment.seed) for each in assignment.exercises if each.has_solution
+    ]
+    for result in queue.results(answers):
+        if each := result.first_failure:
+            test = ".".join(filter(None, [each.task.module, each.task.class_name, each.test]))
+            raise UsageError(
+                f"the test {test} fails on the solution of {result.exercise.name}, so it would "
+                f"cost right answers their points. Mend the test, the solution or scheduler.py:\n"
+                f"{explanation(each)}"
+            )
