@@ -2,9 +2,11 @@
 
 import base64
 import csv
+import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 
 from browser import BrowserTest
@@ -63,7 +65,7 @@ class ReportPage(BrowserTest):
     def test_the_whole_class_is_counted(self):
         self.open(self.report)
         self.assertEqual(len(self.find(".decisions tbody tr")), 1 + 174 + 5)
-        self.assertEqual(len(self.find(".students tbody tr")), 200)
+        self.assertEqual(len(self.find(".students > tbody")), 200)
         self.assertEqual(sum(map(int, self.texts(".spread td:nth-child(2)"))), 195)
         self.assertEqual(self.texts(".tasks tr:nth-child(2) td")[1:5], ["176", "1", "18", "0"])
         self.assertEqual(len(self.find("article")), 1 + 174)
@@ -93,7 +95,7 @@ class ReportPage(BrowserTest):
             with self.subTest(width=width):
                 self.open(self.report, width)
                 self.browser.execute_script("location.hash = 'row50'")
-                self.assert_in_sight("#row50 :is(bdi, b, p, a)")
+                self.assert_in_sight("#row50 :is(bdi, b, .more > td > p, .links > a, summary)")
 
     def test_the_spread_says_how_many_marks_are_not_final(self):
         self.open(self.report)
@@ -103,7 +105,7 @@ class ReportPage(BrowserTest):
         self.open(self.report)
         script = """
             getSelection().collapse(document.querySelector("#students"));
-            return find(arguments[0]) && getSelection().anchorNode.parentElement.closest("tr").id;
+            return find(arguments[0]) && getSelection().anchorNode.parentElement.closest("tbody").id;
         """
         found = [
             self.browser.execute_script(script, text) for text in ["Kai Oak", "Oak, Kai", "1077"]
@@ -125,3 +127,68 @@ class ReportPage(BrowserTest):
                 self.open(self.report, width, media)
                 self.assert_fits_the_window()
         self.assertTrue(base64.b64decode(self.browser.print_page()).startswith(b"%PDF"))
+
+
+def grade_part_1(folder):
+    """Four students, each with a listed mistake. The second run adds the column of changes."""
+    roster = "Student,ID,Section,Homework 2 (77)\nPoints Possible,,,100\n"
+    for number in range(4):
+        roster += f'"Montgomery-Featherstone, Alexandra {number}",{101 + number},A,\n'
+        for place, solution in enumerate(sorted(ROOT.glob("solutions/0[1-8]_*"))):
+            settings = ROOT / "exercises" / solution.name / "exercise.toml"
+            [name] = tomllib.loads(settings.read_text(encoding="utf-8"))["answers"]
+            source = (solution / name).read_text(encoding="utf-8")
+            mistakes = tomllib.loads((solution / "mistakes.toml").read_text(encoding="utf-8"))
+            for old, new in mistakes["mistake"][0]["edits"] if place == 2 + number else []:
+                source = source.replace(old, new)
+            path = folder / "class" / str(101 + number) / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(f"{source}\nEXPLANATIONS = 'Mine, {number}'\n", encoding="utf-8")
+    marks = "student,written,late,points\n101,9,yes,1.25\n102,8\n103,7\n104,6\n"
+    settings = 'roster = "roster.csv"\nwritten_points = 10\nlate_penalty = 10\n'
+    for name, text in {"roster.csv": roster, "mine.csv": marks, "week.toml": settings}.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    command = [sys.executable, "-B", ROOT / "exercises", "grade", "class", "--out", "out"]
+    for more in [[], ["--force", "--adjustments", "mine.csv"]]:
+        more += ["--assignment", "week.toml"]
+        subprocess.run(command + more, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    return folder / "out/report.html"
+
+
+class AllOfPart1(BrowserTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.report = grade_part_1(Path(cls.enterClassContext(tempfile.TemporaryDirectory())))
+        super().setUpClass()
+
+    def test_every_number_and_every_failure_fits_a_laptop_and_a_phone(self):
+        for width in [1280, 390]:
+            with self.subTest(width=width):
+                self.open(self.report, width)
+                self.browser.execute_script("location.hash = 'row1'")
+                self.assert_in_sight("#row1 td[title]:not(:empty)")
+                self.find("#row1 summary")[0].click()
+                self.assertIn("rule:", self.texts("#row1 .sum pre")[0])
+                self.assert_fits_the_window()
+
+    def test_each_column_says_what_it_is_out_of(self):
+        self.open(self.report, 1280)
+        most = self.texts(".students > thead small")
+        self.assertEqual(most, ["of 90", *["of 10"] * 9, "", "", "of 100", ""])
+
+    def test_the_students_print_on_the_first_sheet_of_a_few(self):
+        self.open(self.report, 680, "print")  # A4, less its margins
+        self.assert_fits_the_window()
+        self.assertLess(self.find("#marks")[0].rect["y"], 1009)
+        a4 = {"paperWidth": 8.27, "paperHeight": 11.69}
+        pdf = base64.b64decode(self.browser.execute_cdp_cmd("Page.printToPDF", a4)["data"])
+        self.assertIn(len(re.findall(rb"/Type /Page\b", pdf)), range(1, 7))
+
+    def test_it_follows_a_dark_theme_and_says_how_to_change_a_settled_mark(self):
+        self.open(self.report)
+        dark = {"features": [{"name": "prefers-color-scheme", "value": "dark"}]}
+        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", dark)
+        colour = self.find("html")[0].value_of_css_property("background-color")
+        self.assertEqual(colour, "rgba(16, 19, 26, 1)")
+        text = self.texts("#decisions")[0]
+        self.assertRegex(text, "(?s)Nothing left to decide.*To change any mark")

@@ -63,6 +63,12 @@ class Exercise:
         return self.name.partition("_")[2]
 
     @property
+    def names(self) -> set[str]:
+        """All that a user may call it: 04, 4, fifo and 04_fifo."""
+        number = self.name.partition("_")[0]
+        return {number, number.lstrip("0") or "0", self.short_name, self.name}
+
+    @property
     def part(self) -> int:
         return int(self._settings["part"])
 
@@ -241,8 +247,7 @@ class Course:
         """Accept 04, 4, fifo, 04_fifo or the folder's path."""
         wanted = {name.casefold(), Path(name).resolve().name.casefold()}
         for exercise in self.exercises:
-            number = exercise.name.partition("_")[0]
-            if wanted & {number, number.lstrip("0") or "0", exercise.short_name, exercise.name}:
+            if wanted & exercise.names:
                 return exercise
         names = ", ".join(exercise.name for exercise in self.exercises)
         raise UsageError(f"no exercise is called {name!r}; give the number or name of one: {names}")

@@ -83,15 +83,20 @@ def handout(course: Course, assignment: Assignment, out: Path, force: bool) -> i
 
 
 def autograder(course: Course, assignment: Assignment, out: Path, force: bool) -> int:
-    """Write the zip that Gradescope runs: the runner, the tests, the seed and the weights."""
+    """Write the zip that Gradescope runs: the runner, the tests, the seed and the marking."""
     exercises = assignment.exercises
     files = _course_files(course, exercises, [])
     files["setup.sh"] = SETUP.encode("ascii")
     files["run_autograder"] = RUN_AUTOGRADER.format(seed=assignment.seed).encode("ascii")
-    if assignment.weights:
-        names = {each: json.dumps(each.name, ensure_ascii=False) for each in exercises}
-        lines = [f"{name} = {assignment.weight(each):f}\n" for each, name in names.items()]
-        files["weights.toml"] = "".join(["[weights]\n", *lines]).encode("utf-8")
+    lines = ["[weights]"]
+    lines += [
+        f"{json.dumps(e.name, ensure_ascii=False)} = {assignment.weight(e):f}" for e in exercises
+    ]
+    lines.append("[tasks]")
+    for name, ruling in assignment.tasks.items():
+        if name.rpartition(".")[0] in [each.short_name for each in exercises]:
+            lines.append(f'{json.dumps(name, ensure_ascii=False)} = "{ruling}"')
+    files["marking.toml"] = "\n".join(lines).encode("utf-8")
     unused = [key for key in NOT_IN_AUTOGRADER if getattr(assignment, key)]
     warnings = on_the_core(course) + [note("not_in_autograder", key=key) for key in unused]
     return _send(out, files, assignment, force, warnings)

@@ -9,16 +9,17 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from exercises._kata.course import UsageError
-from exercises._kata.grading.assignment import Assignment
+from exercises._kata.grading.assignment import Assignment, find_task, task_name
 from exercises._kata.grading.csv_files import Line, as_number, read_table, unguarded
 from exercises._kata.grading.last_run import LastRun
 from exercises._kata.grading.notes import DECISIONS, Note
 
 COLUMNS = ["student", "name", "question", "points", "written", "late", "use", "seen", "reason"]
-FILLED_IN = COLUMNS[3:9]  # `name` and `question` are only for reading
+COLUMNS += ["task"]
+FILLED_IN = COLUMNS[3:9]  # a blank question has the others
 WANTED = f"adjustments need the header student, and any of {', '.join(COLUMNS[3:])}, in English"
 ANSWERS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 # It ends each question in decisions.csv: the decision, its facts, and perhaps the work.
@@ -44,7 +45,9 @@ class Adjustment:
     written: Decimal | None = None
     use: str = ""
     seen: bool = False
-    refusal: str = ""  # why those four are not read
+    task: str = ""
+    score: Decimal | None = None  # with a task, the number under `points` is its score
+    refusal: str = ""  # why none of those is read
     codes: frozenset[str] = frozenset()  # all that it is tied to
     slot: int = 0  # its place among equal lines, in `LastRun.ties`
     is_new: bool = True  # no earlier run has read it
@@ -53,16 +56,20 @@ class Adjustment:
     @property
     def gist(self) -> str:
         """Stays the same if a spreadsheet saves the line, or the teacher rewords its reason."""
-        numbers = [None if n is None else float(n) for n in [self.points, self.written]]
-        kind = "choice" if numbers == [None, None] else "mark"
-        return f"{kind} {[self.student.casefold().lstrip('0'), *numbers, self.use, self.seen]!a}"
+        numbers = [None if n is None else float(n) for n in [self.points, self.written, self.score]]
+        kind = "choice" if numbers == [None] * 3 else "mark"
+        said = [self.student.casefold().lstrip("0"), *numbers, self.use, self.seen, self.task]
+        return f"{kind} {said!a}"
 
     def covers(self, code: str) -> bool:
         return code.startswith(tuple(self.codes))
 
     def settles(self, note: Note) -> bool:
         """Other answers than these, such as a file under `use`, make the question go away."""
-        given = {"seen": self.seen, "points": self.points is not None}
+        is_scored = self.score is not None and note.decision in ("elsewhere", "fault", "absent")
+        given = {"seen": self.seen, "points": self.points is not None or is_scored}
+        if note.decision == "appeal":  # plain points are not a task's score
+            return False
         is_answer = any(given.get(column) for column in note.columns)
         return is_answer and self.covers(note.code) and not (note.is_personal and self.reach > 1)
 
@@ -109,6 +116,7 @@ def filled_lines(path: Path) -> list[Line]:
 def key_of(line: Line) -> str:
     """The same for two lines that say the same, however a spreadsheet has saved them."""
     cells = [_student(line), *(unguarded(line[column]) for column in FILLED_IN)]
+    cells += [line["task"]] if line["task"] else []
     return "|".join(cells).replace(",", ".").casefold()
 
 
@@ -151,13 +159,21 @@ def _read(line: Line, file: Path, assignment: Assignment) -> Adjustment:
     points, written = (line.number(name) if line[name] else None for name in FILLED_IN[:2])
     student, use, late = _student(line), unguarded(line["use"]), _yes_or_no(line, "late")
     seen, most = bool(_yes_or_no(line, "seen")), assignment.written_points
-    problem = ""
+    problem, task, score = "", "", None
     if written is not None and not most:
         problem = "a mark under written needs `written_points` in the assignment file"
     elif written is not None and not 0 <= written <= most:
         problem = f"written must be from 0 to {as_number(most)}, not {written}"
     elif student == EVERYONE and (points is not None or late is not None or use):
         problem = f"a line for {EVERYONE} can have only written, seen and reason"
+    elif line["task"]:
+        try:
+            exercise, spec = find_task(line["task"], assignment.exercises)
+        except UsageError as error:
+            raise UsageError(f"{line.where}: {error}") from None
+        task, score, points = task_name(exercise, spec), points, None
+        if score is None or not 0 <= score <= spec.points:
+            problem = f"with the task {task}, points is its score, from 0 to {spec.points}"
     if problem:
         raise UsageError(f"{line.where}: {problem}")
 
@@ -167,8 +183,12 @@ def _read(line: Line, file: Path, assignment: Assignment) -> Adjustment:
     for column in ["points", "written"] if found else []:
         kind = DECISIONS[code.split()[0]]
         if line[column] and column not in kind["columns"] + kind.get("also", []):
-            return replace(adjustment, refusal=f"“{kind['title']}” takes no number under {column}")
-    return replace(adjustment, points=points, written=written, use=use, seen=seen)
+            why = f"“{kind['title']}” takes no number under {column}"
+            return replace(adjustment, refusal=f"{why}; put it on a line of its own")
+    if code.startswith("appeal") and points is not None:
+        return replace(adjustment, refusal="a task's score needs the task's name under task")
+    marks: dict[str, Any] = {"points": points, "written": written, "score": score}
+    return replace(adjustment, use=use, seen=seen, task=task, **marks)
 
 
 def _student(line: Line) -> str:

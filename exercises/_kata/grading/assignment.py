@@ -5,11 +5,15 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from exercises._kata.course import Course, Exercise, UsageError, read_toml
+from exercises._kata.course import Course, Exercise, TaskSpec, UsageError, read_toml
 from exercises._kata.grading.platforms import PLATFORMS
 from exercises._kata.grading.written import FILE
 
 MOST_WEIGHT = 1000
+RULINGS = {
+    "drop": "This task is dropped, and counts for nobody.",
+    "award": "This task gives full points to all who handed in work for this exercise.",
+}
 
 
 @dataclass(frozen=True)
@@ -23,10 +27,17 @@ class Assignment:
     late_penalty: Decimal = Decimal(0)  # in percent
     weights: dict[str, Decimal] = field(default_factory=dict)  # by the exercise's full name
     written_points: Decimal = Decimal(0)  # the most that the written answers can earn
+    tasks: dict[str, str] = field(default_factory=dict)  # "drop" or "award", by the task's name
     file: Path | None = None
 
     def weight(self, exercise: Exercise) -> Decimal:
         return self.weights.get(exercise.name, Decimal(1))
+
+    def ruling(self, exercise: Exercise, task: TaskSpec) -> str:
+        return self.tasks.get(task_name(exercise, task), "")
+
+    def maximum(self, exercise: Exercise) -> int:
+        return sum(task.points for task in exercise.tasks if self.ruling(exercise, task) != "drop")
 
     @property
     def essay_exercise(self) -> Exercise | None:
@@ -37,6 +48,27 @@ class Assignment:
     def has_final_mark(self) -> bool:
         """False if the tests' points are all there is."""
         return bool(self.file or self.adjustments)
+
+
+def task_name(exercise: Exercise, task: TaskSpec) -> str:
+    return f"{exercise.short_name}.{task.number}"
+
+
+def find_task(name: str, exercises: list[Exercise]) -> tuple[Exercise, TaskSpec]:
+    """Accept fifo.3, 04_fifo.3 or 4.3, which a spreadsheet may have made 4,3."""
+    first, _, number = name.casefold().replace(",", ".").partition(".")
+    for exercise in exercises:
+        if first.strip() in exercise.names:
+            for task in exercise.tasks:
+                if number.strip() == str(task.number):
+                    return exercise, task
+            names = ", ".join(task_name(exercise, task) for task in exercise.tasks)
+            raise UsageError(f"there is no task {name!r}; {exercise.name} has {names}")
+    names = ", ".join(exercise.short_name for exercise in exercises)
+    raise UsageError(
+        f"there is no task {name!r}; write an exercise and a number, such as "
+        f"{task_name(exercises[0], exercises[0].tasks[0])}. The exercises are {names}"
+    )
 
 
 def assignment_of(course: Course, flags: dict[str, Any]) -> Assignment:
@@ -76,7 +108,11 @@ def read_assignment(file: Path, course: Course) -> Assignment:
     for name in assignment.weights if assignment.exercises else []:
         if course.find(name) not in assignment.exercises:
             raise UsageError(f"{file}: weights: {name} is not one of `exercises`")
-    return assignment
+    try:
+        tasks = _tasks(settings.get("tasks", {}), assignment.exercises or course.exercises)
+    except UsageError as error:
+        raise UsageError(f"{file}: tasks: {error}") from None
+    return replace(assignment, tasks=tasks)
 
 
 def _checked(name: str, value: object, file: Path, course: Course) -> object:
@@ -104,10 +140,12 @@ def _checked(name: str, value: object, file: Path, course: Course) -> object:
             return _number(value, most=100)
         case "written_points":
             return _number(value, most=MOST_WEIGHT)
-        case "weights":
+        case "weights" | "tasks":
             if isinstance(value, dict):
-                return _weights(value, course)
-            wanted = "a table: a line [weights], then lines such as fifo = 2"
+                for key in value.keys() & Assignment.__dataclass_fields__:
+                    raise UsageError(f"move {key} above the line [{name}]")
+                return _weights(value, course) if name == "weights" else {}
+            wanted = f"a table, under a line [{name}]"
         case _:
             known = ", ".join(key for key in Assignment.__dataclass_fields__ if key != "file")
             raise UsageError(f"no such key; the keys are {known}")
@@ -117,8 +155,6 @@ def _checked(name: str, value: object, file: Path, course: Course) -> object:
 def _weights(table: dict[str, object], course: Course) -> dict[str, Decimal]:
     weights = {}
     for name, value in table.items():
-        if name in Assignment.__dataclass_fields__:
-            raise UsageError(f"move {name} above the line [weights]")
         exercise = course.find(name)
         if exercise.name in weights:
             raise UsageError(f"{exercise.name} has two weights")
@@ -127,6 +163,18 @@ def _weights(table: dict[str, object], course: Course) -> dict[str, Decimal]:
         except UsageError as error:
             raise UsageError(f"{name}: {error}") from None
     return weights
+
+
+def _tasks(table: dict[str, Any], exercises: list[Exercise]) -> dict[str, str]:
+    rulings: dict[str, str] = {}
+    for key, value in table.items():
+        # Without its quotes, TOML reads fifo.1 as a table inside the table.
+        inner = value if isinstance(value, dict) else {"": value}
+        for number, ruling in inner.items():
+            name = task_name(*find_task(f"{key}.{number}".rstrip("."), exercises))
+            if ruling not in list(RULINGS) or rulings.setdefault(name, ruling) != ruling:
+                raise UsageError(f'{name} must be either "drop" or "award", not {ruling!r}')
+    return rulings
 
 
 def _number(value: object, most: int) -> Decimal:

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from exercises._kata.course import Course
-from exercises._kata.grading.assignment import Assignment, read_assignment
+from exercises._kata.grading.assignment import RULINGS, read_assignment
 from exercises._kata.grading.download.answers import collect
 from exercises._kata.grading.download.files import list_folder
 from exercises._kata.grading.download.recognise import Recogniser
@@ -25,24 +25,27 @@ def run_autograder(course: Course, home: Path, seed: int) -> int:
     deadline = time.monotonic() + SECONDS
     sent = Submission(Identity(""), FOLDERS, files=list(list_folder(home / "submission")))
     submission = collect([sent], course.exercises, Recogniser(course))
-    weights = course.root / "weights.toml"  # `autograder` writes it, if there are any
-    assignment = read_assignment(weights, course) if weights.is_file() else Assignment([])
+    settings = course.root / "marking.toml"  # `autograder` writes it
+    assignment = read_assignment(settings, course)
     tests = []
     with Queue(cancelled=lambda: time.monotonic() > deadline) as queue:
         for exercise in course.exercises:
             weight = assignment.weight(exercise)  # a Decimal, so that 3 * 0.7 is 2.1
-            tests += [
-                {
-                    "name": f"{exercise.name} task {each.task.number}: {each.task.title}",
-                    "score": float(each.score * weight),
-                    "max_score": float(each.task.points * weight),
-                    "status": "passed" if each.passed else "failed",
-                    "output": explanation(each),
-                    "output_format": "text",  # so that a student's text is never shown as HTML
-                    "visibility": "visible",
-                }
-                for each in _tasks(Answer(exercise, submission.to(exercise), seed), queue)
-            ]
+            for each in _tasks(Answer(exercise, submission.to(exercise), seed), queue):
+                ruling = assignment.ruling(exercise, each.task)
+                most = 0 if ruling == "drop" else each.task.points
+                counts = each.passed or (ruling == "award" and submission.has_work(exercise))
+                tests.append(
+                    {
+                        "name": f"{exercise.name} task {each.task.number}: {each.task.title}",
+                        "score": float(most * weight if counts else 0),
+                        "max_score": float(most * weight),
+                        "status": "passed" if counts else "failed",
+                        "output": "\n".join(filter(None, [RULINGS.get(ruling), explanation(each)])),
+                        "output_format": "text",  # so that a student's text is never shown as HTML
+                        "visibility": "visible",
+                    }
+                )
     notes = harmless("\n".join(texts(submission.notes, "student")))
     report = {"output": notes, "output_format": "text", "tests": tests}
     (home / "results").mkdir(exist_ok=True)

@@ -17,7 +17,7 @@ TABLE_SIZE = 20 * MB
 HEADER_WITHIN = 10  # rows with text: a title may stand above the header
 # Canvas may repeat the header of a total. These are read, so a second one would be ambiguous.
 ONLY_ONCE = {"student", "student id", "id", "group", "grade", "points", "late", "use", "reason"}
-ONLY_ONCE |= {"written", "seen"}
+ONLY_ONCE |= {"written", "seen", "task"}
 # A spreadsheet runs a cell that starts like a formula. In some countries `;` starts a cell.
 FORMULA = r"(?=[\s\"]*[=+\-@])"
 
@@ -118,6 +118,11 @@ def as_number(number: Decimal) -> str:
     """At most two decimals, and no needless zeros: 8, 8.5, 8.33."""
     rounded = number.quantize(Decimal("0.01"), ROUND_HALF_UP) + 0  # adding 0 turns -0 into 0
     return f"{rounded.normalize():f}"
+
+
+def exactly(number: Decimal) -> str:
+    """With every decimal, for the steps of a sum, which must add up."""
+    return f"{(number + 0).normalize():f}"
 
 
 def write_csv(path: Path, lines: Iterable[Iterable[str]], for_excel: bool = False) -> None:

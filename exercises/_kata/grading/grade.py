@@ -137,11 +137,31 @@ def read_class(
 
 def _scored(book: Gradebook, queue: Queue) -> Iterator[Row]:
     exercises, seed, rows = book.assignment.exercises, book.assignment.seed, book.rows
-    results = queue.results(Answer(e, row.answers.to(e), seed) for row in rows for e in exercises)
+    rivals = {row: _rivals(row) for row in rows}
+    results = queue.results(
+        answer
+        for row in rows
+        for answer in [
+            *(Answer(e, row.answers.to(e), seed) for e in exercises),
+            *rivals[row].values(),
+        ]
+    )
     for number, row in enumerate(rows, start=1):
-        yield replace(row, results=[next(results) for _ in exercises])
+        scored = [next(results) for _ in exercises]
+        yield replace(row, results=scored, rivals={path: next(results) for path in rivals[row]})
         if number % 10 == 0 or number == len(rows):
             say(f"  {number} of {len(rows)}")
+
+
+def _rivals(row: Row) -> dict[str, Answer]:
+    """Each file that the teacher is asked to choose among, so that the report can score it."""
+    answers = {}
+    for facts in [each.facts for each in row.questions if each.decision == "file"]:
+        [exercise] = [e for e in row.assignment.exercises if facts["name"] in e.answer_files]
+        for path, content in facts["contents"].items():
+            files = row.answers.to(exercise) | {facts["name"]: content}
+            answers[path] = Answer(exercise, files, row.assignment.seed)
+    return answers
 
 
 def _command(course: Course, words: list[str]) -> str:

@@ -22,7 +22,8 @@ class LastRow:
     labels: list[str]  # all that a line of the adjustments could have called it
     codes: list[str]  # of its work and its questions
     final: Decimal
-    imported: Decimal | None
+    imported: Decimal | None = None
+    is_scaled: bool = False  # the run had a platform, and says what that got
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,9 @@ def _row(record: dict[str, Any], folder: Path) -> LastRow:
     final, imported = Decimal(str(record.get("final", record["total"]))), record.get("imported")
     if "codes" in record:
         mark = None if imported is None else Decimal(str(imported))
-        return LastRow(who, record["labels"], record["codes"], final, mark)
+        return LastRow(who, record["labels"], record["codes"], final, mark, "imported" in record)
     # The first format names the graded files only in the feedback.
     feedback = folder / record["feedback"]
     text = feedback.read_bytes().decode("utf-8", "replace") if feedback.is_file() else ""
     graded = sorted(re.findall(r"^Graded: .*, SHA-256 (\w{64})", text, re.M))
-    return LastRow(who, [], [f"work {digest(graded)}"], final, None)
+    return LastRow(who, [], [f"work {digest(graded)}"], final)

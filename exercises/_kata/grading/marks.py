@@ -6,9 +6,11 @@ import sys
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cached_property
+from pathlib import PurePosixPath
 
 from exercises._kata.grading.adjustments import Adjustment
-from exercises._kata.grading.assignment import Assignment
+from exercises._kata.grading.assignment import Assignment, task_name
 from exercises._kata.grading.download.answers import Answers
 from exercises._kata.grading.download.submissions import Download
 from exercises._kata.grading.last_run import LastRow, LastRun
@@ -17,6 +19,9 @@ from exercises._kata.grading.platforms.base import Roster, Submission
 from exercises._kata.grading.roster.students import Student
 from exercises._kata.grading.written import FILE, Gap, written_answer
 from exercises._kata.results import Result
+
+# Any other document is copied as text, so that a click on a student's file runs nothing.
+SAFE_TO_OPEN = (".pdf", ".docx", ".odt", ".png", ".jpg", ".jpeg", ".zip")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +34,13 @@ class Row:
     last: LastRow | None = None  # in the last run
     documents: dict[str, bytes] = field(default_factory=dict)  # these may hold written answers
     results: list[Result] = field(default_factory=list)  # one for each assigned exercise
+    rivals: dict[str, Result] = field(default_factory=dict)  # of each file that is asked about
     # `review` gives the rest.
     notes: list[Note] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)  # of all that a line can be about
     late: bool = False
     points: list[Adjustment] = field(default_factory=list)  # the lines whose points count
+    appeals: dict[str, Adjustment] = field(default_factory=dict)  # by the task's name
     written: Decimal | None = None  # the mark for the written answers; None until it is given
     written_by: Adjustment | None = None
     imported: Decimal | None = None  # the mark in import.csv, on the platform's scale
@@ -85,10 +92,23 @@ class Row:
             return Gap.NO_FILE
         return written_answer(self.answers.to(exercise).get(FILE), exercise.starter(FILE))
 
+    def score(self, result: Result) -> Decimal:
+        """An exercise's points, once tasks are dropped, awarded, or scored on appeal."""
+        exercise, total = result.exercise, Decimal()
+        for each in result.tasks:
+            ruling = self.assignment.ruling(exercise, each.task)
+            if appeal := self.appeals.get(task_name(exercise, each.task)):
+                total += appeal.score or 0
+            elif ruling == "award" and self.answers.has_work(exercise):
+                total += each.task.points
+            elif ruling != "drop":
+                total += each.score
+        return total
+
     @property
     def earned(self) -> Decimal:
         """The weighted points and the written mark: all that the late penalty covers."""
-        weighted = [self.assignment.weight(r.exercise) * r.score for r in self.results]
+        weighted = [self.assignment.weight(r.exercise) * self.score(r) for r in self.results]
         return sum(weighted, Decimal(self.written or 0))
 
     @property
@@ -105,13 +125,16 @@ class Row:
 
     @property
     def final_max(self) -> Decimal:
-        weighted = [self.assignment.weight(r.exercise) * r.max_score for r in self.results]
-        return sum(weighted, self.assignment.written_points)
+        assignment = self.assignment
+        weighted = [
+            assignment.weight(each) * assignment.maximum(each) for each in assignment.exercises
+        ]
+        return sum(weighted, assignment.written_points)
 
     @property
     def has_mark(self) -> bool:
         """False if nothing was graded, so that 0 would be no judgement of the student's work."""
-        return bool(self.answers.files or self.points or self.written_by)
+        return bool(self.answers.files or self.points or self.appeals or self.written_by)
 
     @property
     def scale(self) -> Decimal | None:
@@ -125,8 +148,8 @@ class Row:
 
     @property
     def last_mark(self) -> Decimal | None:
-        """What the last run sent to the platform. The first format did not record that."""
-        if self.last is None or self.last.labels:
+        """What the last run sent to the platform. Where it did not say, what it would have."""
+        if self.last is None or self.last.is_scaled:
             return self.last.imported if self.last else None
         return self.last.final * (self.scale or 1)
 
@@ -152,6 +175,26 @@ class Gradebook:
     decisions: list[Decision] = field(default_factory=list)  # `review` gives these
 
     @property
+    def takes_marks(self) -> bool:
+        return self.roster is not None and self.roster.platform.takes_marks
+
+    def copies(self, row: Row) -> dict[str, str]:
+        """Where `graded/` has the row's answers and documents, by name. A group's are there once.
+
+        Starters are left out: they would all look like copies of each other.
+        """
+        first = self._first_members.get(row, row)
+        names = {name: name for name in row.answers.work}
+        for number, name in enumerate(row.documents, start=1):
+            suffix = PurePosixPath(name.lower()).suffix
+            names.setdefault(name, f"{number}{suffix if suffix in SAFE_TO_OPEN else '.txt'}")
+        return {name: f"graded/{first.label}/{copy}" for name, copy in names.items()}
+
+    @cached_property
+    def _first_members(self) -> dict[Row, Row]:
+        return {row: members[0] for members in self.by_work for row in members}
+
+    @property
     def has_feedback_zip(self) -> bool:
         return any(download.platform.takes_feedback for download in self.downloads)
 
@@ -159,11 +202,11 @@ class Gradebook:
     def not_placed(self) -> list[str]:
         return [path for download in self.downloads for path in download.not_placed]
 
-    @property
+    @cached_property
     def by_work(self) -> list[list[Row]]:
         """For each piece of work, the rows of those who handed it in: one student, or a group."""
         members = defaultdict(list)
         for row in self.rows:
             if sent := row.student.submissions:
-                members[tuple((each.download, each.owners) for each in sent)].append(row)
+                members[row.work, *((each.download, each.owners) for each in sent)].append(row)
         return list(members.values())

@@ -11,7 +11,9 @@ def check_solutions(assignment: Assignment, queue: Queue) -> None:
         solution(each, assignment.seed) for each in assignment.exercises if each.has_solution
     ]
     for result in queue.results(answers):
-        if each := result.first_failure:
+        for each in result.tasks:
+            if each.passed or assignment.ruling(result.exercise, each.task):
+                continue
             test = ".".join(filter(None, [each.task.module, each.task.class_name, each.test]))
             raise UsageError(
                 f"the test {test} fails on the solution of {result.exercise.name}, so it would "

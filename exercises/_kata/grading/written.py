@@ -138,6 +138,10 @@ def prompts(exercise: Exercise) -> tuple[dict[str, str], dict[str, list[str]]]:
     return dict(re.findall(r"^(\d+)\. (.*(?:\n +\S.*)*)", questions, re.M)), marks
 
 
+def model_answers(exercise: Exercise) -> str:
+    return _section(exercise.solution / "README.md", "Model answers")
+
+
 def _section(page: Path, heading: str) -> str:
     text = page.read_text(encoding="utf-8-sig") if page.is_file() else ""
     return text.partition(f"## {heading}\n")[2].partition("\n## ")[0]

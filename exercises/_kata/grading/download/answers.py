@@ -30,6 +30,9 @@ class Answers:
     received: list[str] = field(default_factory=list)  # every file, the likeliest answers first
     codes: list[str] = field(default_factory=list)  # of each answer's candidates
 
+    def has_work(self, exercise: Exercise) -> bool:
+        return any(name in self.work for name in exercise.answer_files)
+
     def to(self, exercise: Exercise) -> dict[str, bytes]:
         names = [name for name in exercise.answer_files if name in self.files]
         return {name: self.files[name].content for name in names}

@@ -49,8 +49,9 @@ def _blank(decision: Decision) -> dict[str, str]:
     note = decision.note
     facts = shorten(note.for_reader("teacher"), 1000)
     question = f"{note.title} ({facts}) {note.how.replace('`', '')} [{note.code}]"
+    task = note.facts["task"] if note.decision == "appeal" else ""
     names = [row.student.who.name for row in decision.rows]
-    return _who(decision.label, names) | {"question": as_text(question)}
+    return _who(decision.label, names) | {"question": as_text(question), "task": task}
 
 
 def _who(label: str, names: list[str]) -> dict[str, str]:

@@ -2,13 +2,17 @@
 
 import hashlib
 from collections import defaultdict
+from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 from exercises._kata.grading.adjustments import EVERYONE
-from exercises._kata.grading.csv_files import as_number
+from exercises._kata.grading.assignment import RULINGS, task_name
+from exercises._kata.grading.csv_files import as_number, exactly
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
 from exercises._kata.grading.platforms.base import Roster, Submission
+from exercises._kata.results import Result, TaskResult
 from exercises._kata.text import explanation, harmless, scores
 from exercises._kata.zips import zipped
 
@@ -61,12 +65,64 @@ def feedback_text(row: Row, roster: Roster | None, group: str = "", with_mark: b
             digest = hashlib.sha256(content).hexdigest()
             lines.append(f"Graded: {row.answers.files[name].path}, SHA-256 {digest}")
         lines.append(f"To reproduce: ./run_tests.sh check {exercise.name} --seed {result.seed}")
-        shown = set()
-        for each in result.tasks:
-            if not each.passed and each.message not in shown:
-                shown.add(each.message)
-                lines += ["", f"Task {each.task.number}: {explanation(each)}"]
+        lines += rulings(row, result)
+        for title, text in failures(result):
+            lines += ["", f"{title}: {text}"]
     return harmless("\n".join(lines)) + "\n"
+
+
+def failures(result: Result) -> list[tuple[str, str]]:
+    """Each different failure, with the tasks that had it."""
+    tasks: dict[str, list[TaskResult]] = defaultdict(list)
+    for each in result.tasks:
+        tasks[each.message] += [] if each.passed else [each]
+    return [
+        (f"Task {', '.join(str(each.task.number) for each in failed)}", explanation(failed[0]))
+        for failed in tasks.values()
+        if failed
+    ]
+
+
+def rulings(row: Row, result: Result) -> list[str]:
+    found = {task: row.assignment.ruling(result.exercise, task) for task in result.exercise.tasks}
+    return [f"Task {task.number}: {RULINGS[ruling]}" for task, ruling in found.items() if ruling]
+
+
+class Step(NamedTuple):
+    label: str
+    points: Decimal
+    remarks: list[str] = []
+    files: list[Path] = []  # the adjustments that it comes from
+    result: Result | None = None
+
+
+def steps(row: Row) -> list[Step]:
+    """The points of these add up to the final mark."""
+    assignment, found = row.assignment, []
+    for result in row.results:
+        exercise, remarks, files = result.exercise, rulings(row, result), []
+        for task in exercise.tasks:
+            if appeal := row.appeals.get(task_name(exercise, task)):
+                score = f"{exactly(appeal.score or Decimal())} of {task.points}"
+                remarks.append(
+                    f"Task {task.number} gets {score} on appeal. {appeal.reason}".strip()
+                )
+                files.append(appeal.file)
+        weight = assignment.weight(exercise)
+        label = f"{exercise.name}, {exactly(row.score(result))} of {assignment.maximum(exercise)}"
+        label += "" if weight == 1 else f", times {weight}"
+        found.append(Step(label, weight * row.score(result), remarks, files, result))
+    if assignment.written_points and row.written is not None:
+        label = f"Written answers, of {exactly(assignment.written_points)}"
+        found.append(Step(label, row.written, [], [row.written_by.file] if row.written_by else []))
+    if row.penalty:
+        found.append(Step(f"Late, {assignment.late_penalty}%", -row.penalty))
+    for each in row.points:
+        reasons = [each.reason] if each.reason else []
+        found.append(Step("From your teacher", each.points or Decimal(), reasons, [each.file]))
+    if (total := sum(step.points for step in found)) < 0:
+        found.append(Step("A mark is never below 0", Decimal(-total)))
+    return found
 
 
 def mark_lines(row: Row, roster: Roster | None) -> list[str]:
@@ -81,27 +137,19 @@ def mark_lines(row: Row, roster: Roster | None) -> list[str]:
         return lines
     title = "Mark so far" if row.questions else "Final mark"
     lines.append(f"{title}: {as_number(row.final)} of {as_number(row.final_max)}")
-    for exercise in assignment.exercises:
-        if assignment.weight(exercise) != 1:
-            lines.append(f"  {exercise.name} has the weight {assignment.weight(exercise)}.")
-    if assignment.written_points and row.written is not None:
-        most = as_number(assignment.written_points)
-        lines.append(f"  Written answers: {as_number(row.written)} of {most}.")
-    if row.penalty:
-        lines.append(f"  Late: -{as_number(row.penalty)} points ({assignment.late_penalty}%).")
-    for each in row.points:
-        if each.points:
-            points = f"{'+' if each.points > 0 else ''}{as_number(each.points)} points"
-            lines.append(f"  From your teacher: {points}. {each.reason}".rstrip())
+    for step in steps(row):
+        lines.append(
+            f"  {step.label}: {exactly(step.points)} points. {' '.join(step.remarks)}".rstrip()
+        )
     return lines + [f"  From your teacher: {reason}" for reason in _other_reasons(row)]
 
 
 def _other_reasons(row: Row) -> list[str]:
-    """Those of the lines that count, apart from the reasons for points."""
+    """Those of the lines that count, apart from those that `steps` gives."""
     reasons = set()
     for line in row.lines:
-        if line.points is not None:
-            counts = line in row.points and not line.points
+        if line.points is not None or line.task:
+            counts = False
         elif line.written is not None:
             counts = line.written == row.written and any(map(line.covers, row.codes))
         else:

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from decimal import Decimal
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from exercises._kata.grading.adjustments import EVERYONE
@@ -12,21 +12,20 @@ from exercises._kata.grading.last_run import RESULTS
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
 
-# Any other file is saved as text, so that a click on a student's file runs nothing.
-SAFE_TO_OPEN = (".pdf", ".docx", ".odt", ".png", ".jpg", ".jpeg", ".zip")
-
 
 def write_gradebook(folder: Path, book: Gradebook) -> None:
     (folder / "graded").mkdir()
     for_dolos = [["filename", "full_name", "label"]]
     for first, *_ in book.by_work:  # a group's files would match themselves
-        for name, path in graded_paths(first).items():
+        for name, path in book.copies(first).items():
             (folder / path).parent.mkdir(exist_ok=True)
-            (folder / path).write_bytes(first.answers.files[name].content)
-            for_dolos.append([path.removeprefix("graded/"), as_text(first.student.who.name), name])
-        for name, path in document_paths(first).items():
-            (folder / path).parent.mkdir(exist_ok=True)
-            (folder / path).write_bytes(first.documents[name])
+            if name in first.answers.work:
+                (folder / path).write_bytes(first.answers.files[name].content)
+                for_dolos.append(
+                    [path.removeprefix("graded/"), as_text(first.student.who.name), name]
+                )
+            else:
+                (folder / path).write_bytes(first.documents[name])
     write_csv(folder / "graded/info.csv", for_dolos)
 
     names = [exercise.name for exercise in book.assignment.exercises]
@@ -41,7 +40,7 @@ def write_gradebook(folder: Path, book: Gradebook) -> None:
 
 def import_lines(book: Gradebook) -> list[list[str]]:
     """Only students with a new mark get a line, since a blank cell would clear an old one."""
-    if not book.roster or not book.roster.platform.takes_marks:
+    if not book.roster or not book.takes_marks:
         return []
     marks = {
         row.student.person: row.imported
@@ -55,26 +54,12 @@ def results_of(book: Gradebook) -> dict[str, Any]:
     return {
         "format": 1,
         "seed": book.assignment.seed,
-        "students": [_record(row) for row in book.rows],
+        "students": [_record(row, book) for row in book.rows],
         "layout": book.downloads[0].platform.name,
         "not_placed": book.not_placed,
         "warnings": texts(book.warnings, "teacher"),
         "ties": _ties(book),
     }
-
-
-def document_paths(row: Row) -> dict[str, str]:
-    """Where the files that may hold written answers are copied."""
-    paths = {}
-    for number, name in enumerate(row.documents, start=1):
-        suffix = PurePosixPath(name.lower()).suffix
-        paths[name] = f"graded/{row.label}/{number}{suffix if suffix in SAFE_TO_OPEN else '.txt'}"
-    return paths
-
-
-def graded_paths(row: Row) -> dict[str, str]:
-    """Where the row's files are copied. Starters are left out: they would all look like copies."""
-    return {name: f"graded/{row.label}/{name}" for name in row.answers.work}
 
 
 def _finals(row: Row) -> dict[str, str]:
@@ -93,9 +78,10 @@ def _cells(row: Row) -> list[str]:
     return [*cells, as_text(notes), *_finals(row).values()]
 
 
-def _record(row: Row) -> dict[str, object]:
+def _record(row: Row, book: Gradebook) -> dict[str, object]:
     total, most = row.totals
     student = row.student
+    imported = None if row.imported is None else float(as_number(row.imported))
     labels = [EVERYONE, *student.ids, *student.names, *student.group_names, *student.places]
     return {
         "student": row.student.who.name,
@@ -107,7 +93,7 @@ def _record(row: Row) -> dict[str, object]:
         "feedback": row.feedback_path,
         "exercises": [result.as_json() for result in row.results],
         **{name: float(mark) if mark else None for name, mark in _finals(row).items()},
-        "imported": None if row.imported is None else float(as_number(row.imported)),
+        **({"imported": imported} if book.takes_marks else {}),
         "labels": list(dict.fromkeys([*labels, str(student.who)])),
         "codes": sorted(set(row.codes)),
     }

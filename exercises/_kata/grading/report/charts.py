@@ -1,12 +1,14 @@
 """The parts of the page that count: the spread of marks, each task, and the broken rules."""
 
+import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from exercises._kata.grading.assignment import RULINGS
 from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Gradebook, Row
-from exercises._kata.grading.report.markup import LONGEST, Html, join, row, table, tag
+from exercises._kata.grading.report.markup import LONGEST, Html, join, names, row, table, tag
 from exercises._kata.grading.report.summary import Attempt, attempts
 from exercises._kata.results import Cause, Status
 from exercises._kata.testing.errors import shorten
@@ -65,7 +67,9 @@ def tasks(book: Gradebook) -> Html:
         for task in exercise.tasks:
             numbers = {each.name.lower(): counts[exercise, task, each] for each in COLUMNS}
             bar = _bar(numbers, sum(numbers.values()))
-            rows.append(row(f"{task.number}. {task.title}", *map(str, numbers.values()), bar))
+            ruling = RULINGS.get(book.assignment.ruling(exercise, task), "")
+            title = join([f"{task.number}. {task.title}", tag("small", ruling, kind="other")])
+            rows.append(row(title, *map(str, numbers.values()), bar))
     headers = [tag("span", name, kind=f"key {each.name.lower()}") for each, name in COLUMNS.items()]
     return table(["Task", *headers, ""], rows, "tasks")
 
@@ -91,13 +95,18 @@ def _rule(rule: str, failures: list[Attempt], submissions: int) -> Html:
     shown = explanation(failure)
     if failure.example not in failure.message:
         shown = f"{failure.example}\n{shown}"
+    # One task to a line, for the board.
+    shown = shown.replace(
+        failure.example, re.sub(r"(?<=[})]), (?=\{'|'.*?': Task)", ",\n    ", failure.example)
+    )
     caption = "The smallest failing input" if failure.example else "One such failure"
     where = f"Broken in {smallest.label}. {caption}:"
     if any(each.label != smallest.label for each in failures):
         where = f"Broken in {'; '.join(_places(failures))}. {caption} is from {smallest.label}."
     heading, example = tag("h3", shorten(rule, LONGEST)), tag("pre", shorten(shown, LONGEST))
     count = tag("div", tag("b", str(_students(failures))), f" of {submissions}", kind="count")
-    return tag("li", count, tag("div", heading, tag("p", where, kind="remark"), example))
+    who = tag("details", tag("summary", "Who"), names(list(dict.fromkeys(f.row for f in failures))))
+    return tag("li", count, tag("div", heading, tag("p", where, kind="remark"), example, who))
 
 
 def _size(failure: Attempt) -> tuple[bool, int, int]:

@@ -3,8 +3,17 @@
 from exercises._kata.course import Exercise
 from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Gradebook, Row
-from exercises._kata.grading.report.markup import Html, join, names, row, table, tag, with_code
-from exercises._kata.grading.written import NEEDS_READING, Gap, prompts
+from exercises._kata.grading.report.markup import (
+    Html,
+    files,
+    join,
+    names,
+    row,
+    table,
+    tag,
+    with_code,
+)
+from exercises._kata.grading.written import FILE, NEEDS_READING, Gap, prompts
 from exercises._kata.text import counted
 
 MOST_SHOWN = 8000  # characters; several times what the prompts ask for
@@ -12,11 +21,12 @@ MOST_SHOWN = 8000  # characters; several times what the prompts ask for
 
 def essays(book: Gradebook, exercise: Exercise) -> Html:
     articles = []
-    without: dict[Gap, list[Row]] = {gap: [] for gap in Gap}
+    without: dict[Gap, list[Html]] = {gap: [] for gap in Gap}
     for members in book.by_work:
         essay = members[0].essay
         if isinstance(essay, Gap) and essay not in NEEDS_READING:
-            without[essay] += members
+            links = files(book.copies(members[0]), dict.fromkeys([FILE, *members[0].documents]))
+            without[essay].append(tag("p", names(members), links))
         else:
             articles.append(_article(members, essay))
     text = f"Written answers to {exercise.name}: {len(articles)}. No test reads them. "
@@ -24,7 +34,7 @@ def essays(book: Gradebook, exercise: Exercise) -> Html:
         text += f"In decisions.csv, give each a mark from 0 to {most} under `written`."
     else:
         text += "They earn nothing until you put `written_points = 10` in an assignment file."
-    gaps = [row(gap.value, names(people)) for gap, people in without.items() if people]
+    gaps = [row(gap.value, join(people)) for gap, people in without.items() if people]
     beside = tag("div", _rubric(exercise), tag("div", *articles), kind="beside")
     return join([tag("p", with_code(text)), beside, table(["No answer", "Students"], gaps, "gaps")])
 
@@ -54,7 +64,7 @@ def _article(members: list[Row], essay: str | Gap) -> Html:
         body = [tag("p", essay[:MOST_SHOWN], kind="prose", dir="auto")]
         if more := len(essay[MOST_SHOWN:]):
             body.append(tag("p", f"The file has {counted(more, 'more character')}.", kind="remark"))
-    heading = tag("h3", tag("a", names(members), href=f"#row{first.number}"), " ", mark)
+    heading = tag("h3", tag("span", names(members)), " ", mark)
     return tag(
         "article", table([heading], [row(join(body))], "essay"), id=f"essay-row{first.number}"
     )

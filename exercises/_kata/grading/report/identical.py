@@ -9,23 +9,32 @@ from typing import AnyStr
 from exercises._kata.course import Exercise
 from exercises._kata.grading import written
 from exercises._kata.grading.marks import Gradebook, Row
-from exercises._kata.grading.report.markup import Html, join, names, row, table, tag
+from exercises._kata.grading.report.markup import Html, files, join, names, row, table, tag
+from exercises._kata.results import Status
 from exercises._kata.source import fingerprint
 from exercises._kata.testing.errors import shorten
 
 MOST_ADDED = 3  # lines, apart from comments, that a copy of a solution may add
+PHRASE, COPIED_PHRASES = 12, 5  # words in a row, and how many such runs are no chance
+WRONG = (Status.FAILED, Status.STOPPED)
 
 Owners = list[list[Row]]  # each is one student, or the members of a group
 
 
 def of_each_other(book: Gradebook) -> Html:
-    """Right answers to a short task often match by chance, but their comments do not."""
-    rows = []
+    """Right answers to a short task often match by chance. Comments and mistakes do not."""
+    rows, by_chance = [], 0
     for exercise, name, source, owners in _files(book):
-        is_shared = owners[1:] and not _solution_in(source, name, exercise)
-        if is_shared and (comment := _own_comment(source, _given_text(exercise))):
-            rows.append(_row(name, owners, comment))
-    return _table(rows, "One of the comments")
+        if owners[1:] and not _solution_in(source, name, exercise):
+            results = [each for each in owners[0][0].results if each.exercise == exercise]
+            failed = [t for each in results for t in each.tasks if t.status in WRONG]
+            mistake = f"They all fail task {failed[0].task.number}." if failed else ""
+            if evidence := _own_comment(source, _given_text(exercise)) or mistake:
+                rows.append(_row(book, name, owners, evidence))
+            else:
+                by_chance += len(owners)
+    left_out = tag("p", f"Identical files that are left out as chance: {by_chance}.", kind="remark")
+    return join([_table(rows, "A comment, or a mistake"), left_out])
 
 
 def of_a_solution(book: Gradebook) -> Html:
@@ -35,7 +44,7 @@ def of_a_solution(book: Gradebook) -> Html:
     for exercise, name, source, owners in _files(book):
         if solution := _solution_in(source, name, exercise):
             found[name, solution] += owners
-    return _table([_row(name, found[name, path], path) for name, path in found], "Solution")
+    return _table([_row(book, name, found[name, path], path) for name, path in found], "Solution")
 
 
 def same_essays(book: Gradebook) -> Html:
@@ -43,12 +52,25 @@ def same_essays(book: Gradebook) -> Html:
     groups = _grouped(
         [(text, rows) for text, rows in essays if isinstance(text, str)], written.words
     )
-    rows = [_row(written.FILE, owners, shorten(text, 200)) for text, owners in groups if owners[1:]]
-    return _table(rows, "How they begin")
+    exercise = book.assignment.essay_exercise
+    model = _phrases(written.model_answers(exercise)) if exercise else set()
+    rows = []
+    for text, owners in groups:
+        if len(shared := _phrases(text) & model) >= COPIED_PHRASES:
+            rows.append(_row(book, written.FILE, owners, f"From the model answers: {min(shared)}"))
+        elif owners[1:]:
+            rows.append(_row(book, written.FILE, owners, shorten(text, 200)))
+    return _table(rows, "The same words")
 
 
-def _row(file: str, owners: Owners, evidence: str) -> Html:
-    return row(file, join(tag("p", names(members)) for members in owners), tag("code", evidence))
+def _phrases(text: str) -> set[str]:
+    words = written.words(text).split()
+    return {" ".join(words[start : start + PHRASE]) for start in range(len(words) - PHRASE + 1)}
+
+
+def _row(book: Gradebook, file: str, owners: Owners, evidence: str) -> Html:
+    people = [tag("p", names(rows), files(book.copies(rows[0]), [file])) for rows in owners]
+    return row(file, join(people), tag("code", evidence))
 
 
 def _table(rows: list[Html], last_header: str) -> Html:
@@ -105,11 +127,11 @@ def _lines(source: bytes) -> set[bytes]:
 @functools.cache
 def _given_text(exercise: Exercise) -> str:
     """All that the course itself wrote: the core, the starter, the lessons and the solutions."""
-    files = list(exercise.sources.values())
+    texts = list(exercise.sources.values())
     paths = [*exercise.folder.glob("*.md"), *exercise.solution.rglob("*.py")]
-    files += [path.read_bytes() for path in paths]
-    files += [exercise.starter(name) or b"" for name in exercise.answer_files]
-    return written.words(b"\n".join(files).decode("utf-8", "replace"))
+    texts += [path.read_bytes() for path in paths]
+    texts += [exercise.starter(name) or b"" for name in exercise.answer_files]
+    return written.words(b"\n".join(texts).decode("utf-8", "replace"))
 
 
 def _own_comment(source: bytes, given: str) -> str:

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable
+from urllib.parse import quote
 
 from exercises._kata.grading.marks import Row
 from exercises._kata.testing.errors import shorten
@@ -51,11 +52,20 @@ def _escaped(text: str) -> str:
     return html.escape(DIRECTION_CONTROLS.sub(lambda found: ascii(found[0])[1:-1], harmless(text)))
 
 
+def name_of(row: Row) -> Html:
+    who = row.student.who
+    # `bdi` keeps a right-to-left name from moving the text around it.
+    name = tag("bdi", shorten(who.name, 100))
+    return join([name, " ", tag("small", shorten(who.student_id, 100))]) if who.student_id else name
+
+
 def names(rows: list[Row]) -> Html:
-    parts: list[str] = []
-    for each in rows:
-        who = each.student.who
-        # `bdi` keeps a right-to-left name from moving the text around it.
-        parts += [", ", tag("bdi", shorten(who.name, 100))]
-        parts += [" ", tag("small", shorten(who.student_id, 100))] if who.student_id else []
-    return join(parts[1:])
+    """Each is a link to the student's row."""
+    links = [tag("a", name_of(each), href=f"#row{each.number}") for each in rows]
+    return join([part for link in links for part in (", ", link)][1:])
+
+
+def files(copies: dict[str, str], wanted: Iterable[str]) -> Html:
+    """A link to the copy of each wanted file."""
+    links = [tag("a", name, href=quote(copies[name])) for name in wanted if name in copies]
+    return join(part for link in links for part in (" · ", link))

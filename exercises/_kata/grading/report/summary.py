@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
 from exercises._kata.course import Exercise
 from exercises._kata.grading.csv_files import as_number
@@ -29,8 +30,7 @@ class Attempt:
         """A stopped task counts as failed. But a bug in an untouched starter is not a mistake."""
         if self.result.status not in (Status.FAILED, Status.STOPPED):
             return self.result.status
-        is_begun = any(name in self.row.answers.work for name in self.exercise.answer_files)
-        return Status.FAILED if is_begun else Status.NOT_STARTED
+        return Status.FAILED if self.row.answers.has_work(self.exercise) else Status.NOT_STARTED
 
 
 def attempts(book: Gradebook) -> Iterator[Attempt]:
@@ -64,7 +64,7 @@ def status(book: Gradebook) -> list[str]:
     rows, lines = book.rows, []
     if unmarked := sum(not row.has_mark for row in rows):
         lines.append(f"Rows with no mark, because nothing was graded: {unmarked} of {len(rows)}.")
-    if book.roster and book.roster.platform.takes_marks:
+    if book.roster and book.takes_marks:
         marks = counted(sum(row.imported is not None for row in rows), "mark")
         column = f" for {book.roster.title!r}" if book.roster.title else ""
         notes = [each for row in rows if row.imported is not None for each in row.notes]
@@ -75,19 +75,23 @@ def status(book: Gradebook) -> list[str]:
     return [*lines, f"Open decisions: {waiting}." if waiting else "Nothing left to decide."]
 
 
-def change(row: Row) -> str:
-    """How the mark differs from the last run's, or "" if it does not."""
-    old = "no row" if row.last is None else as_number(row.last.final)
-    return "" if old == as_number(row.final) else f"{old} -> {as_number(row.final)}"
+def change(row: Row, book: Gradebook) -> str:
+    """How what the platform gets differs from the last run's, or "" if it does not."""
+    old, new = row.last and row.last.final, row.final
+    marks = [row.last_mark, row.imported] if book.takes_marks else [old, new]
+    before, now = (as_number(mark) if isinstance(mark, Decimal) else "no mark" for mark in marks)
+    return "" if before == now else f"{before if row.last else 'no row'} -> {now}"
 
 
 def changes(book: Gradebook) -> list[str]:
     if not book.last.rows:
         return []
-    lines = [f"  {row.student.who}: {change(row)}" for row in book.rows if change(row)]
+    lines = [f"  {row.student.who}: {text}" for row in book.rows if (text := change(row, book))]
     present = {row.last for row in book.rows}
-    gone = [each for each in book.last.rows if each not in present]
-    lines += [f"  {each.who}: {as_number(each.final)} -> no row" for each in gone]
+    for each in book.last.rows:
+        mark = each.imported if book.takes_marks and each.is_scaled else each.final
+        if each not in present and mark is not None:
+            lines.append(f"  {each.who}: {as_number(mark)} -> no row")
     return [f"Marks that differ from the last run: {len(lines)}", *lines]
 
 

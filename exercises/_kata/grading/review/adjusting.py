@@ -69,6 +69,18 @@ def _each_once(lines: list[Adjustment]) -> list[Adjustment]:
     return counted
 
 
+def with_appeals(row: Row) -> Row:
+    appeals = {}
+    for task in sorted({each.task for each in row.lines} - {"", *row.assignment.tasks}):
+        lines = narrowest(each for each in row.lines if each.task == task)
+        if current := [each for each in lines if each.covers(f"work {row.work}")]:
+            appeals[task] = agreed(current, lambda each: each.score, f"the score of {task}")
+        else:
+            scores = sorted({str(each.score) for each in lines})
+            row = row.noting(note("appeal_outdated", task=task, scores=scores, evidence=task))
+    return replace(row, appeals=appeals)
+
+
 def with_written_mark(row: Row) -> Row:
     if not row.assignment.written_points:
         return replace(row, written=Decimal())

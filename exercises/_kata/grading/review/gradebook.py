@@ -72,7 +72,7 @@ def with_rows(book: Gradebook, known: Recogniser, for_all: list[Note]) -> Gradeb
 def finished(book: Gradebook) -> Gradebook:
     """`book` has the results. Return it with every mark, note and decision."""
     rows = [reviewed(row, book.roster) for row in book.rows]
-    if book.roster and book.roster.platform.takes_marks:
+    if book.roster and book.takes_marks:
         rows = list(map(_accounted_for, rows))
         if book.roster.platform.marks_groups_as_one:
             rows = _with_groups_as_one(rows)

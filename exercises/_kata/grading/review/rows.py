@@ -5,11 +5,17 @@ from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 
 from exercises._kata.grading.adjustments import FILLED_IN, Adjustment
+from exercises._kata.grading.assignment import RULINGS
 from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Row
 from exercises._kata.grading.notes import Note, note
 from exercises._kata.grading.platforms.base import Person, Roster
-from exercises._kata.grading.review.adjusting import with_lateness, with_points, with_written_mark
+from exercises._kata.grading.review.adjusting import (
+    with_appeals,
+    with_lateness,
+    with_points,
+    with_written_mark,
+)
 from exercises._kata.results import Cause, Status
 from exercises._kata.zips import packed_score
 
@@ -21,13 +27,13 @@ def before_running(row: Row) -> Row:
     notes += student.notes + row.answers.notes + ([person.note] if person and person.note else [])
     codes = [f"work {row.work}", *student.codes, *row.answers.codes]
     row = replace(row, codes=codes).noting(*notes)
-    row = with_written_mark(with_points(with_lateness(row)))
+    row = with_written_mark(with_appeals(with_points(with_lateness(row))))
     may_have_work = any(each.decision in ("file", "elsewhere") for each in row.questions)
     if row.answers.files or may_have_work or (person and person.is_excused):
         return row
     if not student.submissions:
         return row.noting(note("absent"))
-    if row.points and any(each.decision == "elsewhere" for each in row.notes):  # marked by hand
+    if row.has_mark and any(each.decision == "elsewhere" for each in row.notes):  # marked by hand
         return row
     return row.noting(note("nothing_graded", received=row.answers.received))
 
@@ -57,6 +63,8 @@ def _on_results(row: Row) -> Iterator[Note]:
             # Not the message of a loop: the line that it was on is a matter of luck.
             yield note("stopped", exercise=name, why=first.rule.rstrip("."))
         for each in result.tasks:
+            if row.assignment.ruling(result.exercise, each.task):
+                continue
             task = f"{name} task {each.task.number}"
             if each.cause in (Cause.KILLED, Cause.MACHINE, Cause.WAITED):
                 yield note("machine_failed", task=task, why=each.rule, evidence=name)
@@ -92,8 +100,9 @@ def _on_replacing(row: Row, person: Person, mark: Decimal, roster: Roster) -> li
 def refusals(row: Row) -> Iterator[Note]:
     """Say why for each line that does not answer the question that it is meant for."""
     for line in row.lines:
-        if line.refusal:
-            yield _refused(line, f"{line.refusal}. Put that number on a line of its own")
+        ruling = RULINGS.get(row.assignment.tasks.get(line.task, ""))
+        if why := line.refusal or ruling:
+            yield _refused(line, why)
             continue
         for each in row.questions:
             is_beside = line.code and each.code.startswith(line.code)

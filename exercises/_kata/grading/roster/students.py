@@ -121,12 +121,12 @@ def give(adjustments: list[Adjustment], students: list[Student], spent: set[Adju
     for student in students:
         answers = defaultdict(list)
         for each in student.adjustments:
-            if each.code and (each.seen or _answer(each) != (None, None, False)):
-                answers[each.code, each.reach].append(each)
+            if each.code and (each.seen or _answer(each) != (None, None, None, False)):
+                answers[each.code, each.reach, each.task].append(each)
         for lines in answers.values():
             agreed(lines, _answer, "the same question")
 
 
 def _answer(line: Adjustment) -> object:
     """Two spellings under `use` may mean the same, so they are compared where they are used."""
-    return line.points, line.written, bool(line.use)
+    return line.points, line.written, line.score, bool(line.use)

@@ -84,10 +84,8 @@ class Bundles(ToyCourse):
         with contextlib.redirect_stdout(io.StringIO()):
             autograder(Course(self.root), Assignment([self.sums], weights=weights), out, False)
         with zipfile.ZipFile(out) as archive:
-            table = tomllib.loads(archive.read("weights.toml").decode("utf-8"), parse_float=Decimal)
-        self.assertEqual(table, {"weights": {"01_sums": Decimal("0.1")}})
-        self.unpack("autograder")
-        self.assertNotIn("weights.toml", self.modes)
+            table = tomllib.loads(archive.read("marking.toml").decode("utf-8"), parse_float=Decimal)
+        self.assertEqual(table, {"weights": {"01_sums": Decimal("0.1")}, "tasks": {}})
 
     def test_only_and_all(self):
         self.unpack("handout", "--only", "extra")

@@ -50,7 +50,7 @@ class Platforms(Week):
             feedback["wubo_102_9002_feedback.txt"],
             r"Canvas: 8.5 of 20\n.*4.25 of 10(?s:.*)Good test",
         )
-        self.assertIn("Late: -1 points", feedback["leeann_101_9001_feedback.txt"])
+        self.assertIn("Late, 10%: -1 points", feedback["leeann_101_9001_feedback.txt"])
 
     def test_canvas_groups_and_anonymous_names(self):
         self.submit({"team_1_103_9003_sums.py": RIGHT, "anon_aB3x9_9001_sums.py": HALF})

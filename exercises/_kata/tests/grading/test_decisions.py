@@ -107,7 +107,7 @@ class WholeClass(Deciding):
         self.assertIn("Marks that differ from the last run: 0", self.printed)
         self.assertEqual(self.file.read_bytes(), before)
         feedback = [path.read_text(encoding="utf-8") for path in self.out.glob("feedback/*")]
-        self.assertIn(f"+2.5 points. {REASON}", "".join(feedback))
+        self.assertIn(f"teacher: 2.5 points. {REASON}", "".join(feedback))
         self.assertNotRegex("".join(feedback), "adjustments|the student|import.csv|grade again")
 
 

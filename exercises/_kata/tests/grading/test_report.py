@@ -42,11 +42,16 @@ class Page(HTMLParser):
         return [[words(cell) for cell in row] for row in found]
 
     def students(self):
-        return [[words(cell) for cell in row] for row in self.root.findall(".//tr[@id]")]
+        bodies = self.root.findall(".//tbody[@id]")
+        return [[words(cell) for row in body for cell in row] for body in bodies]
 
 
 def words(element):
     return " ".join(" ".join(element.itertext()).split())
+
+
+def linked(file, *names):
+    return " ".join(f"{name} · {file}" for name in names)
 
 
 class Reported(Classroom):
@@ -118,13 +123,30 @@ class EveryStudent(Reported):
         page = self.report({}, *roster, "--assignment", "week.toml", "--adjustments", "more.csv")
         bo, kai = page.students()
         self.assertEqual(
-            kai[:-1], ["Oak, Kai 101 Kai Oak", "2.5", "3", "-1.5", "1", "3 -> 2.5", "10"]
+            kai[:-1], ["Oak, Kai 101 Kai Oak", "2.5", "3", "-1.5", "1", "10", "12 -> 10"]
         )
-        self.assertRegex(kai[-1], r"Canvas: 10 of 20.*Late: -1.5 points \(50%\).*Neat")
-        self.assertEqual((bo[0], bo[-2]), ("Bo de Wu 102 Wu, Bo de", "no"))
-        links = [each.get("href") for each in page.root.findall(".//tr[@id]//a")]
+        self.assertRegex(
+            kai[-1], r"3 of 5 Task 1 .*double.* 3 Late, 50% -1.5 .* Neat From more.csv 1 "
+        )
+        self.assertIn("Mark, of 5 2.5 In import.csv: 2.5 × 20 ÷ 5 10", kai[-1])
+        self.assertEqual((bo[0], bo[-3]), ("Bo de Wu 102 Wu, Bo de", "no"))
+        links = [each.get("href") for each in page.root.findall(".//tbody[@id]//a")]
         self.assertEqual([(self.out / unquote(link)).is_file() for link in links], [True] * 3)
         self.assertEqual(len(list(self.out.glob("graded/**/*.py"))), 1)  # not Bo's starter
+
+
+class Choices(Reported):
+    def test_each_file_and_each_submission_is_shown_with_its_score(self):
+        self.submit({"1/a.py": RIGHT, "1/b.py": TRIPLES})
+        roster = self.roster("student,student_id\nann,1\nbob,2\n")
+        text = self.report({"2": RIGHT, "02": TRIPLES}, *roster).texts("decisions")[0]
+        for part in ["a.py: 5 of 5", "b.py: 3 of 5", " 2/ gets 5 of 5", "02/ gets 3 of 5"]:
+            self.assertIn(part, text)
+
+    def test_the_title_names_the_assignment(self):
+        write(self.scratch / "week 2/assignment.toml", "")
+        page = self.report({"ann": RIGHT}, "--assignment", "week 2/assignment.toml")
+        self.assertEqual(page.root.find(".//h1").text, "Class report: week 2")
 
 
 class WhatToTeachAgain(Reported):
@@ -172,18 +194,42 @@ class IdenticalFiles(Reported):
         answers = {"ann": OWN, "bob": "\ufeff" + OWN.replace("\n", "\r\n"), "cat": OWN + "x = 1\n"}
         answers |= {"dan": by_chance, "eve": by_chance, "fay": untouched, "gus": untouched}
         page = self.report(answers | {"hal": RIGHT})
-        self.assertEqual(page.rows("identical"), [["sums.py", "ann bob", OWN.splitlines()[0]]])
         self.assertEqual(
-            page.rows("identical", 2), [["sums.py", "hal", "solutions/01_sums/sums.py"]]
+            page.rows("identical"),
+            [["sums.py", linked("sums.py", "ann", "bob"), OWN.splitlines()[0]]],
         )
+        self.assertEqual(
+            page.rows("identical", 2), [["sums.py", "hal · sums.py", "solutions/01_sums/sums.py"]]
+        )
+        self.assertIn("left out as chance: 2.", page.texts("identical")[0])
         self.assertEqual([row["total"] for row in self.grade()[:2]], ["5", "5"])
+
+    def test_the_same_mistake_is_no_chance(self):
+        page = self.report({"ann": TRIPLES, "bob": TRIPLES})
+        self.assertEqual([row[2] for row in page.rows("identical")], ["They all fail task 1."])
+        links = page.root.findall(".//section[@id='teach']//a")
+        self.assertEqual([each.get("href") for each in links], ["#row1", "#row2"])
+
+    def test_nor_are_the_words_of_the_model_answers(self):
+        self.add_exercise("08_checklist", part=2, checklist="")
+        model = " ".join(f"word{number}" for number in range(20))
+        write(self.root / "solutions/08_checklist/README.md", f"## Model answers\n\n1. {model}\n")
+        for name, text in {"ann": f"I think {model}", "bob": model[:70]}.items():
+            self.submit({f"{name}/checklist.py": f"EXPLANATIONS = {text!r}\n{RIGHT}"})
+        page = self.report({}, "--only", "checklist")
+        self.assertEqual(
+            page.texts("identical", "div/table/tbody/tr/td[2]"), ["ann · checklist.py"]
+        )
 
     def test_a_solution_is_still_one_with_a_name_or_a_blank_line(self):
         copies = [f"# Ann Lee\n{RIGHT}", f'"""By Bo."""\n{RIGHT}', f"NAME = 'Cy'\n{RIGHT}"]
         copies += [RIGHT.replace("\n", " \n\n"), RIGHT + "\n\n"]
         others = [OWN, RIGHT + "a = 1\nb = 2\nc = 3\nd = 4\n"]
         page = self.report({f"s{n}": source for n, source in enumerate(copies + others)})
-        self.assertEqual([row[1] for row in page.rows("identical")], ["s0 s1 s2 s3 s4"])
+        self.assertEqual(
+            [row[1] for row in page.rows("identical")],
+            [linked("sums.py", "s0", "s1", "s2", "s3", "s4")],
+        )
 
     def test_the_same_written_answers_in_different_files(self):
         self.add_exercise("08_checklist", part=2, checklist="")
@@ -192,12 +238,17 @@ class IdenticalFiles(Reported):
                 {f"s{number}/checklist.py": f"EXPLANATIONS = {text!r}\nN = {number}\n{RIGHT}"}
             )
         page = self.report({}, "--only", "checklist")
-        self.assertEqual(page.texts("identical", "div/table/tbody/tr/td[2]"), ["s0 s1"])
+        self.assertEqual(
+            page.texts("identical", "div/table/tbody/tr/td[2]"),
+            [linked("checklist.py", "s0", "s1")],
+        )
 
     def test_files_that_python_cannot_read_are_compared_too(self):
         broken = b"# It worked on my laptop\ndef double(n):\n    n\n\x00 '\xff"
         page = self.report({"ann": broken, "bob": broken})
-        self.assertEqual([row[1] for row in page.rows("identical")], ["ann bob"])
+        self.assertEqual(
+            [row[1] for row in page.rows("identical")], [linked("sums.py", "ann", "bob")]
+        )
 
     def test_a_group_counts_once_and_is_no_copy_of_itself(self):
         page = self.report(
@@ -241,7 +292,7 @@ class StudentsText(Reported):
         self.assertEqual(
             page.texts("written", "div/div/article"), ["<script> 1 not marked <script>1. Heaps"]
         )
-        self.assertEqual(page.rows("written"), [[Gap.NO_VARIABLE.value, "bob 2"]])
+        self.assertEqual(page.rows("written"), [[Gap.NO_VARIABLE.value, "bob 2 · checklist.py"]])
         self.assertIn("printed: <script>", page.texts("teach")[0])
         self.assertIn("has no rubric", page.texts("written")[0])
         self.assertIn("has no solutions", page.texts("identical")[0])

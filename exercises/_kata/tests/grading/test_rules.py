@@ -36,7 +36,7 @@ class History(Deciding):
 
     def add(self, **cells):
         blank = dict.fromkeys(["student", "name", "question", "points", "written"], "")
-        blank |= dict.fromkeys(["late", "use", "seen", "reason"], "")
+        blank |= dict.fromkeys(["late", "use", "seen", "reason", "task"], "")
         self.save([*read_csv(self.file), blank | cells], self.file)
 
     def reply(self, question, **cells):

@@ -42,6 +42,7 @@ class Model:
     downloads: list[list[Upload]] = field(default_factory=list)  # in the order of their making
     given_to: dict[Upload, tuple[str, ...]] = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=list)
+    rulings: dict[int, str] = field(default_factory=dict)  # "drop" or "award", by the task's number
 
     def owners(self, upload):
         return self.given_to.get(upload, MEMBERS if upload.sender == TEAM else (upload.sender,))
@@ -85,7 +86,20 @@ class Model:
 
     def has_conflict(self):
         told = [{each.value for each in self.own_first("late", student)} for student in NAMES]
+        told += [scores for student in NAMES for scores in self.appeals(student).values()]
         return any(len(values) > 1 for values in told + list(map(self.written_marks, NAMES)))
+
+    def appeals(self, student):
+        """For each task with an appeal, the scores that were given to the present work."""
+        made = {
+            n: self.own_first(f"task {n}", student) for n in range(1, 6) if n not in self.rulings
+        }
+        state = self.state(student)
+        return {n: {d.value for d in made[n] if d.seen[student] == state} for n in made if made[n]}
+
+    def maximum(self):
+        points = enumerate(self.task_points, start=1)
+        return 10 + sum(each for number, each in points if self.rulings.get(number) != "drop")
 
     def points_are_in_doubt(self, student):
         is_answered = self.current("kept", student) or self.current("replaced", student)
@@ -101,8 +115,14 @@ class Model:
         return bool(graded and graded.is_late)
 
     def tests(self, student):
-        graded = self.graded(student)
-        return sum(self.task_points[: graded.work.passes]) if graded else 0
+        graded, appeals, total = self.graded(student), self.appeals(student), 0
+        for number, points in enumerate(self.task_points, start=1):
+            ruling = self.rulings.get(number)
+            if number in appeals:
+                total += min(appeals[number])
+            elif graded and ruling != "drop" and (ruling or number <= graded.work.passes):
+                total += points
+        return total
 
     def mark(self, student):
         """None if the student must wait outside import.csv."""
@@ -110,7 +130,11 @@ class Model:
         if not marks and not self.essay(student) and not self.made("written", student):
             is_settled = not self.graded(student) or self.made("blank", student)
             marks = {0} if is_settled else set()
-        if not marks or self.points_are_in_doubt(student):
+        if (
+            not marks
+            or self.points_are_in_doubt(student)
+            or not all(self.appeals(student).values())
+        ):
             return None
         earned = Decimal(self.tests(student) + marks.pop())
         earned -= earned * LATE_PENALTY / 100 if self.is_late(student) else 0

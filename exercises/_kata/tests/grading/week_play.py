@@ -49,13 +49,14 @@ class Checklist(Exercise):
 
 EXERCISE, KNOWN = Checklist(ROOT, "08_checklist"), Recogniser(COURSE)
 FUNCTION = min(defined_in(EXERCISE.starter("checklist.py"))).decode("ascii")
-FILE, MOST = Path("decisions.csv"), 20
+FILE, OTHER_FILE, MOST = Path("decisions.csv"), Path("colleague.csv"), 20
 SETTINGS = Assignment(
     [EXERCISE], late_penalty=Decimal(LATE_PENALTY), written_points=Decimal(10), file=Path("w.toml")
 )
 EVENTS = ["resubmit", "add_line", "settle"] * 4 + ["upload", "answer", "repair"] * 2
 EVENTS += ["download", "send_again", "download_over", "download_first", "answer_wrongly"]
 EVENTS += ["reorder", "delete_questions", "form_group", "reassign"]
+EVENTS += ["appeal", "appeal", "rule_on_a_task", "second_marker"]
 
 
 def source(work):
@@ -107,6 +108,7 @@ class Week:
         self.command = []  # the name and the uploads of each download
         self.has_group = False
         self.lines = []  # of decisions.csv
+        self.other_lines = []  # of a colleague's file, which `grade` never writes
         self.last = LastRun()
         self.questions = []  # the open decisions that the teacher can see, each with its line
         self.shown = None  # the model as it was at that report
@@ -153,7 +155,9 @@ class Week:
     def download_over(self, rng):
         """The new download replaces the only other one."""
         on_canvas = [each for each in self.model.downloads if each[0].file_id]
-        names_files = any(line["use"] or ".py" in line["student"] for line in self.lines)
+        names_files = any(
+            line["use"] or ".py" in line["student"] for line in self.lines + self.other_lines
+        )
         old_works = {upload.work for download in on_canvas for upload in download}
         is_repeat = any(each.work in old_works and each.is_late for each in self.canvas.values())
         if len(on_canvas) == 1 and not names_files and not is_repeat and not self.has_group:
@@ -186,7 +190,7 @@ class Week:
         self.lines.append(dict.fromkeys(COLUMNS, "") | cells)
         return self.lines[-1]
 
-    def add_line(self, rng):
+    def add_line(self, rng, task=0):
         if self.shown is None or self.is_provisional:
             return
         has_team = any(each.sender == TEAM for each in self.shown.uploads(MEMBERS[0]))
@@ -196,11 +200,27 @@ class Week:
         value = rng.choice([value, not value]) if kind == "late" else value + rng.randint(0, 1)
         cell = {True: "yes", False: "no"}[value] if kind == "late" else str(value)
         self.reasons[reason := f"reason{self.tick()}."] = students
-        self.write(student=label, reason=reason, **{kind: cell})
+        if task:
+            kind, value = f"task {task}", rng.randint(0, 2)
+            self.write(student=label, reason=reason, task=f"checklist.{task}", points=str(value))
+        else:
+            self.write(student=label, reason=reason, **{kind: cell})
         self.decide(kind, value, students)
         for decision, _ in self.questions if kind == "points" else []:
             if decision.note.decision == "arrived":
                 self.decide("replaced", None, set(students) & set(students_of(decision)))
+
+    def appeal(self, rng):
+        self.add_line(rng, task=rng.choice([1, 5]))
+
+    def rule_on_a_task(self, rng):
+        self.model.rulings[rng.choice([1, 2, 5])] = rng.choice(["drop", "award"])
+
+    def second_marker(self, rng):
+        """A colleague's file has copies of some lines, and has taken over some others."""
+        if not self.other_lines and not self.questions:
+            self.other_lines = [dict(line) for line in self.lines if rng.random() < 0.7]
+            self.lines = [e for e in self.lines if e not in self.other_lines or rng.random() < 0.5]
 
     def reassign(self, rng):
         """One student has uploaded for another, who has no work of their own."""
@@ -223,6 +243,9 @@ class Week:
             case "essay":
                 self.decide("written", number, MEMBERS if decision.label == TEAM else students)
                 return {"written": str(number)}
+            case "appeal":
+                self.decide(f"task {note.facts['task'][-1]}", 1, students)
+                return {"points": "1"}
             case "blank":
                 self.decide("blank", None, NAMES)
                 return rng.choice([{"written": "0"}, {"seen": "yes"}])
@@ -263,12 +286,17 @@ class Week:
     # ---- `grade`
 
     def graded(self, lines):
-        numbered = enumerate(lines, start=2)
-        filled = [Line(f"line {number}", line) for number, line in numbered if is_filled(line)]
-        adjustments = tied_lines(filled, FILE, SETTINGS, self.last)
+        tasks = {f"checklist.{number}": ruling for number, ruling in self.model.rulings.items()}
+        settings, adjustments = replace(SETTINGS, tasks=tasks), []
+        files = [(FILE, lines), (OTHER_FILE, self.other_lines)]
+        for file, own in files if lines is self.lines else files[::-1]:
+            filled = [
+                Line(f"{file}, line {n}", line) for n, line in enumerate(own, 2) if is_filled(line)
+            ]
+            adjustments += tied_lines(filled, file, settings, self.last)
         downloads = [read_download(*each, number) for number, each in enumerate(self.command)]
         book = Gradebook(
-            SETTINGS, downloads, roster(self.has_group), adjustments, [], [], self.last
+            settings, downloads, roster(self.has_group), adjustments, [], [], self.last
         )
         book = with_rows(book, KNOWN, [])
         rows = [replace(row, results=[made_up_result(row)]) for row in book.rows]
@@ -304,14 +332,18 @@ def check(week, book):
     """Raise AssertionError, with the number of the rule that the finished outputs break."""
     model, marks = week.model, marks_in(book)
     filled = [line for line in week.lines if is_filled(line)]
-    other = week.graded(filled[::-1]) if filled[1:] else book
+    other = week.graded(filled[::-1]) if filled[1:] or week.other_lines else book
     asked = [{(each.label, each.note.code) for each in one.decisions} for one in [book, other]]
     require(marks_in(other) == marks and asked[0] == asked[1], "1: the order of the lines matters")
     for student, mark in marks.items():
         expected = model.mark(student)
         require(expected is not None, f"3, 4: {student} has {mark}, but must wait")
-        require(mark == as_number(Decimal(expected)), f"1-4: {student} has {mark}, not {expected}")
-        require(expected <= MOST or model.current("above", student), f"5: {mark} was not asked")
+        scaled = as_number(Decimal(expected) * MOST / model.maximum())
+        require(mark == scaled, f"1-4: {student} has {mark}, not {scaled}")
+        require(
+            expected <= model.maximum() or model.current("above", student),
+            f"5: {mark} was not asked",
+        )
     for each in book.decisions:
         for student in students_of(each) if each.note.decision in ("essay", "arrived") else []:
             is_clear = not any(student in students_of(d) for d in book.decisions if is_on_files(d))
@@ -357,8 +389,11 @@ def history_of(seed):
 
 
 def play(history):
-    """Check the rules after every step, whether or not the teacher sees that run's report."""
-    week = Week()
+    """Check the rules after every step, whether or not the teacher sees that run's report.
+
+    Return the last gradebook.
+    """
+    week, book = Week(), None
     for event, seed, is_published in history:
         getattr(week, event)(random.Random(seed))
         if not week.command or event in (
@@ -369,10 +404,11 @@ def play(history):
         try:
             book = week.graded(week.lines)
         except UsageError as error:
-            is_named = re.match(r"line \d+ and line \d+ disagree", str(error))
+            is_named = re.match(r"\S+ line \d+ and \S+ line \d+ disagree", str(error))
             require(is_named and week.model.has_conflict(), f"1: refused in vain: {error}")
-            return
+            break
         require(not week.model.has_conflict(), "1: one of two lines has won")
         check(week, book)
         if is_published:
             week.publish(book)
+    return book
