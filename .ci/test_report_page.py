@@ -64,7 +64,7 @@ class ReportPage(BrowserTest):
 
     def test_the_whole_class_is_counted(self):
         self.open(self.report)
-        self.assertEqual(len(self.find(".decisions tbody tr")), 1 + 174 + 5)
+        self.assertEqual(len(self.find(".decisions tbody tr")), 3 + 174 + 1 + 5)  # 1 for all blanks
         self.assertEqual(len(self.find(".students > tbody")), 200)
         self.assertEqual(sum(map(int, self.texts(".spread td:nth-child(2)"))), 195)
         self.assertEqual(self.texts(".tasks tr:nth-child(2) td")[1:5], ["176", "1", "18", "0"])
@@ -95,11 +95,11 @@ class ReportPage(BrowserTest):
             with self.subTest(width=width):
                 self.open(self.report, width)
                 self.browser.execute_script("location.hash = 'row50'")
-                self.assert_in_sight("#row50 :is(bdi, b, .more > td > p, .links > a, summary)")
+                self.assert_in_sight("#row50 :is(bdi, b, .waiting, .links > a, summary)")
 
     def test_the_spread_says_how_many_marks_are_not_final(self):
         self.open(self.report)
-        self.assertIn("do not include the written answers yet: 175.", self.texts("#marks p")[0])
+        self.assertIn("do not include the written answers yet: 195.", self.texts("#marks p")[0])
 
     def test_the_browsers_search_finds_a_student_in_three_ways(self):
         self.open(self.report)

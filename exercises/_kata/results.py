@@ -45,6 +45,7 @@ class Cause(StrEnum):
     ENDED_EARLY = "ended early"
     KILLED = "killed"  # by a signal from outside, such as the system's when memory is short
     NOT_LOADED = "not loaded"
+    REFUSED = "refused"  # it tried something that no answer may do
     NO_TESTS = "no tests"
     SLOW = "slow"  # only advice: it costs no points
 

@@ -49,9 +49,12 @@ def on_adjustments(book: Gradebook) -> str:
 
 
 def alerts(book: Gradebook) -> list[str]:
-    """The lines that were refused, and the students whom feedback.zip does not reach."""
+    """The lines and the answers that were refused, and the students whom feedback.zip does not reach."""
     refused = [each for row in book.rows for each in row.notes if each.kind == "refused"]
     lines = [f"Refused: {text}" for text in texts(refused, "teacher")]
+    for row in book.rows:
+        tried = [each for each in row.notes if each.kind == "tried"]
+        lines += [f"{row.student.who}: {text}" for text in texts(tried, "teacher")[:1]]
     unreached = [str(row.student.who) for row in book.rows if not row.reply]
     if book.has_feedback_zip and unreached:
         names = "; ".join(dict.fromkeys(unreached))

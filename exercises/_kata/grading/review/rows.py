@@ -59,10 +59,13 @@ def reviewed(row: Row, roster: Roster | None) -> Row:
 def _on_results(row: Row) -> Iterator[Note]:
     for result in row.results:
         name, files = result.exercise.name, row.answers.to(result.exercise)
-        if first := next((task for task in result.tasks if task.status is Status.STOPPED), None):
+        stopped = [each for each in result.tasks if each.status is Status.STOPPED]
+        if first := next((each for each in stopped if each.cause is not Cause.REFUSED), None):
             # Not the message of a loop: the line that it was on is a matter of luck.
             yield note("stopped", exercise=name, why=first.rule.rstrip("."))
         for each in result.tasks:
+            if each.cause is Cause.REFUSED:
+                yield note("tried", exercise=name, what=each.message.partition("\n")[0])
             if row.assignment.ruling(result.exercise, each.task):
                 continue
             task = f"{name} task {each.task.number}"
