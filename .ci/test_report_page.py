@@ -105,7 +105,7 @@ class ReportPage(BrowserTest):
         self.open(self.report)
         script = """
             getSelection().collapse(document.querySelector("#students"));
-            return find(arguments[0]) && getSelection().anchorNode.parentElement.closest("tbody").id;
+            return find(arguments[0]) && getSelection().anchorNode.parentElement.closest("[id]").id;
         """
         found = [
             self.browser.execute_script(script, text) for text in ["Kai Oak", "Oak, Kai", "1077"]

@@ -1,7 +1,6 @@
 """Tests for the journal and resuming. They ask for nothing that README.md does not state."""
 
 import contextlib
-import os
 import sqlite3
 import subprocess
 import sys
@@ -37,6 +36,7 @@ from workflow_journal import JournalError, Record
 from exercises._kata.testing import Call, ExerciseTask
 from exercises._kata.testing.calls import listeners, shown
 from exercises._kata.testing.errors import Cause, Failure, with_clue
+from exercises._kata.testing.programs import run_python
 
 UPSTREAM = {
     "download": [],
@@ -57,22 +57,14 @@ def run_demo(note="", **options):
 
 def kill_demo(victim, journal):
     """Run the demo in a process that dies inside a node. Return the nodes it reported finished."""
-    here = Path(__file__).resolve()
-    script = here.with_name("given_video_demo.py")
+    script = Path(__file__).resolve().with_name("given_video_demo.py")
     command = f"{script.name} --journal FILE --kill-at {victim}"
     rule = "given_video_demo.py must run with a journal, up to the node at which it is killed."
     for listener in listeners:
         listener(command)
     started = time.monotonic()
     try:
-        child = subprocess.run(
-            [sys.executable, "-B", "-S", script, "--journal", journal, "--kill-at", victim],
-            env=os.environ | {"PYTHONPATH": str(here.parents[2]), "PYTHONIOENCODING": "utf-8"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=50,
-        )
+        child = run_python(script, "--journal", str(journal), "--kill-at", victim, seconds=50)
     except subprocess.TimeoutExpired:
         message = f"{command} had not ended after 50 seconds."
         raise Failure(message, cause=Cause.WAITED, rule=rule, example=command) from None

@@ -19,6 +19,7 @@ from `authoring` or `grading`. `.ci/check_project.py` has the exact table, and c
 
 The path of one answer: a command hands it to `running.queue`, which asks the `cache` first. For a
 new answer, `workspace` makes a fresh folder, and `processes` starts or forks a fresh process. There
-`child.main` runs the tests under `child.limits`. `scoring` turns the child's reports into a
+`child.main` runs the tests under `child.limits` and `child.confinement`.
+`scoring` turns the child's reports into a
 `Result`, which the cache keeps and the command shows.
 """

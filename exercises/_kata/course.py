@@ -100,7 +100,7 @@ class Exercise:
 
         It is read once, so that a result is never stored under the key of other files.
         """
-        paths = [self.root / "scheduler.py", *self.folder.glob("given_*.py")]
+        paths = [self.root / "scheduler.py", *filter(Path.is_file, self.folder.glob("given_*"))]
         if not paths[0].is_file():
             raise UsageError("scheduler.py is missing; `reset scheduler` brings it back")
         files = {path: path.read_bytes() for path in paths}

@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from exercises._kata.running.workspace import MARKER, Workspace
+from exercises._kata.running.workspace import Workspace
 
 # What Python itself may need in order to start. No other variable reaches an answer.
 INHERITED = ["PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"]
@@ -84,7 +84,6 @@ class Processes:
         environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
         environment |= {
             "PYTHONPATH": str(self.workspace.library),
-            MARKER: str(self.workspace.home),
             "KATA_SEED": str(seed),
             "PYTHONHASHSEED": str(seed % 2**32),
             "PYTHONUTF8": "1",

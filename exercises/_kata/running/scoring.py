@@ -74,6 +74,8 @@ def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[Ta
             "answer_files": exercise.answer_files,
             "tasks": [asdict(task) for task in tasks],
             "replay": answer.replay and asdict(answer.replay),
+            "writable": writable(root, answer),
+            "starts_python": any(b"run_python" in each for each in exercise.sources.values()),
         }
         if answer.for_advice:
             plan["advice"] = json.dumps(
@@ -99,9 +101,17 @@ def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[Ta
     place = f" ({places[0]})" if places else ""
     if {"loaded": True} not in reports:
         verdicts = [verdicts[-1]] * len(tasks)
-        if places and verdicts[0].get("cause") != Cause.WRONG:  # a loop, or input()
+        if places and verdicts[0].get("cause") not in (
+            Cause.WRONG,
+            Cause.REFUSED,
+        ):  # a loop, or input()
             place += f"\nIt started from {places[-1]}. {GUARD}"
     return [_result(task, verdict, place) for task, verdict in zip(tasks, verdicts, strict=False)]
+
+
+def writable(root: Path, answer: Answer) -> list[str]:
+    """The answer's own folder, and the one that a replay is recorded in."""
+    return [str(root), *([str(Path(answer.replay.file).parent)] if answer.replay else [])]
 
 
 def _read(path: Path) -> str:
@@ -133,7 +143,8 @@ def _result(task: TaskSpec, verdict: dict[str, Any], place: str) -> TaskResult:
     result = TaskResult(task, Status(verdict["status"]), cause=cause, **facts)
     if result.status is Status.STOPPED and cause is not Cause.NOT_LOADED:
         call = f"\nThe last call to start was:\n{result.example}" if result.example else ""
-        return replace(result, message=result.message + place + call)
+        rule = f"\n{result.rule}" if cause is Cause.REFUSED else ""
+        return replace(result, message=result.message + place + rule + call)
     return result
 
 

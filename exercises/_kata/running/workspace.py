@@ -4,8 +4,6 @@ import contextlib
 import functools
 import importlib.util
 import marshal
-import os
-import signal
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -15,18 +13,11 @@ from exercises._kata.course import Exercise
 from exercises._kata.package import IN_THE_CHILD, runner_files
 from exercises._kata.running.scratch import scratch_folder
 
-# Every process that the runner starts has this variable, and passes it on to its own children.
-MARKER = "KATA_WORKSPACE"
-
 
 @contextlib.contextmanager
 def open_workspace() -> Iterator["Workspace"]:
     with scratch_folder(Path(tempfile.gettempdir()), "kata-") as home:
-        try:
-            yield Workspace(home)
-        finally:
-            if sys.platform == "linux":
-                _end_escaped_processes(home)
+        yield Workspace(home)
 
 
 class Workspace:
@@ -55,10 +46,10 @@ class Workspace:
 def _with_bytecode(sources: Mapping[str, bytes]) -> dict[str, bytes]:
     """Compiling once here, not in every child, is much of what makes grading fast."""
     files = dict(sources)
-    for name, source in sources.items():
+    for name in [name for name in sources if name.endswith(".py")]:
         cached = f"__pycache__/{Path(name).stem}.{sys.implementation.cache_tag}.pyc"
         with contextlib.suppress(SyntaxError, ValueError):  # the child will report it
-            files[str(Path(name).parent / cached)] = _bytecode(name, source)
+            files[str(Path(name).parent / cached)] = _bytecode(name, sources[name])
     return files
 
 
@@ -67,15 +58,6 @@ def _bytecode(name: str, source: bytes) -> bytes:
     """A .pyc file in the form that Python never compares with its source (PEP 552)."""
     header = importlib.util.MAGIC_NUMBER + b"\1\0\0\0" + importlib.util.source_hash(source)
     return header + marshal.dumps(compile(source, name, "exec", optimize=0))
-
-
-def _end_escaped_processes(home: Path) -> None:
-    """End what an answer started outside its process group. Nobody else's process has MARKER."""
-    marker = os.fsencode(f"{MARKER}={home}")
-    for process in Path("/proc").glob("[0-9]*"):
-        with contextlib.suppress(OSError):
-            if marker in (process / "environ").read_bytes().split(b"\0"):
-                os.kill(int(process.name), signal.SIGKILL)
 
 
 def _write(root: Path, files: Mapping[str, bytes]) -> None:

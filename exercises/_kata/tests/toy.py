@@ -17,6 +17,7 @@ from unittest import mock
 from exercises._kata.cli import main
 from exercises._kata.course import ORIGINAL_CORE, Course
 from exercises._kata.results import Answer
+from exercises._kata.running import scoring
 from exercises._kata.running.processes import Processes
 from exercises._kata.running.queue import Queue, run_answers
 from exercises._kata.running.workspace import open_workspace
@@ -121,6 +122,7 @@ def shared_processes():
 class ToyCourse(unittest.TestCase):
     variables = {}  # for the environment of each command
     shares_processes = True  # False for a test of how processes start and end
+    answers_write_here = False
 
     def setUp(self):
         if self.shares_processes:
@@ -163,9 +165,23 @@ class ToyCourse(unittest.TestCase):
 
     def counted(self, *bodies, **named):
         """An answer that leaves a mark each time it is loaded, for `runs` to count."""
+        self.let_answers_write_here()
         # A failing test loads a second copy, under another name.
         mark = f"if __name__ == 'sums': tempfile.mkstemp('.ran', dir={str(self.scratch)!r})"
         return answer(*bodies, top=f"import tempfile\n{mark}", **named)
+
+    def let_answers_write_here(self):
+        """So that an answer can tell the test how far it has come."""
+        patch = f"lambda *given, own=scoring.writable: [*own(*given), {str(self.scratch)!a}]"
+        if not self.answers_write_here:
+            self.answers_write_here = True
+            self.enterContext(mock.patch.object(scoring, "writable", eval(patch)))
+            start = f"from exercises._kata.running import scoring\nscoring.writable = {patch}\n"
+            text = (ROOT / "exercises/__main__.py").read_text(encoding="utf-8")
+            write(
+                self.root / "exercises/__main__.py",
+                text.replace("\nsys.exit(", f"\n{start}sys.exit("),
+            )
 
     def runs(self):
         return len(list(self.scratch.glob("*.ran")))

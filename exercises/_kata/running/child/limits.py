@@ -66,7 +66,7 @@ if sys.platform == "win32":
             ("other_memory", ctypes.c_size_t * 3),
         ]
 
-    def confine() -> None:
+    def apply() -> None:
         """Cap memory, and have Windows end this process's children when it ends."""
         limit_memory, kill_on_close, extended_limits = 0x100, 0x2000, 9
         kernel = ctypes.WinDLL("kernel32")
@@ -80,7 +80,7 @@ if sys.platform == "win32":
 else:
     import resource
 
-    def confine() -> None:
+    def apply() -> None:
         """Cap memory and files. RLIMIT_AS would also count what thread pools merely reserve."""
         threading.stack_size(THREAD_STACK)
         for limit, size in [

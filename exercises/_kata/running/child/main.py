@@ -14,11 +14,12 @@ import mmap
 import os
 import site
 import sys
+import traceback
 import unittest
 from pathlib import Path
 from typing import Any, NoReturn
 
-from exercises._kata.running.child import fork_server, imports, limits
+from exercises._kata.running.child import confinement, fork_server, imports, limits
 from exercises._kata.testing import calls, streams
 from exercises._kata.testing.errors import (
     OUT_OF_MEMORY,
@@ -27,12 +28,17 @@ from exercises._kata.testing.errors import (
     as_failure,
     cause_of,
     explain,
+    is_answer,
     shorten,
 )
 
 MESSAGE_LIMIT = 6000
 PLACE_SIZE = 13 * MESSAGE_LIMIT  # bytes; JSON may need twelve for one character
 SHORTAGE = "the computer had no more threads, files or memory to give your code"
+FOR_TESTS = (
+    " The same holds for tests: keep their data beside them in a file called given_..., and start"
+    " Python with run_python, from exercises._kata.testing.programs."
+)
 # Nearly every run needs these. Imported before a fork, they are imported only once.
 COMMON = ["copy", "dataclasses", "graphlib", "heapq", "string"]
 COMMON += [f"exercises._kata.testing.{name}" for name in ["faults", "growth", "rules"]]
@@ -113,6 +119,13 @@ class Session:
         self.verdict("stopped", Failure(message, cause=cause, rule=rule or message, example=call))
         os._exit(1)
 
+    def refuse(self, tried: str, rule: str) -> NoReturn:
+        if any(is_answer(frame.f_code.co_filename) for frame, _ in traceback.walk_stack(None)):
+            self.stop(f"your code tried to {tried}", Cause.REFUSED, rule)
+        self.stop(
+            f"a test, or code that it was given, tried to {tried}", Cause.REFUSED, rule + FOR_TESTS
+        )
+
     def refuse_input(self, prompt: object = "", /) -> NoReturn:
         message = "your code called input(), but nobody types while the tests run"
         self.stop(message, Cause.ASKED_FOR_INPUT)
@@ -173,19 +186,20 @@ def move_into(folder: Path) -> None:
     os.chdir(folder)
     sys.path[:0] = [str(folder), root]
     os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], root))
-    os.environ["PYTHONPATH"] = root + os.pathsep + os.environ["PYTHONPATH"]
 
 
 def main() -> None:
     for name in COMMON:
         importlib.import_module(name)
+    confinement.prepare()
     argument = sys.argv.pop()
     plan = fork_server.serve() if argument == "serve" else json.loads(argument)
     move_into(Path(plan["folder"]))
     if "advice" in plan:
         os.environ["KATA_ADVICE"] = plan["advice"]
-    limits.confine()
+    limits.apply()
     session = Session(plan)
+    confinement.confine(plan["writable"], session.refuse, plan["starts_python"])
     site.setquit()  # -S left out exit() and quit()
     watchdog = limits.Watchdog(plan["tasks"][0]["seconds"], session.stop, session.log)
     try:

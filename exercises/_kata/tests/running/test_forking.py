@@ -1,5 +1,7 @@
 """A forked child and a spawned one cannot be told apart by their results."""
 
+import os
+import signal
 import sys
 import unittest
 from dataclasses import replace
@@ -50,9 +52,12 @@ class Forking(ToyCourse):
             with self.subTest(body):
                 self.assertEqual(forked, spawned)
 
-    def test_forking_goes_on_after_an_answer_kills_the_server(self):
-        show = "print(open('/proc/self/cmdline').read().split('\\0')[-2][:5])"
-        kill = "os.kill(os.getppid(), signal.SIGKILL); signal.pause()"
-        first, killer, later = self.results([show, kill, show + " "], fork=True)
-        self.assertEqual([first[0].output, later[0].output], ["serve\n"] * 2)
-        self.assertEqual([task.score for task in killer], [0, 3])
+    def test_forking_goes_on_after_the_server_is_killed(self):
+        show = "print(sys.orig_argv[-1][:5], os.getppid())"
+        sources = [answer(show, top=f"{TOP}  # {number}").encode() for number in range(3)]
+        first, second, third = (Answer(self.sums, {"sums.py": each}) for each in sources)
+        with Queue(fork=True, jobs=1) as queue:
+            name, server = queue.result(first).tasks[0].output.split()
+            os.kill(int(server), signal.SIGKILL)
+            self.assertEqual((name, queue.result(second).score), ("serve", 3))
+            self.assertRegex(queue.result(third).tasks[0].output, "^serve ")

@@ -4,40 +4,20 @@ import os
 import subprocess
 import sys
 import unittest
-from pathlib import Path
 
 from exercises._kata.results import Answer
 from exercises._kata.running.queue import run_answers, usable_cores
-from exercises._kata.running.workspace import open_workspace
-from exercises._kata.tests.toy import ToyCourse, answer, wait_until, write
-
-
-def running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text(encoding="ascii").split()[2] != "Z"
-    except OSError:
-        return False
+from exercises._kata.tests.toy import ToyCourse, answer, write
 
 
 class Processes(ToyCourse):
     shares_processes = False
 
-    @unittest.skipUnless(sys.platform == "linux", "looks for the processes in /proc")
-    def test_children_are_ended(self):
-        for escapes in [False, True]:
-            with self.subTest(escapes=escapes):
-                start = f"subprocess.Popen(['sleep', '600'], start_new_session={escapes})"
-                failure, other = self.score(answer(f"print({start}.pid)", top="import subprocess"))
-                self.assertEqual((failure.score, other.score), (0, 3))
-                pid = int(failure.output)
-                self.assertTrue(wait_until(lambda pid=pid: not running(pid), seconds=10))
-
-    @unittest.skipUnless(sys.platform == "linux", "only Linux looks for escaped processes")
-    def test_someone_elses_process_in_the_scratch_folder_is_left_running(self):
-        with open_workspace() as workspace:
-            shell = subprocess.Popen(["cat"], cwd=workspace.home, stdin=subprocess.PIPE)
-        shell.communicate()
-        self.assertEqual(shell.returncode, 0)
+    def test_an_answer_starts_no_child_that_could_be_left_running(self):
+        start = "subprocess.Popen([sys.executable, '-V'], start_new_session=True)"
+        failure, other = self.score(answer(start, top="import subprocess, sys"))
+        self.assertEqual((failure.score, other.score), (0, 3))
+        self.assertIn("tried to start a program", failure.message)
 
     @unittest.skipUnless(sys.platform == "linux", "only Linux limits a process to some cores")
     def test_only_the_cores_that_we_may_use_are_counted(self):

@@ -44,6 +44,7 @@ class Scoring(ToyCourse):
         self.fails_alone("queue.Queue().get()", "waiting", "sums.py, line 3", top="import queue")
 
     def test_a_run_that_stalls_once_is_tried_again(self):
+        self.let_answers_write_here()
         mark = self.scratch / "stalled"
         source = answer(
             "if not mark.exists(): mark.touch(); time.sleep(600)\n    return 2 * n",
