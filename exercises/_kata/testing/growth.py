@@ -41,7 +41,7 @@ def _counted(base: type) -> Any:
 
 
 CountedStr, CountedInt = _counted(str), _counted(int)
-_COMPARISON = CountedStr.__eq__.__code__  # all their methods share this code
+_GLOBALS = globals()  # those of their methods. Reading a frame's code would call the audit hook.
 
 
 class OverBudget(BaseException):
@@ -123,7 +123,7 @@ def count_steps(
 
     def on_call(frame: FrameType, event: str, arg: object) -> Any:
         nonlocal steps
-        if frame.f_code is _COMPARISON:  # it is one line, so there is no need to trace it
+        if frame.f_globals is _GLOBALS:  # a comparison is one line, so it need not be traced
             steps += 1
             if steps > budget:
                 raise OverBudget

@@ -1,6 +1,6 @@
 """Refuse, on every system, what Python announces that an answer is about to do, and say why."""
 
-import importlib
+import functools
 import os
 import sys
 import traceback
@@ -8,6 +8,9 @@ from collections.abc import Callable, Iterator
 from os.path import abspath, isabs, isdir, normcase, realpath
 from typing import Any
 from urllib.parse import unquote
+
+if sys.platform != "win32":
+    import _posixsubprocess
 
 FILES = "An answer may use only the files in its own folder, and temporary files."
 PROGRAMS = "An answer may not start programs, signal other processes, or call the system directly."
@@ -37,8 +40,8 @@ FORBIDDEN = {
 
 def watch(readable: list[str], writable: list[str], refuse: Callable[[str, str], object]) -> None:
     """`refuse` gets what was tried and the rule. If it returns, the attempt raises an error."""
-    own = tuple(form for path in writable for form in _forms(path))
-    seen = own + tuple(form for path in readable for form in _forms(path))
+    own = tuple(form for path in writable for form in known_forms(path))
+    seen = own + tuple(form for path in readable for form in known_forms(path))
     harmless = set()  # most events are, and some come with every call, so they must cost little
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
@@ -58,14 +61,13 @@ def watch(readable: list[str], writable: list[str], refuse: Callable[[str, str],
 
     sys.addaudithook(hook)
     if sys.platform != "win32":  # multiprocessing calls this, which has no event before 3.14
-        module = importlib.import_module("_posixsubprocess")
-        start = module.fork_exec
+        start = _posixsubprocess.fork_exec
 
-        def announced(*arguments: object) -> object:
+        def announced(*arguments: Any) -> object:
             sys.audit("_posixsubprocess.fork_exec")
             return start(*arguments)
 
-        vars(module)["fork_exec"] = announced
+        vars(_posixsubprocess)["fork_exec"] = announced
 
 
 def _on_files(event: str, arguments: Any, seen: tuple[str, ...], own: tuple[str, ...]) -> str:
@@ -93,6 +95,11 @@ def _on_files(event: str, arguments: Any, seen: tuple[str, ...], own: tuple[str,
         if is_unclear or not all(form.startswith(allowed) for form in _forms(path)):
             return f"{verb} {os.fsdecode(given)[:200]!r}"
     return ""
+
+
+@functools.cache
+def known_forms(path: str) -> list[str]:
+    return list(_forms(path))
 
 
 def _forms(path: str) -> Iterator[str]:

@@ -20,20 +20,22 @@ PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 # whole of Python's folder, in which someone may keep a course.
 READABLE = [path for path in sys.path if path != sys.base_prefix] + [PYTHON, "/dev/urandom"]
 READABLE += ["/usr/share/zoneinfo", "/etc/localtime"]
+STREAMS = [os.devnull, "/dev/stdout", "/dev/stderr"]  # all three lead nowhere
 
 
 def prepare() -> None:
     """Do once what every forked copy would."""
     if landlock and landlock.version():
         landlock.shared_libraries()
+    for path in READABLE + STREAMS:
+        audit.known_forms(path)
 
 
 def confine(writable: list[str], refuse: Callable[[str, str], object], starts_python: bool) -> None:
     os.environ[VARIABLE] = json.dumps(writable)
-    writable = [*writable, os.devnull]
     if landlock:
-        landlock.restrict(READABLE, writable, PYTHON if starts_python else "")
-    audit.watch(READABLE, [*writable, "/dev/stdout", "/dev/stderr"], refuse)
+        landlock.restrict(READABLE, [*writable, os.devnull], PYTHON if starts_python else "")
+    audit.watch(READABLE, writable + STREAMS, refuse)
 
 
 def run_confined() -> None:
@@ -43,7 +45,5 @@ def run_confined() -> None:
     writable = json.loads(os.environ[VARIABLE])
     del sys.argv[0]
     sys.path[:0] = [str(Path(sys.argv[0]).parent), writable[0]]
-    audit.watch(
-        READABLE, [*writable, os.devnull], lambda tried, rule: None
-    )  # Landlock is inherited
+    audit.watch(READABLE, writable + STREAMS, lambda tried, rule: None)  # Landlock is inherited
     runpy.run_path(sys.argv[0], run_name="__main__")
