@@ -72,14 +72,16 @@ def problems() -> Iterator[str]:
     for name in sorted(visible ^ TOP_LEVEL):
         yield f"{name}: the top level must be exactly {sorted(TOP_LEVEL)}"
     for path in [*ROOT.glob("*.py"), *ROOT.glob("[!.]*/**/*.py")]:
-        own = {"scheduler", "exercises"} | {file.stem for file in path.parent.glob("*.py")}
+        folder = path.parents[1] if path.parent.name == "checks" else path.parent
+        own = {"scheduler", "exercises", "checks"} | {file.stem for file in folder.glob("*.py")}
         packages = {name.partition(".")[0] for name in imported(path)}
         for name in sorted(packages - own - sys.stdlib_module_names):
             yield f"{path.relative_to(ROOT)}: {name} is not in the standard library"
-    modules = [path.stem for path in ROOT.glob("exercises/[0-9]*/*.py")]
+    modules = [path.stem for path in ROOT.glob("exercises/[0-9]*/**/*.py")]
     for name in sorted(set(modules)):
         # A demo.py is only ever run, never imported, so several cannot be mixed up.
-        is_repeated = modules.count(name) > 1 and name != "demo"
+        # Each scheduler.py loads the one at the top.
+        is_repeated = modules.count(name) > 1 and name not in ("demo", "scheduler")
         if is_repeated or name in sys.stdlib_module_names:
             yield f"{name}.py: another exercise, or the standard library, has that name"
 

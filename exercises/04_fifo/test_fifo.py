@@ -1,6 +1,7 @@
-"""Tests for fifo.py. They ask for nothing that README.md does not state."""
+"""Tests for fifo.py. tasks("b:0:a") is a task b, with priority 0, that depends on a."""
 
 import sys
+import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
@@ -8,148 +9,85 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import fifo
 
-from exercises._kata.graphs import for_all, graph_of, random_graphs, records, tricky_graphs
-from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
-from exercises._kata.testing.calls import evaluate, listeners, same, shown
-from exercises._kata.testing.errors import Broken, cause_of, explain, report, with_clue
-from exercises._kata.testing.variants import rejection
-from scheduler import ScheduleInputError, schedule
+from checks import fifo_checks as checks
+from exercises._kata.graphs import records as tasks
+from exercises._kata.testing import ExerciseTask, contract, watched
+from scheduler import ScheduleCycleError, ScheduleInputError
 
-LONG_LIST = Typed(
-    "[{'id': f't{n}', 'priority': int(n < 1500), 'depends_on': []} for n in range(1501)]"
-)
-LONG_ORDER = ["t1500", *(f"t{n}" for n in range(1500))]
-
-
-def ask_the_checker(tasks):
-    """A correct scheduler for task 1. It is no answer: an answer may not import the checker."""
-    schedule(tasks)  # for its errors
-    return rules.accepted_order(contract.parsed_graph(tasks), fifo=True)
-
-
-def order_of(graph):
-    return fifo.schedule_fifo(records(graph))
-
-
-def follows_the_rules(graph):
-    call = Call(fifo.schedule_fifo, records(graph))
-    call.check(rules.best_choices(graph, call.result, fifo=True, rerun=order_of))
-
-
-def fault_in_long_order(order):
-    """The checker would be slow on so many tasks, so ask it only about the first wrong pair."""
-    graph = contract.parsed_graph(evaluate(LONG_LIST))
-    if broken := rules.dependencies_first(graph, order):
-        return broken
-    pair = next([a, b] for a, b in zip(order, LONG_ORDER, strict=True) if a != b)
-    rule = rules.best_choices([node for node in graph if node.id in pair], pair, fifo=True).rule
-    place, clue = order.index("t1500"), ""
-    if 0 < place < 1500 and order[:place] + order[place + 1 :] == LONG_ORDER[1:]:
-        clue = (
-            f"Only 't1500' has priority 0, and it overtook just {1500 - place} tasks. You get this "
-            "if you mix priority and position into one number. Keep them apart, in a tuple."
-        )
-    return Broken(f"{pair[0]!r} was chosen while {pair[1]!r} was ready. {rule}", rule, clue=clue)
-
-
-def checked(scheduler):
-    """Give check_fifo the scheduler. Return what it raised, and lines about the last use of it."""
-    lines = []
-
-    def watched(tasks):
-        lines[:] = [f"It called scheduler({shown(tasks, 1000)})"]
-        order = scheduler(tasks)
-        lines.append(f"and got:  {shown(order)}")
-        return order
-
-    for listener in listeners:
-        listener("check_fifo(scheduler)")
-    return rejection(fifo, "check_fifo", watched), lines
-
-
-def policies_agree():
-    """Is the core's order also the FIFO order, for every input that check_fifo tries?"""
-    agree = []
-
-    def both(tasks):
-        agree.append(schedule(tasks) == ask_the_checker(tasks))
-        return schedule(tasks)
-
-    rejection(fifo, "check_fifo", both)
-    return all(agree)
+schedule_fifo = watched(fifo, "schedule_fifo", checks.diagnose)
 
 
 class Task1TestFirst(ExerciseTask):
     title = "Write the test first"
     points = 2
 
-    def test_accepts_a_correct_scheduler(self):
-        error, lines = checked(ask_the_checker)
-        if error:
-            rule = "check_fifo must accept a correct scheduler."
-            if isinstance(error, ScheduleInputError):
-                rule = "check_fifo must give the scheduler valid input, without a cycle."
-            lines = ["check_fifo was given a correct scheduler.", *lines]
-            raise report([*lines, f"raised:   {explain(error)}"], rule, cause=cause_of(error))
+    def test_check_fifo_raises_nothing_for_a_correct_scheduler(self):
+        checks.accepts_a_correct_scheduler()
 
-    def test_rejects_ties_by_id(self):
-        error, uses = checked(schedule)
-        lines = ["check_fifo was given a scheduler that breaks ties by id.", *uses]
-        rule = "check_fifo must raise AssertionError for a scheduler that breaks ties by id."
-        if error is None:
-            if not uses:
-                clue = "Your check never calls the scheduler that it is given."
-            elif policies_agree():
-                clue = "On your input, ties by id and ties by position give the same order."
-            else:
-                clue = "Your input shows the fault, but no `assert` of yours fails on this order."
-            raise report([*lines, "raised:   nothing"], with_clue(rule, clue))
-        if not isinstance(error, AssertionError):
-            raise report([*lines, f"raised:   {explain(error)}"], rule, cause=cause_of(error))
+    def test_check_fifo_raises_assertion_error_for_one_that_breaks_ties_by_id(self):
+        checks.rejects_ties_by_id()
 
 
 class Task2Independent(ExerciseTask):
     title = "Order independent tasks"
     points = 3
 
-    def test_examples(self):
-        follows_the_rules(graph_of("z:0 a:0 m:0"))
-        follows_the_rules(graph_of("b:10 z:2 a:2 c:-1"))
+    def test_a_tie_goes_to_the_task_listed_first(self):
+        self.assertEqual(schedule_fifo(tasks("z:0 a:0 m:0")), ["z", "a", "m"])
 
-    def test_generated(self):
-        graphs = ([n._replace(depends_on=()) for n in graph] for graph in random_graphs(count=30))
-        for_all(graphs, follows_the_rules)
+    def test_the_smaller_priority_goes_first(self):
+        self.assertEqual(schedule_fifo(tasks("b:10 z:2 a:2 c:-1")), ["c", "z", "a", "b"])
 
-    def test_a_long_list(self):
-        call = Call(fifo.schedule_fifo, LONG_LIST)
-        if not same(call.result, LONG_ORDER):
-            call.fail(fault_in_long_order(call.result), expected=shown(LONG_ORDER))
+    def test_random_tasks(self):
+        checks.random_independent_tasks()
+
+    def test_an_urgent_task_overtakes_1500_others(self):
+        checks.long_list()
 
 
 class Task3Dependencies(ExerciseTask):
     title = "Follow dependencies"
     points = 3
 
-    def test_example(self):
-        follows_the_rules(graph_of("z:0 y:0:z a:0"))
+    def test_an_urgent_task_waits_for_its_dependency(self):
+        self.assertEqual(schedule_fifo(tasks("b:0:a a:5")), ["a", "b"])
 
-    def test_generated(self):
-        for_all([*tricky_graphs(), *random_graphs()], follows_the_rules)
+    def test_a_tie_goes_by_the_input_even_if_the_task_became_ready_later(self):
+        self.assertEqual(schedule_fifo(tasks("z:0 y:0:z a:0")), ["z", "y", "a"])
+
+    def test_random_tasks(self):
+        checks.random_dependencies()
 
 
 class Task4Promises(ExerciseTask):
     title = "Keep the core's promises"
     points = 2
 
-    def test_good_input(self):
+    def test_no_tasks_give_an_empty_order(self):
+        self.assertEqual(schedule_fifo([]), [])
+
+    def test_an_unknown_dependency_is_bad_input(self):
+        with self.assertRaises(ScheduleInputError):
+            schedule_fifo(tasks("a:0:ghost"))
+
+    def test_a_cycle_is_reported_with_the_tasks_that_it_blocks(self):
+        with self.assertRaises(ScheduleCycleError) as caught:
+            schedule_fifo(tasks("a:0:b b:0:a c:0:a d:0"))
+        self.assertEqual(caught.exception.blocked, ("a", "b", "c"))
+
+    def test_all_good_input_is_accepted(self):
         contract.accepts_good_input(fifo.schedule_fifo)
 
-    def test_bad_input(self):
+    def test_all_bad_input_is_refused(self):
         contract.refuses_bad_input(fifo.schedule_fifo)
 
-    def test_cycles(self):
+    def test_random_cycles_and_a_long_one(self):
         contract.reports_cycles(fifo.schedule_fifo)
         contract.reports_long_cycle(fifo.schedule_fifo)
 
-    def test_no_side_effects(self):
+    def test_the_input_is_unchanged_and_no_call_affects_another(self):
         contract.leaves_no_trace(fifo.schedule_fifo)
+
+
+if __name__ == "__main__":
+    unittest.main()

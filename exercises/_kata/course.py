@@ -32,6 +32,7 @@ class TaskSpec:
     module: str
     class_name: str
     concurrent: bool = False  # it runs threads or an event loop
+    needs: int = 0  # an earlier task, without which it cannot pass
 
 
 @dataclass(frozen=True)
@@ -96,11 +97,12 @@ class Exercise:
 
     @cached_property
     def sources(self) -> dict[str, bytes]:
-        """All that judges an answer, by path from the root: the core, the tests and given code.
+        """All that judges an answer, by path from the root: the core, tests and given files.
 
         It is read once, so that a result is never stored under the key of other files.
         """
         paths = [self.root / "scheduler.py", *filter(Path.is_file, self.folder.glob("given_*"))]
+        paths += self.folder.glob("checks/*.py")
         if not paths[0].is_file():
             raise UsageError("scheduler.py is missing; `reset scheduler` brings it back")
         files = {path: path.read_bytes() for path in paths}
@@ -170,9 +172,24 @@ class Exercise:
             return self.starter_copy(name).read_bytes()
         return None if name in self.unrecorded_starters() else (self.folder / name).read_bytes()
 
+    @property
+    def tests_record(self) -> Path:
+        return self.folder / ".starter" / "tests.sha256"
+
+    def tests_fingerprints(self) -> bytes:
+        tests = {name: text for name, text in self.sources.items() if name != "scheduler.py"}
+        return "".join(f"{fingerprint(tests[name])} {name}\n" for name in tests).encode("utf-8")
+
+    def edited_tests(self) -> list[str]:
+        """The paths of those that are not as they were recorded, or handed out."""
+        recorded = self.tests_record.read_bytes() if self.tests_record.is_file() else b""
+        lines = set(recorded.splitlines()) - set(self.tests_fingerprints().splitlines())
+        return sorted(line.decode("utf-8").partition(" ")[2] for line in lines)
+
     def record_starters(self) -> None:
+        self.tests_record.parent.mkdir(exist_ok=True)
+        self.tests_record.write_bytes(self.tests_fingerprints())
         for name, content in self.read_answer(self.folder).items():
-            self.starter_copy(name).parent.mkdir(exist_ok=True)
             self.starter_copy(name).write_bytes(content)
         lines = ["# Written by `verify --record`, so that `handout` can tell a touched starter."]
         lines += [f'"{n}" = "{fingerprint(c)}"' for n, c in self.read_answer(self.folder).items()]
@@ -300,4 +317,14 @@ def _task(module: str, node: ast.ClassDef) -> TaskSpec:
         raise ValueError(f"{node.name} has `seconds = {seconds!r}`, but seconds must be a number")
     number = int(re.findall(r"\d+", node.name)[0])
     concurrent = bool(values.get("concurrent"))
-    return TaskSpec(number, title, points, seconds, module, node.name, concurrent)
+    needs = values.get("needs")
+    return TaskSpec(
+        number,
+        title,
+        points,
+        seconds,
+        module,
+        node.name,
+        concurrent,
+        needs if type(needs) is int else 0,
+    )

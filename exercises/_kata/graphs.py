@@ -1,6 +1,7 @@
 """Graphs for tests: written by hand, generated from the seed, and shrunk when they fail."""
 
 import functools
+import itertools
 import os
 import random
 import re
@@ -11,6 +12,8 @@ from typing import Any, NamedTuple, TypeVar
 from exercises._kata.testing.errors import Cause, Failure
 
 SEED = int(os.environ.get("KATA_SEED", "0"))
+# How many generated cases a test tries. With these, `verify` catches every mistake on five seeds.
+MANY, FEW = 16, 6
 
 # By code point, t10 comes before t2, Z before a, and z before the accented letter.
 IDS = [*"abcdefghxyzABZ", *(f"t{n}" for n in range(1, 24)), "é", "Ω", "任务", "a b"]
@@ -75,7 +78,7 @@ def tricky_graphs() -> list[Graph]:
     return graphs + [graph_of(text) for text in others]
 
 
-def random_graphs(*, cycles: bool = False, count: int = 60) -> Iterator[Graph]:
+def random_graphs(*, cycles: bool = False, count: int = MANY) -> Iterator[Graph]:
     """Yield graphs of 2 to 40 tasks, small ones first. With `cycles`, each has at least one."""
     for nodes in _generated(SEED, cycles, count):
         yield list(nodes)
@@ -83,10 +86,8 @@ def random_graphs(*, cycles: bool = False, count: int = 60) -> Iterator[Graph]:
 
 def prepare() -> None:
     """Build the graphs that the tests ask for most, so that forked processes share them."""
-    for count in [2, 10, 15, 20, 24, 30, 60]:
-        _generated(SEED, False, count)
-    for count in [5, 15, 30]:
-        _generated(SEED, True, count)
+    for cycles, count in itertools.product([False, True], [MANY, FEW]):
+        _generated(SEED, cycles, count)
 
 
 @functools.cache

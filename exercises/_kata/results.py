@@ -27,6 +27,8 @@ class Answer:
     only_task: int | None = None  # default: all of them
     for_advice: bool = False  # count how its work grows, and run none of the tasks
     replay: Replay | None = None
+    stops_early: bool = False  # after a task has run out of time, run no more of them
+    is_retried: bool = True  # if the machine may have cut it short
 
 
 class Cause(StrEnum):
@@ -35,6 +37,7 @@ class Cause(StrEnum):
     WRONG = "wrong"  # a broken rule, or an exception that is not listed here
     UNDEFINED_NAME = "undefined name"
     NOT_STARTED = "not started"
+    ENDLESS = "endless"  # a test counted more steps than any right answer takes
     OUT_OF_MEMORY = "out of memory"
     MACHINE = "machine"  # it had no thread, file or disk space to give
     WAITED = "waited"  # the clock ran out, which a busy machine can cause too
@@ -56,6 +59,7 @@ class Status(StrEnum):
     NOT_STARTED = "not started"
     STOPPED = "stopped"  # the answer did not load, ended the process, or hit a limit
     MISSING = "missing"  # there was no file to run
+    NOT_RUN = "not run"  # an earlier task ran out of time, and the answer `stops_early`
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ import shlex
 import sys
 from collections.abc import Sequence
 
-from exercises._kata.results import Result, TaskResult
+from exercises._kata.results import Result, Status, TaskResult
 
 # The reader of a pipe has left (EINVAL on Windows), or the terminal was closed.
 NOBODY_READS = (errno.EPIPE, errno.EINVAL, errno.EIO)
@@ -63,12 +63,17 @@ def quoted_for_shell(word: str) -> str:
 def scores(result: Result, colour: bool = False) -> str:
     only = "" if result.is_whole else ", one task only"
     lines = [f"{result.exercise.name}{only}: {result.score} of {result.max_score} points"]
+    if any(each.status is Status.NOT_RUN for each in result.tasks):
+        lines[0] += " so far. The tasks after the one that was stopped were not run."
+    failing = [each.task.number for each in result.tasks if not each.passed]
     for each in result.tasks:
         status = f"{each.status:<11}"
         if colour:
             status = f"\x1b[{32 if each.passed else 31}m{status}\x1b[0m"
         task = each.task
         lines.append(f"  {status} {each.score}/{task.points}  {task.number}. {task.title}")
+        if not each.passed and task.needs in failing:
+            lines[-1] += f" (needs task {task.needs} to pass first)"
     return "\n".join(lines)
 
 

@@ -1,14 +1,18 @@
 """Check the course itself: wrong answers fail, right ones pass, and the docs are true."""
 
 import ast
+import contextlib
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from exercises._kata.authoring.examples import wrong_examples
 from exercises._kata.course import ORIGINAL_CORE, Course, Exercise, UsageError, read_toml
-from exercises._kata.results import Answer, Cause, Status
-from exercises._kata.running.queue import my_answer, run_answers, solution
+from exercises._kata.results import Answer, Cause, Result, Status
+from exercises._kata.running.queue import Queue, my_answer, solution, usable_cores
 from exercises._kata.source import fingerprint
 from exercises._kata.testing.variants import apply_edits
 from exercises._kata.text import say
@@ -20,21 +24,27 @@ def verify(course: Course, names: list[str], record: bool, seeds: range) -> int:
     """Print what is wrong. If nothing is, `record` saves the core and the named starters."""
     if course.is_handout:
         raise UsageError("verify needs the solutions folder, which this copy does not have")
-    failed = False
-    for exercise in course.select(names) or course.exercises:
-        found = list(problems(exercise, seeds))
-        if record and names and not found:
-            exercise.record_starters()
-        for name in exercise.unrecorded_starters():
-            found.append(f"{name} is not the recorded starter; if it should be, give --record")
-        if not found:
-            found += _stale_copies(exercise)
-        failed |= _report(exercise.name, found)
-    if not names:
-        guides = [course.root / folder / "README.md" for folder in ["", "exercises"]]
-        guides += sorted(course.root.glob("solutions/*.md"))
-        found = [text for path in guides for text in wrong_examples(path, course.root)]
-        failed |= _report("guides", found)
+    exercises, failed = course.select(names) or course.exercises, False
+    guides = [course.root / folder / "README.md" for folder in ["", "exercises"]]
+    guides += sorted(course.root.glob("solutions/*.md"))
+    # Some mistakes only wait, so there are more jobs than cores.
+    with Queue(fork=True, jobs=2 * usable_cores()) as queue, ThreadPoolExecutor(1) as reader:
+        trials = {exercise: _trials(exercise, seeds) for exercise in exercises}
+        docs = {e: reader.submit(list, _docs(e)) for e in exercises if trials[e][0]}
+        on_guides = [
+            reader.submit(list, wrong_examples(p, course.root)) for p in guides if not names
+        ]
+        results = queue.results(trial.answer for e in exercises for trial in trials[e][0])
+        for exercise, (own, found) in trials.items():
+            found += _judged(own, [next(results) for _ in own])
+            found += docs[exercise].result() if own else []
+            if record and names and not found:
+                exercise.record_starters()
+            for name in exercise.unrecorded_starters():
+                found.append(f"{name} is not the recorded starter; if it should be, give --record")
+            failed |= _report(exercise.name, found or list(_stale_copies(exercise)))
+        if not names:
+            failed |= _report("guides", [text for each in on_guides for text in each.result()])
     if record and not failed:
         _record_core(course)
     elif not names and course.core_is_changed:
@@ -51,6 +61,8 @@ def _record_core(course: Course) -> None:
 
 
 def _stale_copies(exercise: Exercise) -> Iterator[str]:
+    for name in exercise.edited_tests():
+        yield f"{name} is not as recorded; if it should be, give --record"
     for name, source in my_answer(exercise).files.items():
         if fingerprint(exercise.starter(name) or b"") != fingerprint(source):
             yield f"the copy of {name} in .starter is out of date; give --record"
@@ -61,37 +73,67 @@ def _report(name: str, found: list[str]) -> bool:
     return bool(found)
 
 
-def problems(exercise: Exercise, seeds: range) -> Iterator[str]:
+class Trial(NamedTuple):
+    answer: Answer
+    kind: str  # "starter", "right" or "mistake"
+    name: str = ""
+
+
+def _trials(exercise: Exercise, seeds: range) -> tuple[list[Trial], list[str]]:
+    """The answers to run, and what is wrong even before that."""
     paths = [exercise.folder / name for name in ["README.md", "hints.md", *exercise.answer_files]]
     paths += [exercise.solution / name for name in ["README.md", "mistakes.toml"]]
     paths += [exercise.solution / name for name in exercise.answer_files]
     if missing := [str(path.relative_to(exercise.root)) for path in paths if not path.is_file()]:
-        yield f"missing: {', '.join(missing)}"
-        return
+        return [], [f"missing: {', '.join(missing)}"]
+    trials = [Trial(my_answer(exercise), "starter")]
+    trials += [Trial(solution(exercise, seed), "right", "the solution") for seed in seeds]
+    for folder in sorted(exercise.solution.glob("alternatives/*/")):
+        answer = Answer(exercise, exercise.read_answer(folder))
+        trials.append(Trial(answer, "right", f"the alternative {folder.name}"))
     try:
-        yield from _starter(exercise)
-        yield from _right_answers(exercise, seeds)
-        yield from _mistakes(exercise, seeds)
-        yield from wrong_points(exercise)
-        yield from _docs(exercise)
-    except UsageError as error:  # such as a task with no tests
-        yield str(error)
+        found = [*_other_signatures(exercise), *wrong_points(exercise)]
+        mistakes = read_toml(exercise.solution / "mistakes.toml").get("mistake", [])
+        for mistake in mistakes:
+            try:
+                answer = _mistake(exercise, mistake)
+                trials += [
+                    Trial(replace(answer, seed=n), "mistake", mistake["name"]) for n in seeds
+                ]
+            except (ValueError, SyntaxError, TypeError) as error:
+                found.append(f"the mistake {mistake.get('name')!r} is stale: {error}")
+    except UsageError as error:
+        return [], [str(error)]
+    return trials, found + ([] if mistakes else ["mistakes.toml lists no mistake"])
 
 
-def _starter(exercise: Exercise) -> Iterator[str]:
+def _judged(trials: list[Trial], results: list[Result]) -> Iterator[str]:
+    # A fault that only some seeds catch would cost points that practice never warned of.
+    missed = defaultdict(list)
+    for trial, result in zip(trials, results, strict=True):
+        first, failure = result.tasks[0], result.first_failure
+        if trial.kind == "starter":
+            for each in [each for each in result.tasks if each.status is not Status.NOT_STARTED]:
+                found = f"{each.status!s}, not 'not started'"
+                yield f"on the starter, task {each.task.number} is {found}. {each.message}"
+        elif trial.kind == "right" and failure:
+            where = f"task {failure.task.number}, seed {result.seed}"
+            yield f"{trial.name} fails {where}: {failure.message}"
+        elif trial.kind == "mistake" and first.passed:
+            missed[first.task.number, trial.name].append(str(result.seed))
+        elif first.cause in (Cause.UNDEFINED_NAME, Cause.NOT_LOADED) and not result.seed:
+            problem = "is a broken edit, not a wrong answer"
+            yield f"the mistake {trial.name!r} {problem}: {first.message}"
+    for (number, name), seeds in missed.items():
+        yield f"task {number} does not catch the mistake {name!r}, seed {', '.join(seeds)}"
+
+
+def _other_signatures(exercise: Exercise) -> Iterator[str]:
     starter = my_answer(exercise)
-    [result] = run_answers([starter])
-    for each in result.tasks:
-        if each.status is not Status.NOT_STARTED:
-            found = f"{each.status!s}, not 'not started'"
-            yield f"on the starter, task {each.task.number} is {found}. {each.message}"
     for name, source in solution(exercise).files.items():
-        try:
-            differing = _signatures(source) ^ _signatures(starter.files[name])
-        except (SyntaxError, ValueError):
-            continue  # running the file reports this
-        if differing:
-            yield f"{name}: starter and solution differ in {'; '.join(sorted(differing))}"
+        with contextlib.suppress(SyntaxError, ValueError):  # running the file reports this
+            if differing := _signatures(source) ^ _signatures(starter.files[name]):
+                yield f"{name}: starter and solution differ in {'; '.join(sorted(differing))}"
 
 
 def _signatures(source: bytes) -> set[str]:
@@ -111,52 +153,16 @@ def _signatures(source: bytes) -> set[str]:
     return set(public(ast.parse(source).body, ""))
 
 
-def _right_answers(exercise: Exercise, seeds: range) -> Iterator[str]:
-    answers = [("the solution", solution(exercise, seed)) for seed in seeds]
-    for folder in sorted(exercise.solution.glob("alternatives/*/")):
-        files = exercise.read_answer(folder)
-        answers.append((f"the alternative {folder.name}", Answer(exercise, files)))
-    for (name, _), result in zip(answers, run_answers([a for _, a in answers]), strict=True):
-        if failure := result.first_failure:
-            yield f"{name} fails task {failure.task.number}, seed {result.seed}: {failure.message}"
-
-
-def _mistakes(exercise: Exercise, seeds: range) -> Iterator[str]:
-    mistakes = read_toml(exercise.solution / "mistakes.toml").get("mistake", [])
-    if not mistakes:
-        yield "mistakes.toml lists no mistake"
-    runnable = []
-    for mistake in mistakes:
-        match mistake:
-            case {"name": str(name), "task": int(number), "edits": list(edits)} if (
-                1 <= number <= len(exercise.tasks)
-            ):
-                try:
-                    answer = _edited(exercise, mistake.get("file", exercise.answer_files[0]), edits)
-                    runnable.append((name, number, replace(answer, only_task=number)))
-                except (ValueError, SyntaxError, TypeError) as error:
-                    yield f"the mistake {name!r} is stale: {error}"
-            case _:
-                yield f"a mistake needs a name, one of the tasks, and edits: {mistake}"
-    results = iter(run_answers(replace(a, seed=seed) for _, _, a in runnable for seed in seeds))
-    for name, number, _ in runnable:
-        verdicts = [next(results).tasks[0] for _ in seeds]
-        # A fault that only some seeds catch would cost points that practice never warned of.
-        missed = [str(seed) for seed in seeds if verdicts[seed].passed]
-        first = verdicts[0]
-        if missed:
-            yield f"task {number} does not catch the mistake {name!r}, seed {', '.join(missed)}"
-        elif first.cause in (Cause.UNDEFINED_NAME, Cause.NOT_LOADED):
-            yield f"the mistake {name!r} is a broken edit, not a wrong answer: {first.message}"
-
-
-def _edited(exercise: Exercise, file: str, edits: list[list[str]]) -> Answer:
+def _mistake(exercise: Exercise, mistake: dict[str, Any]) -> Answer:
+    file, number = mistake.get("file", exercise.answer_files[0]), mistake.get("task")
+    if not {"name", "edits"} <= set(mistake) or number not in range(1, len(exercise.tasks) + 1):
+        raise ValueError("a mistake needs a name, one of the tasks, and edits")
     if file not in exercise.answer_files:
         raise ValueError(f"{file} is not an answer file")
-    source = apply_edits((exercise.solution / file).read_text(encoding="utf-8-sig"), edits)
-    ast.parse(source)
-    answer = solution(exercise)
-    return replace(answer, files={**answer.files, file: source.encode("utf-8")})
+    text = (exercise.solution / file).read_text(encoding="utf-8-sig")
+    ast.parse(source := apply_edits(text, mistake["edits"]))
+    files = {**solution(exercise).files, file: source.encode("utf-8")}
+    return Answer(exercise, files, only_task=number, is_retried=False)
 
 
 def _docs(exercise: Exercise) -> Iterator[str]:

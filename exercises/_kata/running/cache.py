@@ -40,6 +40,11 @@ class Cache:
         self._in_memory: dict[str, Result] = {}
 
     def get(self, key: str, answer: Answer) -> Result | None:
+        known = self._get(key, answer)
+        is_cut = known and any(each.status is Status.NOT_RUN for each in known.tasks)
+        return None if is_cut and not answer.stops_early else known
+
+    def _get(self, key: str, answer: Answer) -> Result | None:
         if key in self._in_memory:
             return self._in_memory[key]
         if not self._exists():  # asking must not make a file

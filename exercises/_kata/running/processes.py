@@ -87,7 +87,6 @@ class Processes:
             "KATA_SEED": str(seed),
             "PYTHONHASHSEED": str(seed % 2**32),
             "PYTHONUTF8": "1",
-            "PYTHONBREAKPOINT": "0",
         }
         return subprocess.Popen(
             [*CHILD, argument],

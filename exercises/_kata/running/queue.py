@@ -110,7 +110,7 @@ class Queue:
             return future
         self._processes.workspace.prepare(answer.exercise)
         _ = answer.exercise.tasks  # read here: in 3.11, two threads that parse at once can crash
-        future = self._pool.submit(score, self._processes, answer, last_try=False)
+        future = self._pool.submit(score, self._processes, answer, not answer.is_retried)
         self._running[future] = key
         return future
 

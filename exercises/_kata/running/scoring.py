@@ -18,6 +18,7 @@ TEXTS = ["message", "output", "rule", "example", "expected", "test"]
 NUMBERS = ["call_number", "tests", "tests_passed"]
 # On Windows, a process that is killed cannot be told from one that ends itself.
 TRIED_AGAIN = (Cause.WAITED, Cause.CROWDED, Cause.MACHINE, Cause.KILLED, Cause.ENDED_EARLY)
+TIME_IS_UP = (Cause.OUT_OF_TIME, Cause.CROWDED, Cause.WAITED)
 KILLING_SIGNALS = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL and SIGTERM
 
 
@@ -44,6 +45,8 @@ def score(processes: Processes, answer: Answer, last_try: bool) -> Result:
             if result.cause in TRIED_AGAIN and not last_try:
                 raise Stalled
             done[result.task] = result
+        if answer.stops_early and any(each.cause in TIME_IS_UP for each in done.values()):
+            done = {task: TaskResult(task, Status.NOT_RUN) for task in wanted} | done
     return Result(exercise, answer.seed, tuple(done[task] for task in wanted))
 
 

@@ -13,9 +13,8 @@ from typing import Any
 
 import scheduler
 from exercises._kata.testing.errors import Cause, Failure
-from exercises._kata.testing.growth import ALLOWED, CountedInt, CountedStr, count_steps
+from exercises._kata.testing.growth import ALLOWED, LARGE, SMALL, CountedInt, CountedStr, growth
 
-SMALL, LARGE = 50, 400  # a quadratic answer is counted to its end, so these are modest
 # For each shape: what to call it, and which tasks the task numbered n depends on.
 SHAPES: dict[str, tuple[str, Callable[[int], list[int]]]] = {
     "wide": ("tasks that are all ready at once", lambda n: []),
@@ -32,20 +31,17 @@ class Growth(unittest.TestCase):
         for name in settings["functions"]:
             for shape in settings.get("shapes", SHAPES):
                 title, needs = SHAPES[shape]
-                small, large = (
-                    count_steps(functools.partial(getattr(answer, name), _tasks(size, needs)))
-                    for size in [SMALL, LARGE]
-                )
-                if large > ALLOWED * small:
+                small, is_slow = growth(getattr(answer, name), functools.partial(_tasks, needs))
+                if is_slow:
                     raise Failure(
                         f"{name} is right, but slow on large input. On {title}, it took {small:,} "
-                        f"steps for {SMALL} tasks and {large:,} for {LARGE}: {large / small:.0f} "
-                        "times as many. A faster way needs only 8 to 11 times as many.",
+                        f"steps for {SMALL} tasks, and over {ALLOWED} times as many for {LARGE}. "
+                        "A faster way needs only 8 to 11 times as many.",
                         cause=Cause.SLOW,
                     )
 
 
-def _tasks(size: int, needs: Callable[[int], list[int]]) -> list[dict[str, Any]]:
+def _tasks(needs: Callable[[int], list[int]], size: int) -> list[dict[str, Any]]:
     return [
         {"id": f"t{n}", "priority": n * 37 % 101, "depends_on": [f"t{m}" for m in needs(n)]}
         for n in range(size)

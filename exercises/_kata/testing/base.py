@@ -1,14 +1,34 @@
 """The base class of a task. It turns any failure into a short message with no traceback."""
 
+import contextlib
 import functools
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from types import ModuleType
 from typing import Any
 
-from exercises._kata.testing.calls import CallFailure
-from exercises._kata.testing.errors import as_failure
+from exercises._kata.testing.calls import Call, CallFailure, same, shown
+from exercises._kata.testing.errors import Broken, Cause, Failure, as_failure, shorten
 
 __unittest = True  # unittest leaves the frames of such modules out of its reports
+
+Diagnosis = Callable[[Call], object]  # fails the call, if it can tell which rule that broke
+_watched_calls: list[tuple[Call, Diagnosis | None]] = []  # those of the present test
+
+
+def watched(
+    module: ModuleType, name: str, diagnosis: Diagnosis | None = None
+) -> Callable[..., Any]:
+    """The answer's function. If an assertion about its last call fails, that call is shown."""
+
+    def call_and_remember(*args: Any, **options: Any) -> Any:
+        call = Call(getattr(module, name), *args, **options)
+        _watched_calls.append((call, diagnosis))
+        if call.error is not None:
+            raise call.error
+        return call.result
+
+    return call_and_remember
 
 
 class ExerciseTask(unittest.TestCase):
@@ -18,6 +38,9 @@ class ExerciseTask(unittest.TestCase):
     points: int
     seconds: float  # optional: processor time for the whole task, if the default is too little
     concurrent: bool  # optional: True if it runs threads or an event loop, so cannot be replayed
+    needs: int  # optional: the number of an earlier task, without which this one cannot pass
+    _expected = ""  # what the failing assertion wanted of the last call
+    _is_started = True
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -30,15 +53,63 @@ class ExerciseTask(unittest.TestCase):
                 if (owner is cls or is_plain_mixin) and callable(getattr(cls, name)):
                     setattr(cls, name, _explained(getattr(cls, name)))
 
+    def assertEqual(self, first: Any, second: Any, msg: Any = None) -> None:
+        """A watched call's result must have the expected types too: 1.0 is not 1."""
+        call = _watched_calls[-1][0] if _watched_calls else None
+        if call is None or call.error is not None or call.result is not first:
+            super().assertEqual(first, second, msg)
+        elif not same(first, second):
+            self._expected = shown(second)
+            self.fail(msg or "")
+
+    @contextlib.contextmanager
+    def _raising(self, kind: Any, **options: Any) -> Iterator[Any]:
+        self._expected = f"raise {getattr(kind, '__name__', kind)}"
+        with super().assertRaises(kind, **options) as caught:
+            yield caught
+        self._expected = ""
+
+    def assertRaises(self, expected_exception: Any, *args: Any, **options: Any) -> Any:
+        if args:
+            return super().assertRaises(expected_exception, *args, **options)
+        return self._raising(expected_exception, **options)
+
+    def _diagnose(self, error: BaseException) -> None:
+        """Fail the last watched call, if the error is its own or is an assertion's."""
+        call, diagnosis = _watched_calls[-1]
+        if error is call.error or type(error) is AssertionError:
+            if diagnosis:
+                diagnosis(call)
+            if error is call.error and not self._expected:
+                _ = call.result  # which says why it should not have raised
+            example = self._testMethodName.removeprefix("test_").replace("_", " ")
+            rule, found = (
+                f"The example '{example}' must hold.",
+                shorten(str(error).partition("\n")[0]),
+            )
+            is_plain = self._expected and (error is call.error or call.error is None)
+            call.fail(
+                rule if is_plain else Broken(f"{rule} It found: {found}", rule), self._expected
+            )
+
 
 def _explained(method: Callable[[Any], None]) -> Callable[[Any], None]:
     @functools.wraps(method)
     def run(self: ExerciseTask) -> None:
+        if not vars(type(self)).get("_is_started", True):  # plain unittest need say so only once
+            self.skipTest("this task is not started")
+        _watched_calls.clear()
         try:
-            method(self)
+            try:
+                method(self)
+            except (Exception, SystemExit) as error:
+                if _watched_calls and not isinstance(error, Failure):
+                    self._diagnose(error)
+                raise
         except CallFailure as failure:
             raise failure.with_note(failure.call.note_on_history()) from None
         except (Exception, SystemExit) as error:
+            type(self)._is_started = as_failure(error).cause is not Cause.NOT_STARTED
             raise as_failure(error).with_traceback(None) from None
 
     return run

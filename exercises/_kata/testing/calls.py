@@ -20,6 +20,7 @@ from exercises._kata.testing.errors import (
     with_clue,
 )
 from exercises._kata.testing.oddities import comments_on
+from exercises._kata.testing.slips import clue_for
 from exercises._kata.testing.streams import spare_streams
 from exercises._kata.testing.variants import fresh_copy
 
@@ -56,6 +57,8 @@ class Typed(str):
 
 
 class CallFailure(Failure):
+    __module__ = "builtins"
+
     def __init__(self, message: str, call: "Call", **fields: Any) -> None:
         super().__init__(message, **fields)
         self.call = call
@@ -69,7 +72,7 @@ class Call:
     around: Callable[[int], contextlib.AbstractContextManager[object]] = contextlib.nullcontext
 
     def __init__(self, function: Callable[..., Any], *args: Any, **options: Any) -> None:
-        self.function = function
+        self.function, self.options = function, options
         self._sources = [_source(arg) for arg in args]
         self.args = [evaluate(arg) if isinstance(arg, Typed) else arg for arg in args]
         texts = [*self._sources, *(f"{name}={value!r}" for name, value in options.items())]
@@ -86,8 +89,12 @@ class Call:
         except (NotImplementedError, MemoryError):
             raise
         except (Exception, SystemExit) as error:
-            self.error = error
+            self.error, self._traceback = error, error.__traceback__
         self.returned = _plain(self._value)  # as text, because the test may go on to change it
+
+    def given(self, place: int = 0) -> Any:
+        """A fresh copy of an argument, as it was before the answer could change it."""
+        return evaluate(self._sources[place])
 
     @property
     def result(self) -> Any:
@@ -134,12 +141,16 @@ class Call:
                 self.fail(Broken(f"{rule}, but afterwards it is {shown(arg)}", f"{rule}."))
 
     def fail(self, rule: str, expected: str = "") -> NoReturn:
+        if self.error:
+            self.error.__traceback__ = self._traceback  # assertRaises removes it
         if self.error and _is_about_a_huge_int(self.error) and (place := failed_print(self.error)):
             rule = Broken(
                 f"Your print ({place}) crashed, because this input holds an int that is too long "
                 "to print. Remove that print, and check again.",
                 "A print must not show unchecked input, which may hold an int too long to print.",
             )
+        if self.error and not getattr(rule, "clue", "") and (clue := clue_for(self.error)):
+            rule = with_clue(rule, clue)
         setup = [code for name, code in DEFINITIONS.items() if re.search(rf"\b{name}\(", self.text)]
         example = "\n".join([*setup, self.text])
         lines = ["This call:", example, *comments_on(self.text), self._outcome()]

@@ -70,17 +70,6 @@ def suspect_of(graph: Graph, order: list[str], fifo: bool, rerun: Rerun | None) 
     return found[0] if len({suspect.mistake for suspect in found}) == 1 else None
 
 
-def wrong_choice(graph: Graph, before: list[str], chosen: Node, rival: Node, fifo: bool) -> str:
-    """A clue to why `chosen` was taken after the ids in `before`, or "" if there is none."""
-    suspect = suspect_of(graph, [*before, chosen.id], fifo, None)
-    return suspect.clue if suspect else ""
-
-
-def ready_at(node: Node, before: list[str]) -> int:
-    """How many of the ids in `before` had been selected when the node became ready."""
-    return max((before.index(name) + 1 for name in node.depends_on), default=0)
-
-
 @functools.cache
 def _suspects_on_telltale(rerun: Rerun, fifo: bool, has_edges: bool) -> list[Suspect]:
     graph = TELLTALE if has_edges else [node._replace(depends_on=()) for node in TELLTALE]

@@ -1,9 +1,12 @@
 """What every scheduler in the course promises, whatever else its exercise adds."""
 
+import contextlib
+import sys
+import traceback
 from collections.abc import Callable
 from typing import Any
 
-from exercises._kata.graphs import Graph, Node, for_all, graph_of, random_graphs, records
+from exercises._kata.graphs import FEW, Graph, Node, for_all, graph_of, random_graphs, records
 from exercises._kata.testing import faults, rules
 from exercises._kata.testing.calls import Call, Typed, evaluate, same, shown
 from exercises._kata.testing.errors import MUST_RETURN, Broken, Failure, with_clue
@@ -29,6 +32,7 @@ CHAIN = Typed(
 RING = Typed(
     "[{'id': f't{n}', 'priority': 0, 'depends_on': [f't{n % 1500 + 1}']} for n in range(1, 1501)]"
 )
+SHORT = 200  # tasks, in a chain that is tried with room for only half as many nested calls
 # Two cycles, tasks behind them, a path between them, and tasks that can run.
 TANGLED = "t2:0:a+ok a:0:Z Z:1:t2 t10:0:a é:0:t10+B B:2:é end:0:B last:0:end ok:5 fine:0:ok"
 UNUSUAL_IDS = ["é 1", "b"]
@@ -61,9 +65,28 @@ def own_graph(tasks: object, name: str, *, cycles: bool = False) -> Graph:
     return graph
 
 
+def passes_when_short(check: Callable[[Typed, list[str]], object], tasks: Typed) -> bool:
+    """Try a check of CHAIN or RING, which is given the tasks and their ids, on a short copy.
+
+    Recursion fails on it as on the long one, in far less time. If it fails, try the long one, so
+    that the verdict and the message are those of a call that the learner can repeat.
+    """
+    short = Typed(tasks.replace("1500", str(SHORT)).replace("1501", str(SHORT + 1)))
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(list(traceback.walk_stack(None))) + SHORT // 2 + 30)
+    try:
+        with contextlib.suppress(Failure):
+            check(short, CHAIN_IDS[-SHORT:])
+            return True
+    finally:
+        sys.setrecursionlimit(limit)
+    return False
+
+
 def accepts_good_input(function: Function, order_of: Function = lambda result: result) -> None:
     """Empty, unusual and deep input. `order_of` finds the order in the function's result."""
-    for tasks, order in [(Typed("[]"), []), (UNUSUAL, UNUSUAL_IDS), (CHAIN, CHAIN_IDS)]:
+
+    def check(tasks: Typed, order: list[str]) -> None:
         call = Call(function, tasks)
         text = f"{MUST_RETURN} A tuple, any Mapping, any int and a subclass of list are all valid."
         call.require(tasks is not UNUSUAL or call.error is None, Broken(text, MUST_RETURN))
@@ -76,20 +99,45 @@ def accepts_good_input(function: Function, order_of: Function = lambda result: r
             broken = rules.dependencies_first(parsed_graph(evaluate(tasks)), found)
             call.fail(broken or "", expected=f"the order {shown(order)}")
 
+    check(Typed("[]"), [])
+    check(UNUSUAL, UNUSUAL_IDS)
+    if not passes_when_short(check, CHAIN):
+        check(CHAIN, CHAIN_IDS)
+
 
 def refuses_bad_input(function: Function) -> None:
     hidden = [(faults.listed(*faults.CYCLE, faults.GOOD, f.source), f) for f in faults.RELATIONS]
     for tasks, fault in faults.whole_inputs() + hidden:
-        call = Call(function, _printable(tasks))
-        if not isinstance(call.error, ScheduleInputError):
-            with returns_seen() as seen:
-                probe(function, evaluate(_printable(tasks)))
-            parsed = [value for code, value in seen if code is parse_tasks.__code__]
-            clue = "" if None in parsed else REPAIRED if parsed else PARSE_FIRST  # None: it raised
-            call.refused(ScheduleInputError, with_clue(fault.rule, clue))
-        if isinstance(call.error, ScheduleCycleError):
-            call.fail(fault.rule, expected="raise ScheduleInputError, not ScheduleCycleError")
+        _refused(Call(function, _printable(tasks)), fault.rule)
     leaves_iterator(function)
+
+
+def _refused(call: Call, rule: str) -> None:
+    if not isinstance(call.error, ScheduleInputError):
+        with returns_seen() as seen:
+            probe(call.function, call.given())
+        parsed = [value for code, value in seen if code is parse_tasks.__code__]
+        clue = "" if None in parsed else REPAIRED if parsed else PARSE_FIRST  # None: it raised
+        call.refused(ScheduleInputError, with_clue(rule, clue))
+    if isinstance(call.error, ScheduleCycleError):
+        call.fail(rule, expected="raise ScheduleInputError, not ScheduleCycleError")
+
+
+def diagnose_errors(call: Call) -> Graph:
+    """Judge a call on bad input or on a cycle. If its input is neither, return the graph."""
+    try:
+        graph = parsed_graph(call.given())
+    except ScheduleInputError as error:
+        _refused(call, Broken(f"This is bad input: {error}.", "Bad input must be refused."))
+        return []
+    _reports_cycle(call, graph)
+    return [] if rules.stuck(graph) else graph
+
+
+def _reports_cycle(call: Call, graph: Graph) -> None:
+    blocked = tuple(sorted(rules.stuck(graph)))
+    if blocked and not same(found := _blocked(call, blocked), blocked):
+        call.fail(_wrong_blocked(graph, found, blocked))
 
 
 def leaves_iterator(function: Function) -> None:
@@ -99,19 +147,22 @@ def leaves_iterator(function: Function) -> None:
 
 def reports_cycles(function: Function, make_input: Function = records) -> None:
     def check(graph: Graph) -> None:
-        if blocked := tuple(sorted(rules.stuck(graph))):
-            call = Call(function, make_input(graph))
-            if not same(found := _blocked(call, blocked), blocked):
-                call.fail(_wrong_blocked(graph, found, blocked))
+        if rules.stuck(graph):
+            _reports_cycle(Call(function, make_input(graph)), graph)
 
-    for_all([*random_graphs(cycles=True, count=30), graph_of(TANGLED)], check)
+    for_all([*random_graphs(cycles=True, count=FEW), graph_of(TANGLED)], check)
 
 
 def reports_long_cycle(function: Function, tasks: Typed = RING) -> None:
     """`tasks` is one cycle through all of CHAIN_IDS."""
-    call, blocked = Call(function, tasks), tuple(sorted(CHAIN_IDS))
-    if not same(_blocked(call, blocked), blocked):
-        call.fail(BLOCKED_RULE, expected=f"all {len(blocked):,} ids in `blocked`")
+
+    def check(ring: Typed, ids: list[str]) -> None:
+        call, blocked = Call(function, ring), tuple(sorted(ids))
+        if not same(_blocked(call, blocked), blocked):
+            call.fail(BLOCKED_RULE, expected=f"all {len(blocked):,} ids in `blocked`")
+
+    if not passes_when_short(check, tasks):
+        check(tasks, CHAIN_IDS)
 
 
 def _blocked(call: Call, blocked: tuple[str, ...]) -> Any:
@@ -151,7 +202,7 @@ def leaves_no_trace(function: Function, make_input: Function = records) -> None:
             clue = "A global, or a default argument such as order=[], is shared by all calls."
             call.require(shown(call.result) == before, Broken(text, NO_STATE, clue=clue))
 
-    for_all([*random_graphs(count=15), *random_graphs(cycles=True, count=15)], check)
+    for_all([*random_graphs(count=FEW), *random_graphs(cycles=True, count=FEW)], check)
     if make_input is records:
         for fault in faults.RECORDS + faults.RELATIONS:
             Call(function, _printable(faults.listed(faults.GOOD, fault.source))).kept_input()

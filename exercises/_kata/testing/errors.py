@@ -2,6 +2,7 @@
 
 import ast
 import errno
+import functools
 import linecache
 import re
 import textwrap
@@ -23,6 +24,7 @@ PRINTERS = {"print", "pprint", "pprint.pprint", "pprint.pp", "sys.stdout.write",
 class Failure(AssertionError):
     """A test's verdict: the message for the learner, and the facts for the runner."""
 
+    __module__ = "builtins"  # so that plain unittest prints "Failure:", without this module's name
     call_number = 0  # which `Call` of the task failed, if one did. `replay` records that one.
     expected = ""  # the right result, as text, if there is only one
     is_outside = False  # it comes from an error that the answer's code did not raise
@@ -99,9 +101,6 @@ def cause_of(error: BaseException | None) -> Cause:
 def as_failure(error: BaseException) -> Failure:
     if isinstance(error, Failure):
         return error
-    # A teacher's test may say so in words alone: self.fail("not started (...)").
-    if isinstance(error, AssertionError) and explain(error).startswith(NOT_STARTED):
-        return Failure(explain(error), cause=Cause.NOT_STARTED)
     failure = Failure(explain(error), cause=cause_of(error))
     failure.is_outside = is_outside(error) and not isinstance(error, AssertionError)
     return failure
@@ -137,6 +136,7 @@ def shorten(text: str, limit: int = 300) -> str:
     return text if len(text) <= limit else text[:limit] + " ..."
 
 
+@functools.cache
 def is_answer(file: str) -> bool:
     """An answer lies in a numbered folder, and is not one of the course's own files there."""
     path = Path(file)

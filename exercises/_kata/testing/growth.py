@@ -11,9 +11,11 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
+from exercises._kata.testing import builtin_work
 from exercises._kata.testing.calls import Call, listeners
 from exercises._kata.testing.errors import (
     MUST_RETURN,
+    Cause,
     Failure,
     cause_of,
     explain,
@@ -22,7 +24,7 @@ from exercises._kata.testing.errors import (
 )
 from exercises._kata.testing.streams import spare_streams
 
-SMALL, LARGE = 100, 800
+SMALL, LARGE = 50, 400
 ALLOWED = 18  # eight times the tasks: a heap takes 8 to 11 times the steps, a scan over 30
 ENDLESS = 1_000_000  # steps; far more than any right answer takes on two or three tasks
 
@@ -62,12 +64,16 @@ def near_linear(
     for listener in listeners:
         listener(f"{name}(...)  # on {shape}, at size {SMALL} and then {LARGE}")
     try:
-        small = count_steps(functools.partial(function, make_input(SMALL)))
-        count_steps(functools.partial(function, make_input(LARGE)), small * ALLOWED)
-    except OverBudget:
+        small, is_slow = growth(function, make_input)
+    except NotImplementedError:
+        raise
+    except Exception as error:
+        message = f"On {shape}, {name} raised {explain(error)}"
+        raise Failure(message, cause=cause_of(error), rule=MUST_RETURN, example=shape) from None
+    if is_slow:
         tally: Tally = defaultdict(int)  # only now, because it makes counting slower by half
         with contextlib.suppress(OverBudget, Exception):
-            count_steps(functools.partial(function, make_input(LARGE)), small * ALLOWED, tally)
+            count_work(functools.partial(function, make_input(LARGE)), small * ALLOWED, tally)
         file, line = max(tally, key=lambda place: tally[place])
         busiest = f"{file}, line {line}" if file else name
         advice = advice(file, line) if callable(advice) else advice
@@ -78,12 +84,27 @@ def near_linear(
             f"Most steps came from {busiest}.\n{advice}".rstrip(),
             rule="The work must grow about as the input does.",
             example=shape,
-        ) from None
-    except NotImplementedError:
-        raise
-    except Exception as error:
-        message = f"On {shape}, {name} raised {explain(error)}"
-        raise Failure(message, cause=cause_of(error), rule=MUST_RETURN, example=shape) from None
+        )
+
+
+def growth(
+    function: Callable[[Any], object], make_input: Callable[[int], object]
+) -> tuple[int, bool]:
+    """The steps at size SMALL, and whether size LARGE takes over ALLOWED times as many."""
+    small = count_work(functools.partial(function, make_input(SMALL)))
+    try:
+        count_work(functools.partial(function, make_input(LARGE)), small * ALLOWED)
+    except OverBudget:
+        return small, True
+    return small, False
+
+
+def count_work(
+    work: Callable[[], object], budget: float = math.inf, tally: Tally | None = None
+) -> int:
+    """As `count_steps`, with a step more for each item that a built-in operation goes through."""
+    with builtin_work.counted():
+        return count_steps(work, budget, tally)
 
 
 def bounded_call(function: Callable[[Any], object], tiny_input: object) -> Call:
@@ -98,7 +119,9 @@ def bounded_call(function: Callable[[Any], object], tiny_input: object) -> Call:
     except OverBudget as error:
         rule = f"your code was still running after {ENDLESS:,} steps"
         message = f"{rule}{place_of(error)}\nLook for a loop that never ends in this call:"
-        failure = Failure(f"{message}\n{started[0]}", rule=rule, example=started[0])
+        failure = Failure(
+            f"{message}\n{started[0]}", cause=Cause.ENDLESS, rule=rule, example=started[0]
+        )
         failure.call_number = Call.count
         raise failure from None
     finally:
@@ -119,7 +142,8 @@ def count_steps(
     own lines: how many lines the threading library runs depends on luck.
     """
     place = ("", 0)
-    steps = charged = 0
+    meter = builtin_work.METER
+    steps = charged = meter.items = 0
 
     def on_call(frame: FrameType, event: str, arg: object) -> Any:
         nonlocal steps
@@ -128,6 +152,8 @@ def count_steps(
             if steps > budget:
                 raise OverBudget
             return None
+        if frame.f_globals is builtin_work.GLOBALS:
+            return None
         if in_new_threads and not _answer_name(frame.f_code.co_filename):
             return None
         return on_line
@@ -135,6 +161,8 @@ def count_steps(
     def on_line(frame: FrameType, event: str, arg: object) -> Any:
         nonlocal steps, charged, place
         if event == "line":
+            steps += meter.items
+            meter.items = 0
             if tally is not None and (file := _answer_name(frame.f_code.co_filename)):
                 tally[place] += steps - charged
                 place, charged = (file, frame.f_lineno), steps
@@ -150,6 +178,7 @@ def count_steps(
         work()
     finally:
         tracing.settrace(previous)
+        steps += meter.items
         if tally is not None:
             tally[place] += steps - charged
     if steps > budget:  # a bare `except:` swallowed the signal

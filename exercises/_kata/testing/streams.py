@@ -13,17 +13,18 @@ _kept_open: list[object] = []
 
 
 class Tail(io.BufferedIOBase):
-    """Keeps only the end of what is written to it. Nothing that an answer does can close it."""
+    """Keeps the start and the end of what is written to it. No answer can close it."""
 
     name = "<printed>"
     mode = "wb"
-    kept = b""
+    kept = first = b""
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
         self.kept = (self.kept + bytes(data))[-OUTPUT_LIMIT:]
+        self.first += bytes(data)[: OUTPUT_LIMIT - len(self.first)]
         return len(data)
 
     def fileno(self) -> int:
@@ -44,10 +45,12 @@ class Tail(io.BufferedIOBase):
         vars(stream)["mode"] = "w"  # as `open` does
         return stream
 
-    def take(self) -> str:
-        """What has been printed since the last time."""
+    def take(self, start: bool = False) -> str:
+        """What has been printed since the last time: its end or, of an endless loop, its start."""
         flush_all()
-        kept, self.kept = self.kept, b""
+        first, kept, self.first, self.kept = self.first, self.kept, b"", b""
+        if start and len(kept) == OUTPUT_LIMIT:
+            return "\n".join([*first.decode("utf-8", "replace").splitlines()[:20], "..."])
         return ("..." if len(kept) == OUTPUT_LIMIT else "") + kept.decode("utf-8", "replace")
 
 

@@ -27,7 +27,8 @@ def forbid_course_imports(refuse: Callable[[str], object]) -> None:
 
     def check(name: str, names: Sequence[str] | None) -> None:
         parts = {*name.split("."), *(names or ())}
-        if ("_kata" in parts or parts & tests) and is_answer(sys._getframe(2).f_code.co_filename):
+        is_ours = "_kata" in parts or parts & tests or name.partition(".")[0] == "checks"
+        if is_ours and is_answer(sys._getframe(2).f_code.co_filename):
             refuse(f"an answer may not import the runner or the tests, but yours imports {name}")
 
     def checked_import(

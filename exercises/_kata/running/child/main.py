@@ -31,10 +31,12 @@ from exercises._kata.testing.errors import (
     is_answer,
     shorten,
 )
+from exercises._kata.testing.oddities import comments_on
 
 MESSAGE_LIMIT = 6000
 PLACE_SIZE = 13 * MESSAGE_LIMIT  # bytes; JSON may need twelve for one character
 SHORTAGE = "the computer had no more threads, files or memory to give your code"
+BREAKPOINT = 'Your breakpoint() was skipped. See "Debug one test" in exercises/README.md.'
 FOR_TESTS = (
     " The same holds for tests: keep their data beside them in a file called given_..., and start"
     " Python with run_python, from exercises._kata.testing.programs."
@@ -76,6 +78,8 @@ class Session:
         self.to_record = 0  # the number of this task's call that `replay` asks for
         calls.Call.around = self.around
         builtins.input = self.refuse_input
+        self.has_skipped_a_breakpoint = False
+        sys.breakpointhook = lambda *_, **__: setattr(self, "has_skipped_a_breakpoint", True)
         imports.forbid_course_imports(lambda message: self.stop(message, Cause.WRONG))
         calls.listeners.append(self.begin)
         faulthandler.enable(self.log)
@@ -100,23 +104,27 @@ class Session:
         text = json.dumps(self.place).encode("ascii") + b"\0"
         self.place_file[: len(text)] = text
 
-    def send(self, **record: object) -> None:
+    def send(self, record: dict[str, Any]) -> None:
         os.write(self.channel, json.dumps(record).encode("ascii") + b"\n")
 
-    def verdict(self, status: str, failure: Failure) -> None:
+    def verdict(self, status: str, failure: Failure) -> dict[str, Any]:
         texts = {"message": str(failure), "rule": failure.rule, "example": failure.example}
         texts["expected"] = failure.expected
         facts = self.place | {name: shorten(text, MESSAGE_LIMIT) for name, text in texts.items()}
         if status != "stopped":  # the call that failed need not be the last one
             facts["call_number"] = failure.call_number
         facts |= {"cause": failure.cause, "is_outside": failure.is_outside}
-        self.send(status=status, output=self.printed.take(), **facts)
+        output = self.printed.take(start=status == "stopped" or failure.cause is Cause.ENDLESS)
+        if self.has_skipped_a_breakpoint:
+            facts["message"] += f"\nnote:     {BREAKPOINT}"
+        return facts | {"status": status, "output": output}
 
     def stop(self, message: str, cause: Cause, rule: str = "") -> NoReturn:
         """End the process in the middle of a task. The log shows the line it was on."""
         faulthandler.dump_traceback(self.log)
         call = self.place.get("example", "")
-        self.verdict("stopped", Failure(message, cause=cause, rule=rule or message, example=call))
+        failure = Failure(message, cause=cause, rule=rule or message, example=call)
+        self.send(self.verdict("stopped", failure))
         os._exit(1)
 
     def refuse(self, tried: str, rule: str) -> NoReturn:
@@ -127,7 +135,9 @@ class Session:
         )
 
     def refuse_input(self, prompt: object = "", /) -> NoReturn:
-        message = "your code called input(), but nobody types while the tests run"
+        is_debugger = sys._getframe(1).f_globals.get("__name__") in ("cmd", "pdb")
+        what = "started the debugger" if is_debugger else "called input()"
+        message = f"your code {what}, but nobody types while the tests run"
         self.stop(message, Cause.ASKED_FOR_INPUT)
 
     def run_task(self, case: type[unittest.TestCase]) -> None:
@@ -139,18 +149,27 @@ class Session:
         if not tests:
             self.stop(f"{case.__name__} has no tests, so any answer would pass", Cause.NO_TESTS)
         calls.Call.count = 0
-        for passed, name in enumerate(tests):
+        passed, first = 0, None
+        for name in tests:
             self.note_place(tests=len(tests), tests_passed=passed, test=name)
             self.begin()
-            if failure := first_problem(case(name)):
-                if failure.cause is Cause.OUT_OF_MEMORY:  # the other tasks get a new process
-                    self.stop(str(failure), failure.cause, OUT_OF_MEMORY)
-                if failure.cause is Cause.MACHINE:
-                    self.stop(str(failure), failure.cause, SHORTAGE)
-                started = failure.cause is not Cause.NOT_STARTED
-                self.verdict("failed" if started else "not started", failure)
-                return
-        self.send(status="passed")
+            failure = first_problem(case(name))
+            if failure is None:
+                passed += 1
+                continue
+            if failure.cause is Cause.OUT_OF_MEMORY:  # the other tasks get a new process
+                self.stop(str(failure), failure.cause, OUT_OF_MEMORY)
+            if failure.cause is Cause.MACHINE:
+                self.stop(str(failure), failure.cause, SHORTAGE)
+            started = failure.cause is not Cause.NOT_STARTED
+            verdict = self.verdict("failed" if started else "not started", failure)
+            # An odd input may hide an ordinary fault, so look for a failure on a plain one.
+            first = (
+                verdict if not first or (started and not comments_on(failure.example)) else first
+            )
+            if not started or not comments_on(failure.example):
+                break
+        self.send(first or {"status": "passed"})
 
     def run_expression(self, expression: str) -> None:
         """For `replay --call`. It may use the answer's names, and those of a failure's call."""
@@ -163,10 +182,10 @@ class Session:
             with self.recording():
                 value = eval(expression, names)
         except BaseException as error:
-            self.verdict("failed", Failure(f"raised:   {explain(error)}", example=expression))
+            status, message = "failed", f"raised:   {explain(error)}"
         else:
-            message = f"returned: {calls.shown(value, MESSAGE_LIMIT)}"
-            self.verdict("passed", Failure(message, example=expression))
+            status, message = "passed", f"returned: {calls.shown(value, MESSAGE_LIMIT)}"
+        self.send(self.verdict(status, Failure(message, example=expression)))
 
 
 def first_problem(test: unittest.TestCase) -> Failure | None:
@@ -211,9 +230,9 @@ def main() -> None:
             cause = Cause.NOT_LOADED
         failure = Failure(message, cause=cause, rule=message.split("\n")[0])
         failure.is_outside = imports.is_the_tests_fault(error, plan["answer_files"])
-        session.verdict("stopped", failure)
+        session.send(session.verdict("stopped", failure))
     else:
-        session.send(loaded=True)
+        session.send({"loaded": True})
         for task in plan["tasks"]:
             watchdog.restart(task["seconds"])
             replay = plan["replay"]

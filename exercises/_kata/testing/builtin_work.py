@@ -1,0 +1,124 @@
+"""Count the work inside built-in operations, such as `min(ready)` or `seen | more`, too.
+
+One such line can go through a whole collection. So while work is counted, each function of the
+answer runs as a copy in which those operations first report how many items they will touch.
+"""
+
+import ast
+import builtins
+import contextlib
+import functools
+import heapq
+import inspect
+import sys
+from collections import Counter, deque
+from collections.abc import Iterator
+from pathlib import Path
+from types import BuiltinMethodType, CodeType, FunctionType
+from typing import Any
+
+from exercises._kata.testing.errors import is_answer
+
+SETS: tuple[type, ...] = (set, frozenset, type({}.keys()))
+COLLECTIONS: tuple[type, ...] = (
+    *SETS,
+    list,
+    tuple,
+    dict,
+    deque,
+    type({}.values()),
+    type({}.items()),
+)
+# These go through the collections that they are given. Moving a list's items, as pop(0) does, is
+# so quick that it is not counted.
+FUNCTIONS: list[Any] = [min, max, sum, sorted, list, tuple, set, frozenset, dict, deque, Counter]
+FUNCTIONS += [heapq.heapify, heapq.nsmallest, heapq.nlargest]
+BY_NAME = {each.__name__: each for each in FUNCTIONS}
+ON_ITSELF = {"sort", "copy", "count", "reverse", "union", "difference", "symmetric_difference"}
+WRAPPERS: Any = (FunctionType, staticmethod, classmethod, type(functools.cache(len)))
+ON_ARGUMENTS = {"union", "update", "extend", "difference_update", "join", "fromkeys"}
+
+
+class Meter:
+    items = 0  # that built-in operations have gone through, since the last line was counted
+
+    def whole(self, value: Any) -> Any:
+        self.items += len(value) if isinstance(value, COLLECTIONS) else 0
+        return value
+
+    def if_set(self, value: Any) -> Any:
+        return self.whole(value) if isinstance(value, SETS) else value
+
+    def contains(self, item: object, collection: Any) -> bool:
+        if type(collection) in (list, tuple, deque):  # the search ends at the item
+            self.items += collection.index(item) if item in collection else len(collection)
+        return item in collection
+
+    def called(self, function: Any) -> Any:
+        name, owner = getattr(function, "__name__", ""), getattr(function, "__self__", None)
+        is_method = type(function) is BuiltinMethodType and isinstance(
+            owner, (*COLLECTIONS, str, type)
+        )
+        if is_method and name in ON_ITSELF:
+            self.whole(owner)
+        if is_method and name in ("index", "remove"):
+            return lambda *args: (args[1:] or self.contains(args[0], owner), function(*args))[1]
+        if (is_method and name in ON_ARGUMENTS) or BY_NAME.get(name) is function:
+            return lambda *args, **options: function(*map(self.whole, args), **options)
+        return function
+
+
+METER = vars(builtins)["_kata_meter"] = Meter()
+GLOBALS = globals()  # the meter's own lines are not the answer's work
+
+
+class _Rewriter(ast.NodeTransformer):
+    def generic_visit(self, node: Any) -> Any:
+        match super().generic_visit(node):
+            case ast.Call():
+                node.func = _metered("called", node.func)
+            case ast.Compare(item, [ast.In() | ast.NotIn() as operator], [collection]):
+                found = _metered("contains", item, collection)
+                return found if isinstance(operator, ast.In) else ast.UnaryOp(ast.Not(), found)
+            case ast.BinOp(op=ast.Sub()):
+                node.left = _metered("if_set", node.left)
+            case ast.BinOp() | ast.Subscript(slice=ast.Slice(), ctx=ast.Load()):
+                return _metered("whole", node)
+            case ast.AugAssign() | ast.Starred(ctx=ast.Load()):
+                node.value = _metered("whole", node.value)
+        return node
+
+    def visit_MatchValue(self, node: ast.MatchValue) -> ast.MatchValue:
+        return node  # a pattern may hold no call
+
+
+def _metered(method: str, *operands: ast.expr) -> ast.expr:
+    function = ast.Attribute(ast.Name("_kata_meter", ast.Load()), method, ast.Load())
+    return ast.copy_location(ast.Call(function, list(operands), []), operands[0])
+
+
+@functools.cache
+def _rewritten(file: str) -> dict[tuple[str, int], CodeType]:
+    tree = ast.fix_missing_locations(_Rewriter().visit(ast.parse(Path(file).read_bytes())))
+    codes = [compile(tree, file, "exec")]
+    for code in codes:  # the list grows as we go through it
+        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+    return {(code.co_qualname, code.co_firstlineno): code for code in codes}
+
+
+@contextlib.contextmanager
+def counted() -> Iterator[None]:
+    modules = [
+        m for m in list(sys.modules.values()) if is_answer(getattr(m, "__file__", None) or "")
+    ]
+    things = [thing for module in modules for thing in vars(module).values()]
+    things += [each for thing in things if isinstance(thing, type) for each in vars(thing).values()]
+    with contextlib.ExitStack() as undo:
+        for function in {inspect.unwrap(each) for each in things if isinstance(each, WRAPPERS)}:
+            code = getattr(function, "__code__", None)
+            if code and is_answer(code.co_filename) and code.co_name != "<lambda>":
+                undo.callback(setattr, function, "__code__", code)
+                function.__code__ = _rewritten(code.co_filename)[
+                    code.co_qualname, code.co_firstlineno
+                ]
+        yield

@@ -1,0 +1,68 @@
+"""Name a beginner's usual slip from the error that it raised. Each clue rests on what is there."""
+
+import ast
+import linecache
+import traceback
+from types import FrameType
+
+from exercises._kata.testing.errors import is_answer
+
+TASK = "A Task is not a dict. Its fields are task.task_id, task.priority and task.depends_on."
+CHANGE_IN_PLACE = ("heapify", "heappush", "sort", "append", "extend", "add", "update", "reverse")
+
+
+def clue_for(error: BaseException) -> str:
+    frames = [
+        pair
+        for pair in traceback.walk_tb(error.__traceback__)
+        if is_answer(pair[0].f_code.co_filename)
+    ]
+    if not frames or not isinstance(error, AttributeError | TypeError | KeyError):
+        return ""
+    frame, line = frames[-1]
+    name, owner = getattr(error, "name", ""), getattr(error, "obj", None)
+    if error.args[:1] == (id,):
+        return 'Without quotes, id is a built-in function. The key is the string "id".'
+    if (
+        hasattr(type(owner), "__dataclass_fields__")
+        and hasattr(owner, "task_id")
+        or "'Task' object is not subscriptable" in str(error)
+    ):
+        return TASK
+    if type(owner) is dict and name in owner:
+        return f'This is a dict, so read it with ["{name}"], and not with a dot.'
+    return _from_the_code(error, frame, line)
+
+
+def _from_the_code(error: BaseException, frame: FrameType, line: int) -> str:
+    """Look for where a name on the failing line got a value that it was not meant to have."""
+    nodes = list(ast.walk(ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))))
+    used = {node.id for node in nodes if isinstance(node, ast.Name) and node.lineno == line}
+    values = (frame.f_back.f_locals if frame.f_back else {}) | dict(frame.f_locals)
+    is_about_text = "'str'" in str(error) or "string indices" in str(error)
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(attr=call) | ast.Name(call))):
+                is_none = name in used and frame.f_locals.get(name, 0) is None
+                if (
+                    is_none
+                    and call in CHANGE_IN_PLACE
+                    and frame.f_code.co_firstlineno <= node.lineno
+                ):
+                    return (
+                        f"{call} changes its collection in place, and returns None. So line "
+                        f"{node.lineno} sets {name} to None. Call it without `{name} =`."
+                    )
+            case ast.For(ast.Name(name), ast.Name(over)) | ast.comprehension(
+                ast.Name(name), ast.Name(over)
+            ):
+                keys = values.get(over)
+                is_key = (
+                    type(keys) is dict and type(values.get(name)) is str and values[name] in keys
+                )
+                if is_about_text and name in used and is_key:
+                    return (
+                        f"A loop over the dict {over} gives its keys, so {name} is the string "
+                        f"{values[name]!r}. For the values, loop over {over}.values()."
+                    )
+    return ""
