@@ -156,4 +156,8 @@ DEMO_TASKS = [
 ]
 
 if __name__ == "__main__":
+    import sys
+
+    if sys.argv[1:]:
+        sys.exit("scheduler.py runs its demo, and reads no file. To plan one, see the README.")
     print("execution order:", " -> ".join(schedule(DEMO_TASKS)))

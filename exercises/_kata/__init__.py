@@ -1,7 +1,7 @@
 """The course runner. Learners never need to read it.
 
     cli                  the command line. It imports each command only when that is run.
-    learner/             check, watch, hint, replay, progress, pack, reset, run
+    learner/             check, watch, hint, replay, progress, pack, reset, run; backups
     pages/               trace and drill, and the offline pages of these and of replay
     authoring/           verify, handout and autograder, and the course's test of itself
     grading/             grade: from a download to a gradebook. It has a map of its own.

@@ -136,6 +136,11 @@ def positive(text: str) -> int:
 
 def run_command(course: Course, args: argparse.Namespace) -> int:
     """Each command is imported only when it is run, so that all of them start quickly."""
+    if args.command in ("check", "hint", "replay", "progress", "pack"):
+        from exercises._kata.learner.backups import keep_answers
+
+        if warning := keep_answers(course):
+            print(f"{warning}\n", file=sys.stderr, flush=True)  # the output may have to stay JSON
     match args.command:
         case "check" if args.watch:
             from exercises._kata.learner.watch import watch

@@ -23,7 +23,7 @@ LAUNCHER = ["run_tests.sh", "exercises/__main__.py"]
 FOR_LEARNERS = ["README.md", "exercises/README.md", "test_scheduler.py", "run_tests.ps1"]
 FOR_LEARNERS += [".gitattributes", ".gitignore", ".pytest.ini", "exercises/*.png"]
 FOR_LEARNERS += [".vscode/settings.json", ".vscode/launch.json"]
-DEMO_FILES = ["demo.py", "demo.md", "sample.json"]  # not every exercise has them
+OPTIONAL = ["demo.py", "demo.md", "sample.*", "scheduler.py"]  # not every exercise has them
 NOT_IN_AUTOGRADER = ["late_penalty", "written_points", "adjustments"]
 TEACHER_ONLY, END = "<!-- not in the handout -->", "<!-- end -->"
 
@@ -69,7 +69,10 @@ def handout(course: Course, assignment: Assignment, out: Path, force: bool) -> i
             )
         if disagreements := list(wrong_points(exercise)):
             raise UsageError(f"{exercise.name}: {'; '.join(disagreements)}. Make them agree")
-        demo = [name for name in DEMO_FILES if (exercise.folder / name).is_file()]
+        demo = [path.name for pattern in OPTIONAL for path in exercise.folder.glob(pattern)]
+        files[exercise.tests_record.relative_to(course.root).as_posix()] = (
+            exercise.tests_fingerprints()
+        )
         for name in ["README.md", "hints.md", *exercise.answer_files, *demo]:
             files[f"exercises/{exercise.name}/{name}"] = (exercise.folder / name).read_bytes()
     # An exercise builds on the lessons before it, whether or not their exercises are handed out.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from exercises._kata.course import Course, Exercise
 from exercises._kata.learner.route import chosen, in_turn, until_unfinished
-from exercises._kata.learner.warnings import changed_core, misnamed_answers
+from exercises._kata.learner.warnings import changed_files, misnamed_answers
 from exercises._kata.results import Answer, Cause, Result, Status, TaskResult
 from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.text import explanation, harmless, launcher, say, scores
@@ -25,6 +25,9 @@ def check(course: Course, names: list[str], seed: int, task: int | None, as_json
     else:
         with Queue(course.cache, rerun=True) as queue:
             results = list(queue.results(chosen(course, names, seed, task)))
+    if as_json:  # a program wants every task's result
+        with Queue(course.cache) as queue:
+            results = list(queue.results(my_answer(each.exercise, seed, task) for each in results))
     passed = all(result.passed for result in results)
     if as_json:
         say(json.dumps([each.as_json() for each in results[-1 if is_bare else 0 :]], indent=2))
@@ -35,7 +38,7 @@ def check(course: Course, names: list[str], seed: int, task: int | None, as_json
         if passed:
             news = "All passed" if task is None else f"Task {task} passed"
             say(f"\n{news}. For your next step: {launcher()} check")
-    if warning := changed_core(course):
+    if warning := changed_files(course, [each.exercise for each in results]):
         if as_json:  # the output must stay JSON
             print(warning, file=sys.stderr)
         else:

@@ -4,7 +4,7 @@ import textwrap
 from pathlib import Path
 
 from exercises._kata.course import Course, UsageError
-from exercises._kata.learner.route import chosen
+from exercises._kata.learner.route import chosen, in_turn
 from exercises._kata.running.queue import Queue
 from exercises._kata.text import launcher, say
 
@@ -18,6 +18,10 @@ def hint(course: Course, words: list[str], number: int | None) -> int:
     level = int(words[1]) if len(words) == 2 else 1
     [answer] = chosen(course, words[:1], 0, None)
     exercise = answer.exercise
+    if words in (["1"], ["2"], ["3"]) and (in_hand := in_turn(course)[0]) != exercise:
+        command = f"{launcher()} hint {in_hand.short_name} {words[0]}"
+        say(f"{words[0]} names the exercise {exercise.name}.")
+        say(f"For hint {words[0]} on {in_hand.name}, which you are working on: {command}\n")
     if number is None:
         with Queue(course.cache) as queue:
             failure = queue.result(answer).first_failure

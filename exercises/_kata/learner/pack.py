@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from exercises._kata.course import ANSWER_SIZE, Course, UsageError
-from exercises._kata.learner.warnings import changed_core, misnamed_answers
+from exercises._kata.learner.warnings import changed_files, misnamed_answers
 from exercises._kata.results import Answer, Result
 from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.text import harmless, launcher, say, scores
@@ -41,7 +41,7 @@ def pack(course: Course, out: Path, names: list[str], force: bool) -> int:
         verdict = "Packed, but not started" if names else "Not started, so not packed"
         say(f"{verdict}: {', '.join(untouched)}")
     say(harmless("\n  ".join([f"\nWrote {out}. Hand in this zip. It holds:", *files])))
-    if warning := changed_core(course):
+    if warning := changed_files(course, [each.exercise for each in answers]):
         say(warning)
     return 0
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from exercises._kata.course import Course
 from exercises._kata.learner.check import ALL_DONE, finished
 from exercises._kata.learner.route import in_turn
-from exercises._kata.learner.warnings import changed_core
+from exercises._kata.learner.warnings import changed_files
 from exercises._kata.results import Result
 from exercises._kata.running.queue import Queue, my_answer
 from exercises._kata.text import launcher, say, undo_core
@@ -51,7 +51,7 @@ def progress(course: Course) -> int:
         say(f"scheduler.py fails its tests. {undo_core()}")
     else:
         say("\n".join(filter(None, [finished(results, course), _next_step(course, results)])))
-    if warning := changed_core(course):
+    if warning := changed_files(course, course.exercises):
         say(warning)
     return 0
 

@@ -28,7 +28,7 @@ def until_unfinished(exercises: list[Exercise], seed: int, queue: Queue) -> list
         raise UsageError("this copy has no exercises")
     results = []
     for exercise in exercises:
-        results.append(queue.result(my_answer(exercise, seed)))
+        results.append(queue.result(my_answer(exercise, seed, stops_early=True)))
         if not results[-1].passed:
             break
     return results
@@ -41,4 +41,4 @@ def chosen(course: Course, names: list[str], seed: int, task: int | None) -> lis
         with Queue(course.cache) as queue:
             results = until_unfinished(in_turn(course), seed, queue)
         exercises = [results[0 if results[-1].passed else -1].exercise]
-    return [my_answer(exercise, seed, task) for exercise in exercises]
+    return [my_answer(exercise, seed, task, stops_early=True) for exercise in exercises]

@@ -5,14 +5,19 @@ from collections.abc import Iterator
 from exercises._kata.course import Course, Exercise
 from exercises._kata.text import harmless, undo_core
 
+RESTORE_TESTS = (
+    "Take that file from your handout or from git again. Put your own tests in a new file."
+)
 
-def changed_core(course: Course) -> str:
+
+def changed_files(course: Course, exercises: list[Exercise]) -> str:
     """A warning to end a report with, or nothing."""
-    if not course.core_is_changed:
-        return ""
-    return (
-        "\nWarning: you have changed scheduler.py. Grading ignores the change and uses the "
-        f"original, so your mark may differ from this score.\n{undo_core()}"
+    changed = [(name, RESTORE_TESTS) for each in exercises for name in each.edited_tests()]
+    changed += [("scheduler.py", undo_core())] if course.core_is_changed else []
+    return "\n".join(
+        f"\nWarning: you have changed {name}. Grading ignores the change and uses the "
+        f"original, so your mark may differ from this score.\n{undo}"
+        for name, undo in changed
     )
 
 

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from exercises._kata.course import Course, Exercise
+from exercises._kata.learner.backups import keep_answers
 from exercises._kata.learner.check import report, report_on_the_way
 from exercises._kata.learner.route import chosen, in_turn, until_unfinished
-from exercises._kata.learner.warnings import changed_core
+from exercises._kata.learner.warnings import changed_files
 from exercises._kata.results import Answer
 from exercises._kata.running.processes import Cancelled
 from exercises._kata.running.queue import Queue, my_answer
@@ -41,7 +42,9 @@ def watch(course: Course, names: list[str], seed: int, task: int | None) -> int:
 
 def _check_of(course: Course, answer: Answer) -> Check:
     def check(queue: Queue) -> tuple[str, bool]:
-        result = queue.result(my_answer(replace(answer.exercise), answer.seed, answer.only_task))
+        result = queue.result(
+            my_answer(replace(answer.exercise), answer.seed, answer.only_task, True)
+        )
         return report(course, result), result.passed
 
     return check
@@ -63,10 +66,11 @@ def _until_passed(course: Course, watched: list[Exercise], check: Check, rerun: 
         time.sleep(0.1)  # let the editor finish writing
         try:
             checked = list(map(my_answer, watched))
+            keep_answers(course)
             say(f"--- {time.strftime('%H:%M:%S')} checking ---")
             with Queue(course.cache, rerun=rerun, cancelled=saved) as queue:
                 text, passed = check(queue)
-            if not say("\n".join(filter(None, [text, changed_core(course)])) + "\n"):
+            if not say("\n".join(filter(None, [text, changed_files(course, watched)])) + "\n"):
                 raise KeyboardInterrupt  # nobody is watching any more
             if passed:
                 return

@@ -28,8 +28,11 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def my_answer(exercise: Exercise, seed: int = 0, only_task: int | None = None) -> Answer:
-    return Answer(exercise, exercise.read_answer(exercise.folder), seed, only_task)
+def my_answer(
+    exercise: Exercise, seed: int = 0, only_task: int | None = None, stops_early: bool = False
+) -> Answer:
+    files = exercise.read_answer(exercise.folder)
+    return Answer(exercise, files, seed, only_task, stops_early=stops_early)
 
 
 def solution(exercise: Exercise, seed: int = 0) -> Answer:

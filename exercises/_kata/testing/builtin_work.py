@@ -43,7 +43,7 @@ class Meter:
     items = 0  # that built-in operations have gone through, since the last line was counted
 
     def whole(self, value: Any) -> Any:
-        self.items += len(value) if isinstance(value, COLLECTIONS) else 0
+        self.items += len(value) if issubclass(type(value), COLLECTIONS) else 0
         return value
 
     def if_set(self, value: Any) -> Any:
