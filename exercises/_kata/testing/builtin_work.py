@@ -111,12 +111,13 @@ def counted() -> Iterator[None]:
     modules = [
         m for m in list(sys.modules.values()) if is_answer(getattr(m, "__file__", None) or "")
     ]
+    files = {module.__file__ for module in modules if module.__spec__}  # not made from text
     things = [thing for module in modules for thing in vars(module).values()]
     things += [each for thing in things if isinstance(thing, type) for each in vars(thing).values()]
     with contextlib.ExitStack() as undo:
         for function in {inspect.unwrap(each) for each in things if isinstance(each, WRAPPERS)}:
             code = getattr(function, "__code__", None)
-            if code and is_answer(code.co_filename) and code.co_name != "<lambda>":
+            if code and code.co_filename in files and code.co_name != "<lambda>":
                 undo.callback(setattr, function, "__code__", code)
                 function.__code__ = _rewritten(code.co_filename)[
                     code.co_qualname, code.co_firstlineno

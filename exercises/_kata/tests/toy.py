@@ -138,9 +138,9 @@ class ToyCourse(unittest.TestCase):
             write(self.root / folder / "README.md", "# A guide\n")
         self.add_exercise("01_sums", part=1, checklist="2 = [1]\n3 = [2]")
         self.add_exercise("02_extra", part=2, checklist="4 = [1]")
-        self.sums, self.extra = Course(self.root).exercises
-        self.sums.record_starters()
-        self.extra.record_starters()
+        for exercise in Course(self.root).exercises:
+            exercise.record_starters()
+        self.sums, self.extra = Course(self.root).exercises  # these have not read their tests yet
 
     def add_exercise(self, folder, part, checklist):
         name = folder[3:]

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import unittest
+from pathlib import Path
 from unittest import mock
 
 from exercises._kata.running.processes import Cancelled
@@ -45,14 +46,15 @@ class Check(ToyCourse):
         self.assertEqual(status, 1)
         self.assertIn(r"\u4efb\u52a1 é \x1b[2J", printed)
 
-    def test_nothing_but_the_store_is_written_into_the_checkout(self):
+    def test_nothing_but_the_store_and_a_backup_is_written_into_the_checkout(self):
         self.install_runner()
         before = sorted(self.root.rglob("*"))
         write(self.sums.folder / "sums.py", answer(top="open('litter', 'w')"))
         for command in ["check", "hint", "progress", "trace"]:
             self.started(command)
         new = set(self.root.rglob("*")) - set(before)
-        self.assertEqual(new, {self.root / ".kata", self.root / ".kata/results.sqlite3"})
+        kept = [".kata/results.sqlite3", ".backups/01_sums/checked/1/sums.py"]
+        self.assertEqual(set(filter(Path.is_file, new)), {self.root / name for name in kept})
 
     def test_a_wrong_call_gets_one_line_and_status_2(self):
         for arguments, cause in [

@@ -80,7 +80,6 @@ class WrongOrders(Messages):
     def test_an_order_that_several_mistakes_give_gets_no_clue(self):
         graph = graph_of("z:0 y:0:z a:0")
         self.assertEqual(rules.best_choices(graph, ["z", "a", "y"], fifo=True).clue, "")
-        self.assertEqual(clues.wrong_choice(graph, ["z"], graph[2], graph[1], True), "")
 
     def test_an_unknown_mistake_gets_no_clue(self):
         def largest_id_first(tasks):

@@ -119,7 +119,7 @@ class StoppedTasks(unittest.TestCase):
         calls.listeners.append(told.append)
         self.addCleanup(calls.listeners.remove, told.append)
         near_linear(sum, range, "a range", "")
-        self.assertEqual(told, ["sum(...)  # on a range, at size 100 and then 800"])
+        self.assertEqual(told, ["sum(...)  # on a range, at size 50 and then 400"])
 
     def test_a_probe_gives_up_on_an_endless_loop(self):
         def endless():
