@@ -159,5 +159,7 @@ if __name__ == "__main__":
     import sys
 
     if sys.argv[1:]:
-        sys.exit("scheduler.py runs its demo, and reads no file. To plan one, see the README.")
+        sys.exit(
+            "scheduler.py runs its demo, and reads no file. Exercise 16 plans a file of tasks."
+        )
     print("execution order:", " -> ".join(schedule(DEMO_TASKS)))

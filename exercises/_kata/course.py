@@ -32,7 +32,7 @@ class TaskSpec:
     module: str
     class_name: str
     concurrent: bool = False  # it runs threads or an event loop
-    needs: int = 0  # an earlier task, without which it cannot pass
+    needs: tuple[int, ...] = ()  # earlier tasks, without which it cannot pass
 
 
 @dataclass(frozen=True)
@@ -213,6 +213,7 @@ class Course:
     def exercises(self) -> list[Exercise]:
         settings = sorted((self.root / "exercises").glob("[0-9]*_*/exercise.toml"))
         exercises = [Exercise(self.root, path.parent.name) for path in settings]
+        exercises.sort(key=lambda each: (each._settings.get("after", each.name), each.name))
         owners: dict[str, Exercise] = {}
         for exercise in exercises:
             for name in exercise.answer_files:
@@ -317,7 +318,7 @@ def _task(module: str, node: ast.ClassDef) -> TaskSpec:
         raise ValueError(f"{node.name} has `seconds = {seconds!r}`, but seconds must be a number")
     number = int(re.findall(r"\d+", node.name)[0])
     concurrent = bool(values.get("concurrent"))
-    needs = values.get("needs")
+    needs = tuple(map(int, re.findall(r"\d+", ast.unparse(written.get("needs", ast.Pass())))))
     return TaskSpec(
         number,
         title,
@@ -326,5 +327,5 @@ def _task(module: str, node: ast.ClassDef) -> TaskSpec:
         module,
         node.name,
         concurrent,
-        needs if type(needs) is int else 0,
+        needs,
     )

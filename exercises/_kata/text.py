@@ -72,8 +72,8 @@ def scores(result: Result, colour: bool = False) -> str:
             status = f"\x1b[{32 if each.passed else 31}m{status}\x1b[0m"
         task = each.task
         lines.append(f"  {status} {each.score}/{task.points}  {task.number}. {task.title}")
-        if not each.passed and task.needs in failing:
-            lines[-1] += f" (needs task {task.needs} to pass first)"
+        if not each.passed and (needed := [n for n in task.needs if n in failing]):
+            lines[-1] += f" (needs task {needed[0]} to pass first)"
     return "\n".join(lines)
 
 

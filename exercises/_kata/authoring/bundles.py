@@ -23,7 +23,7 @@ LAUNCHER = ["run_tests.sh", "exercises/__main__.py"]
 FOR_LEARNERS = ["README.md", "exercises/README.md", "test_scheduler.py", "run_tests.ps1"]
 FOR_LEARNERS += [".gitattributes", ".gitignore", ".pytest.ini", "exercises/*.png"]
 FOR_LEARNERS += [".vscode/settings.json", ".vscode/launch.json"]
-OPTIONAL = ["demo.py", "demo.md", "sample.*", "scheduler.py"]  # not every exercise has them
+OPTIONAL = ["demo.py", "demo.md", "sample.*", "dinner.toml", "scheduler.py"]
 NOT_IN_AUTOGRADER = ["late_penalty", "written_points", "adjustments"]
 TEACHER_ONLY, END = "<!-- not in the handout -->", "<!-- end -->"
 

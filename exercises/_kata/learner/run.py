@@ -1,4 +1,4 @@
-"""`run`: start a file with `scheduler` importable."""
+"""`run`: start a file with `scheduler` and the learner's own answers importable."""
 
 import contextlib
 import subprocess
@@ -10,12 +10,13 @@ from exercises._kata.course import Course, UsageError
 # This does what `python FILE` does, with the top folder on the search path too. PYTHONPATH cannot
 # hold a name with a colon, and would let a learner's own heapq.py hide the standard library's.
 START = """\
-import os, sys, types
+import glob, os, sys, types
 _, top, *sys.argv = sys.argv
 main = sys.modules["__main__"] = types.ModuleType("__main__")
 main.__file__ = sys.argv[0]
 after = next((n for n, path in enumerate(sys.path) if path.endswith("-packages")), len(sys.path))
 sys.path[after:after] = [os.path.dirname(os.path.realpath(main.__file__)), top]
+sys.path += sorted(glob.glob(os.path.join(glob.escape(top), "exercises", "[0-9]*")))
 with open(main.__file__, "rb") as file:
     source = file.read()
 try:

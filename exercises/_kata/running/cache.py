@@ -109,7 +109,7 @@ def _is_locked_or_read_only(error: Exception) -> bool:
 
 
 def _task(fields: dict[str, Any]) -> TaskResult:
-    fields["task"] = TaskSpec(**fields["task"])
+    fields["task"] = TaskSpec(**fields["task"] | {"needs": tuple(fields["task"]["needs"])})
     fields["status"] = Status(fields["status"])
     fields["cause"] = Cause(fields["cause"]) if fields["cause"] else None
     return TaskResult(**fields)

@@ -38,7 +38,7 @@ class ExerciseTask(unittest.TestCase):
     points: int
     seconds: float  # optional: processor time for the whole task, if the default is too little
     concurrent: bool  # optional: True if it runs threads or an event loop, so cannot be replayed
-    needs: int  # optional: the number of an earlier task, without which this one cannot pass
+    needs: int | tuple[int, ...]  # optional: earlier tasks, without which this one cannot pass
     _expected = ""  # what the failing assertion wanted of the last call
     _is_started = True
 
