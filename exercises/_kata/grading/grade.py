@@ -15,7 +15,6 @@ from exercises._kata.grading.download.submissions import open_download
 from exercises._kata.grading.last_run import RESULTS, LastRun, read_last_run
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
-from exercises._kata.grading.output.decisions import check_unread, decision_lines
 from exercises._kata.grading.output.feedback import write_feedback
 from exercises._kata.grading.output.folder import (
     CACHE,
@@ -25,7 +24,7 @@ from exercises._kata.grading.output.folder import (
     Outdated,
     digest,
 )
-from exercises._kata.grading.output.gradebook import write_gradebook
+from exercises._kata.grading.output.gradebook import check_unread, decision_lines, write_gradebook
 from exercises._kata.grading.report import summary
 from exercises._kata.grading.report.html import page
 from exercises._kata.grading.review.gradebook import (

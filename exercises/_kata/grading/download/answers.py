@@ -1,22 +1,29 @@
 """Choose one student's answer files. Whatever may cost the student points becomes a note."""
 
+import contextlib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 
 from exercises._kata.course import ANSWER_SIZE, Exercise, UsageError
 from exercises._kata.grading.adjustments import Adjustment
 from exercises._kata.grading.download.choosing import Found, choose, is_late
-from exercises._kata.grading.download.files import with_zips_opened
+from exercises._kata.grading.download.files import ZIP_SIZE, with_zips_opened
 from exercises._kata.grading.download.recognise import CORE, Recogniser, is_the_courses
 from exercises._kata.grading.notes import Note, note
 from exercises._kata.grading.platforms.base import Submission
 from exercises._kata.grading.records import UNREADABLE, File, usual_name
+from exercises._kata.grading.written import FILE, has_own_words
 from exercises._kata.source import same_code
 from exercises._kata.text import some
 
 MOST_CANDIDATES = 20  # for one answer
 MOST_READ = 1000  # files that are read in the search for oddly named answers
 NEVER_WORK = ("__main__.py", "demo.py", "benchmark_grading.py")  # a copy of the course has these
+MOST_DOCUMENTS = 10
+# A copy of the course brings these.
+THE_COURSES = ["readme.md", "hints.md", "lesson*.md", "demo.md", "authoring.md", "changelog.md"]
+THE_COURSES += ["*.toml", "*.json", "run_tests.*", "trace.png"]
 
 
 @dataclass(frozen=True)
@@ -184,3 +191,28 @@ def _changed_core(unused: list[File], known: Recogniser) -> list[Note]:
         if is_changed:
             return [note("changed_core", path=entry.path)]
     return []
+
+
+def documents(sent: list[Submission], exercise: Exercise) -> dict[str, bytes]:
+    """The files that may hold written answers, by path. One that cannot be read is empty."""
+    found: dict[str, bytes] = {}
+    for submission in reversed(sent):
+        entries = [each for each in with_zips_opened(submission.files)[0] if not each.is_folder]
+        has_course = any(each.parts[-1] == "exercise.toml" for each in entries)
+        for entry in entries:
+            name = PurePosixPath(usual_name(entry.parts[-1]))
+            is_ours = has_course and (
+                "solutions" in entry.parts or any(map(name.match, THE_COURSES))
+            )
+            if is_ours or name.name == "receipt.txt" or len(found) == MOST_DOCUMENTS:
+                continue
+            content = b""
+            with contextlib.suppress(*UNREADABLE):
+                content = entry.read(ZIP_SIZE)
+            if name.suffix != ".py" or (
+                name.stem.find(FILE[:-3]) >= 0
+                and not name.match("test_*")
+                and has_own_words(content, exercise.starter(FILE) or b"")
+            ):
+                found[entry.path] = content
+    return found

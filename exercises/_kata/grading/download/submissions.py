@@ -3,15 +3,21 @@
 import contextlib
 import unicodedata
 import zipfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from exercises._kata.course import Course, UsageError
-from exercises._kata.grading.download import crowds
-from exercises._kata.grading.download.files import ZIP_SIZE, is_litter, list_folder, list_zip
+from exercises._kata.grading.download.files import (
+    ZIP_SIZE,
+    is_litter,
+    list_folder,
+    list_zip,
+    with_zips_opened,
+)
+from exercises._kata.grading.download.recognise import is_the_courses
 from exercises._kata.grading.names import alphabetical
 from exercises._kata.grading.notes import note
 from exercises._kata.grading.platforms import FOLDERS, PLATFORMS
@@ -119,7 +125,7 @@ def _sort(
     submissions = _submissions(entries, claims, platform, show_tops=number > 0)
     not_placed += [e.path for e in entries if e.parts[0] not in claims and not e.is_folder]
     if platform.crowd_advice and not given:  # the other platforms' names leave no doubt
-        crowds.check(platform, submissions, answers)
+        _check_for_crowds(platform, submissions, answers)
     return Download(label, platform, submissions, sorted(not_placed))
 
 
@@ -246,3 +252,56 @@ def _as_sent(entry: File, claim: Claim, is_shown: bool) -> File:
         digest = "" if any(map(is_litter, parts)) else fingerprint(entry.read(ZIP_SIZE))
     facts: dict[str, Any] = {"version": claim.version, "late": claim.late, "digest": digest}
     return replace(entry, parts=parts, shown=shown, **facts)
+
+
+def _check_for_crowds(platform: Platform, sent: list[Submission], answers: set[str]) -> None:
+    """Refuse a "student" with one answer in several people's places. If unsure, add a note."""
+    crowds = {}
+    some_are_plain = False  # whether any answer lies where a single student's would
+    for submission in sent:
+        opened, _ = with_zips_opened(submission.files)
+        _refuse_a_download(submission, opened)
+        copies = _copies_of_each_answer(opened, answers)
+        paths = [file.parts for files in copies for file in files]
+        some_are_plain |= any(len(parts) == 1 or parts[0] == "exercises" for parts in paths)
+        places = max(map(platform.people_among, copies), key=len, default=[])
+        if len(places) > 1:
+            crowds[submission] = places
+
+    # Folders have no ids. In names such as hw_1_2023002_ann.zip, everyone's "id" is the same.
+    names, ids = {each.who.name for each in sent}, {each.who.student_id for each in sent}
+    in_doubt = len(names) == 1 or len(ids) == 1
+    for submission, places in crowds.items():
+        if in_doubt:
+            is_crowd = len(places) > 2 or not some_are_plain
+        else:
+            is_crowd = len(places) > 3 and not some_are_plain
+        if is_crowd:
+            problem = f"{submission.who.name!r} looks like several people: {some(places)}"
+            raise UsageError(f"{problem}. {platform.crowd_advice}")
+        if in_doubt or not some_are_plain:
+            submission.notes.append(note("several_people", places=places))
+
+
+def _refuse_a_download(submission: Submission, files: list[File]) -> None:
+    """Two downloads in one folder would otherwise be graded as two students."""
+    work = [file for file in files if file.may_be_work]
+    names = {part: File((part,)) for file in work for part in file.parts[:-1]}
+    names |= {file.parts[-1]: file for file in work}
+    for platform in [] if submission.who.student_id else PLATFORMS.values():
+        claims = {} if platform is FOLDERS else platform.claims(names)
+        people = sorted({owner.name for claim in claims.values() for owner in claim.owners})
+        if len(people) > 1:
+            raise UsageError(
+                f"{submission.places[0]} looks like a {platform.title} download, with the work of "
+                f"{some(people, 3)}. Name each download after `grade`, the earliest first. If it "
+                "really is one student, give --layout"
+            )
+
+
+def _copies_of_each_answer(files: list[File], answers: set[str]) -> list[list[File]]:
+    copies = defaultdict(list)
+    for file in files:
+        if (name := usual_name(file.parts[-1])) in answers and not is_the_courses(file):
+            copies[name].append(file)
+    return list(copies.values())

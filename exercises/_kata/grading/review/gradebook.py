@@ -7,8 +7,7 @@ from exercises._kata.course import Course
 from exercises._kata.grading.adjustments import EVERYONE
 from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.csv_files import as_number
-from exercises._kata.grading.download.answers import collect
-from exercises._kata.grading.download.documents import documents
+from exercises._kata.grading.download.answers import collect, documents
 from exercises._kata.grading.download.recognise import Recogniser
 from exercises._kata.grading.download.submissions import Download
 from exercises._kata.grading.last_run import LastRow
@@ -16,8 +15,7 @@ from exercises._kata.grading.marks import Decision, Gradebook, Row
 from exercises._kata.grading.names import Index
 from exercises._kata.grading.notes import DECISIONS, Note, note
 from exercises._kata.grading.platforms.base import Roster
-from exercises._kata.grading.review.adjusting import with_first_format_upgraded
-from exercises._kata.grading.review.rows import before_running, refusals, reviewed
+from exercises._kata.grading.review.rows import before_running, refusals, reviewed, upgraded
 from exercises._kata.grading.roster.matching import match
 from exercises._kata.grading.roster.students import Directory
 from exercises._kata.grading.written import NEEDS_READING, Gap
@@ -64,7 +62,7 @@ def with_rows(book: Gradebook, known: Recogniser, for_all: list[Note]) -> Gradeb
         if assignment.written_points and assignment.essay_exercise and has_no_text:
             row = replace(row, documents=documents(sent, assignment.essay_exercise))
         if book.last.answered is not None:
-            row = with_first_format_upgraded(row)
+            row = upgraded(row)
         rows.append(before_running(row).noting(*(for_all if answers.files else [])))
     return replace(book, rows=rows)
 

@@ -18,9 +18,8 @@ from exercises._kata.grading.download.recognise import Recogniser, defined_in
 from exercises._kata.grading.download.submissions import download_of
 from exercises._kata.grading.last_run import LastRun, last_run_of
 from exercises._kata.grading.marks import Gradebook
-from exercises._kata.grading.output.decisions import decision_lines
 from exercises._kata.grading.output.feedback import attachments
-from exercises._kata.grading.output.gradebook import import_lines, results_of
+from exercises._kata.grading.output.gradebook import decision_lines, import_lines, results_of
 from exercises._kata.grading.platforms import PLATFORMS
 from exercises._kata.grading.records import File
 from exercises._kata.grading.report import summary
