@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from exercises._kata.course import UsageError
 from exercises._kata.grading.assignment import Assignment, find_task, task_name
-from exercises._kata.grading.csv_files import Line, as_number, read_table, unguarded
+from exercises._kata.grading.csv_files import Line, as_number, found_in, read_table, unguarded
 from exercises._kata.grading.last_run import LastRun
 from exercises._kata.grading.notes import DECISIONS, Note
 
@@ -70,7 +70,7 @@ class Adjustment:
         given = {"seen": self.seen, "points": self.points is not None or is_scored}
         if note.decision == "appeal":  # plain points are not a task's score
             return False
-        is_answer = any(given.get(column) for column in note.columns)
+        is_answer = any(given.get(column) for column in note.wording["columns"])
         return is_answer and self.covers(note.code) and not (note.is_personal and self.reach > 1)
 
 
@@ -137,7 +137,7 @@ def tied_lines(
     return [tied[each] for each in read]
 
 
-def _has(codes: list[str], start: str) -> bool:
+def _has(codes: Iterable[str], start: str) -> bool:
     return not start or any(code.startswith(start) for code in codes)
 
 
@@ -149,9 +149,10 @@ def _first_codes(line: Adjustment, last: LastRun) -> set[str]:
     elif last.answered is not None:
         codes = set(last.answered.get(key_of(line.line), ANYTHING))
     else:
-        codes = last.codes_for(line.student) if last.rows else set(ANYTHING)
+        shown = {code for row in last.by_label.find(line.student) for code in row.codes}
+        codes = shown if last.rows else set(ANYTHING)
     if line.use and last.answered is not None:  # the first format did not tie every choice
-        codes |= {"upload"} if _has(list(codes), "file") else {"upload", "file"}
+        codes |= {"upload"} if _has(codes, "file") else {"upload", "file"}
     return {code for code in codes if line.student != EVERYONE or code.startswith(FOR_EVERYONE)}
 
 
@@ -159,23 +160,19 @@ def _read(line: Line, file: Path, assignment: Assignment) -> Adjustment:
     points, written = (line.number(name) if line[name] else None for name in FILLED_IN[:2])
     student, use, late = _student(line), unguarded(line["use"]), _yes_or_no(line, "late")
     seen, most = bool(_yes_or_no(line, "seen")), assignment.written_points
-    problem, task, score = "", "", None
-    if written is not None and not most:
-        problem = "a mark under written needs `written_points` in the assignment file"
-    elif written is not None and not 0 <= written <= most:
-        problem = f"written must be from 0 to {as_number(most)}, not {written}"
-    elif student == EVERYONE and (points is not None or late is not None or use):
-        problem = f"a line for {EVERYONE} can have only written, seen and reason"
-    elif line["task"]:
-        try:
+    task, score = "", None
+    with found_in(line.where):
+        if written is not None and not most:
+            raise UsageError("a mark under written needs `written_points` in the assignment file")
+        if written is not None and not 0 <= written <= most:
+            raise UsageError(f"written must be from 0 to {as_number(most)}, not {written}")
+        if student == EVERYONE and (points is not None or late is not None or use):
+            raise UsageError(f"a line for {EVERYONE} can have only written, seen and reason")
+        if line["task"]:
             exercise, spec = find_task(line["task"], assignment.exercises)
-        except UsageError as error:
-            raise UsageError(f"{line.where}: {error}") from None
-        task, score, points = task_name(exercise, spec), points, None
-        if score is None or not 0 <= score <= spec.points:
-            problem = f"with the task {task}, points is its score, from 0 to {spec.points}"
-    if problem:
-        raise UsageError(f"{line.where}: {problem}")
+            task, score, points, full = task_name(exercise, spec), points, None, spec.points
+            if score is None or not 0 <= score <= full:
+                raise UsageError(f"with the task {task}, points is its score, from 0 to {full}")
 
     found = CODE.search(line["question"])
     code = found[1] if found else ""
@@ -187,8 +184,8 @@ def _read(line: Line, file: Path, assignment: Assignment) -> Adjustment:
             return replace(adjustment, refusal=f"{why}; put it on a line of its own")
     if code.startswith("appeal") and points is not None:
         return replace(adjustment, refusal="a task's score needs the task's name under task")
-    marks: dict[str, Any] = {"points": points, "written": written, "score": score}
-    return replace(adjustment, use=use, seen=seen, task=task, **marks)
+    adjustment = replace(adjustment, points=points, written=written, task=task, score=score)
+    return replace(adjustment, use=use, seen=seen)
 
 
 def _student(line: Line) -> str:

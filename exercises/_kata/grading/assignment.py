@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from exercises._kata.course import Course, Exercise, TaskSpec, UsageError, read_toml
+from exercises._kata.grading.csv_files import found_in
+from exercises._kata.grading.notes import WORDING
 from exercises._kata.grading.platforms import PLATFORMS
 from exercises._kata.grading.written import FILE
 
 MOST_WEIGHT = 1000
-RULINGS = {
-    "drop": "This task is dropped, and counts for nobody.",
-    "award": "This task gives full points to all who handed in work for this exercise.",
-}
+RULINGS: dict[str, str] = WORDING["rulings"]
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,11 @@ class Assignment:
 
     def maximum(self, exercise: Exercise) -> int:
         return sum(task.points for task in exercise.tasks if self.ruling(exercise, task) != "drop")
+
+    @property
+    def final_max(self) -> Decimal:
+        weighted = [self.weight(each) * self.maximum(each) for each in self.exercises]
+        return sum(weighted, self.written_points)
 
     @property
     def essay_exercise(self) -> Exercise | None:
@@ -100,18 +104,14 @@ def read_assignment(file: Path, course: Course) -> Assignment:
     settings = read_toml(file)
     values: dict[str, Any] = {"exercises": []}
     for name, value in settings.items():
-        try:
+        with found_in(f"{file}: {name}"):
             values[name] = _checked(name, value, file, course)
-        except UsageError as error:
-            raise UsageError(f"{file}: {name}: {error}") from None
     assignment = Assignment(**values, file=file)
     for name in assignment.weights if assignment.exercises else []:
         if course.find(name) not in assignment.exercises:
             raise UsageError(f"{file}: weights: {name} is not one of `exercises`")
-    try:
+    with found_in(f"{file}: tasks"):
         tasks = _tasks(settings.get("tasks", {}), assignment.exercises or course.exercises)
-    except UsageError as error:
-        raise UsageError(f"{file}: tasks: {error}") from None
     return replace(assignment, tasks=tasks)
 
 
@@ -158,10 +158,8 @@ def _weights(table: dict[str, object], course: Course) -> dict[str, Decimal]:
         exercise = course.find(name)
         if exercise.name in weights:
             raise UsageError(f"{exercise.name} has two weights")
-        try:
+        with found_in(name):
             weights[exercise.name] = _number(value, most=MOST_WEIGHT)
-        except UsageError as error:
-            raise UsageError(f"{name}: {error}") from None
     return weights
 
 

@@ -35,17 +35,16 @@ def run_autograder(course: Course, home: Path, seed: int) -> int:
                 ruling = assignment.ruling(exercise, each.task)
                 most = 0 if ruling == "drop" else each.task.points
                 counts = each.passed or (ruling == "award" and submission.has_work(exercise))
-                tests.append(
-                    {
-                        "name": f"{exercise.name} task {each.task.number}: {each.task.title}",
-                        "score": float(most * weight if counts else 0),
-                        "max_score": float(most * weight),
-                        "status": "passed" if counts else "failed",
-                        "output": "\n".join(filter(None, [RULINGS.get(ruling), explanation(each)])),
-                        "output_format": "text",  # so that a student's text is never shown as HTML
-                        "visibility": "visible",
-                    }
-                )
+                test = {
+                    "name": f"{exercise.name} task {each.task.number}: {each.task.title}",
+                    "score": float(most * weight if counts else 0),
+                    "max_score": float(most * weight),
+                    "status": "passed" if counts else "failed",
+                    "output": "\n".join(filter(None, [RULINGS.get(ruling), explanation(each)])),
+                    "output_format": "text",  # so that a student's text is never shown as HTML
+                    "visibility": "visible",
+                }
+                tests.append(test)
     notes = harmless("\n".join(texts(submission.notes, "student")))
     report = {"output": notes, "output_format": "text", "tests": tests}
     (home / "results").mkdir(exist_ok=True)

@@ -1,9 +1,10 @@
 """Read a teacher's CSV as a spreadsheet saves it, and write cells that stay text."""
 
+import contextlib
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import islice
@@ -49,6 +50,15 @@ class Table:
     path: Path
     headers: dict[str, str]  # each column's key, and its header as saved
     lines: list[Line]
+
+
+@contextlib.contextmanager
+def found_in(place: str) -> Iterator[None]:
+    """Start the message of any UsageError with this place in one of the teacher's files."""
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(f"{place}: {error}") from None
 
 
 def key(header: str) -> str:

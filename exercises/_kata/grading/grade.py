@@ -16,23 +16,11 @@ from exercises._kata.grading.last_run import RESULTS, LastRun, read_last_run
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
 from exercises._kata.grading.output.feedback import write_feedback
-from exercises._kata.grading.output.folder import (
-    CACHE,
-    DECISIONS,
-    OUTPUTS,
-    Destination,
-    Outdated,
-    digest,
-)
+from exercises._kata.grading.output.folder import DECISIONS, OUTPUTS, Destination, Outdated, digest
 from exercises._kata.grading.output.gradebook import check_unread, decision_lines, write_gradebook
 from exercises._kata.grading.report import summary
 from exercises._kata.grading.report.html import page
-from exercises._kata.grading.review.gradebook import (
-    finished,
-    on_the_core,
-    on_the_settings,
-    with_rows,
-)
+from exercises._kata.grading.review.gradebook import finished, on_the_core, with_rows
 from exercises._kata.grading.roster.people import read_roster
 from exercises._kata.grading.self_check import check_solutions
 from exercises._kata.results import Answer
@@ -71,7 +59,7 @@ def grade(
         book = read_class(course, assignment, sources, last)
         with destination.draft() as draft, contextlib.suppress(Outdated):
             say(f"Grading {counted(len(book.rows), 'student')} with seed {assignment.seed}.")
-            with Queue(out / CACHE, fork=True, jobs=jobs) as queue:
+            with Queue(destination.cache, fork=True, jobs=jobs) as queue:
                 check_solutions(assignment, queue)
                 book = finished(replace(book, rows=list(_scored(book, queue))))
             write_gradebook(draft, book)
@@ -116,8 +104,7 @@ def read_class(
             opened.enter_context(open_download(source, course, assignment.layout, number))
             for number, source in enumerate(sources)
         ]
-        warnings = on_the_settings(assignment, downloads, roster)
-        book = Gradebook(assignment, downloads, roster, adjustments, [], warnings, last)
+        book = Gradebook(assignment, downloads, roster, adjustments, last)
         book = with_rows(book, Recogniser(course), on_the_core(course))
     lines = []
     for each in downloads:
@@ -125,26 +112,17 @@ def read_class(
         students = counted(len(each.submissions), "student")
         lines.append(f"Read{name} as {each.platform.title}: {students}")
     lines += [f"Not placed, and so not graded: {path}" for path in book.not_placed]
-    warned = texts(on_the_core(course) + warnings, "teacher")
-    say(
-        harmless(
-            "\n".join([*lines, summary.on_adjustments(book), *(f"Warning: {t}" for t in warned)])
-        )
-    )
+    lines.append(summary.on_adjustments(book))
+    lines += [f"Warning: {text}" for text in texts(on_the_core(course) + book.warnings, "teacher")]
+    say(harmless("\n".join(lines)))
     return book
 
 
 def _scored(book: Gradebook, queue: Queue) -> Iterator[Row]:
     exercises, seed, rows = book.assignment.exercises, book.assignment.seed, book.rows
     rivals = {row: _rivals(row) for row in rows}
-    results = queue.results(
-        answer
-        for row in rows
-        for answer in [
-            *(Answer(e, row.answers.to(e), seed) for e in exercises),
-            *rivals[row].values(),
-        ]
-    )
+    own = {row: [Answer(each, row.answers.to(each), seed) for each in exercises] for row in rows}
+    results = queue.results(answer for row in rows for answer in [*own[row], *rivals[row].values()])
     for number, row in enumerate(rows, start=1):
         scored = [next(results) for _ in exercises]
         yield replace(row, results=scored, rivals={path: next(results) for path in rivals[row]})
@@ -181,7 +159,6 @@ def _on_kept(out: Path, kept: list[Path], in_place: bool) -> list[str]:
     if in_place:
         lines.append(f"The new {DECISIONS} has all the lines that you filled in.")
     if any(name.startswith("graded/") for name in names):
-        lines.append(
-            "A file in graded/ is only a copy. To grade a repair, add it as a later download."
-        )
+        advice = "To grade a repair, add it as a later download."
+        lines.append(f"A file in graded/ is only a copy. {advice}")
     return lines

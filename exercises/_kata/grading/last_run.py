@@ -33,11 +33,8 @@ class LastRun:
     ties: dict[str, list[list[str]]] = field(default_factory=dict)
     answered: dict[str, list[str]] | None = None  # the first format has this in place of `ties`
 
-    def codes_for(self, label: str) -> set[str]:
-        return {code for row in self._by_label.find(label) for code in row.codes}
-
     @cached_property
-    def _by_label(self) -> Index[LastRow]:
+    def by_label(self) -> Index[LastRow]:
         return Index(self.rows, lambda row: row.labels)
 
 

@@ -14,7 +14,7 @@ from exercises._kata.grading.assignment import Assignment, task_name
 from exercises._kata.grading.download.answers import Answers
 from exercises._kata.grading.download.submissions import Download
 from exercises._kata.grading.last_run import LastRow, LastRun
-from exercises._kata.grading.notes import DECISIONS, Note, digest
+from exercises._kata.grading.notes import Note, digest
 from exercises._kata.grading.platforms.base import Roster, Submission
 from exercises._kata.grading.roster.students import Student
 from exercises._kata.grading.written import FILE, Gap, written_answer
@@ -55,14 +55,14 @@ class Row:
 
     @property
     def questions(self) -> list[Note]:
-        return [each for each in self.notes if each.is_open]
+        return [each for each in self.notes if each.decision and not each.is_settled]
 
     def noting(self, *notes: Note) -> "Row":
         """The row with more notes. Each question is tied to the work, and settled if it can be."""
         added, codes = [], []
         for each in notes:
             if each.decision:
-                if DECISIONS[each.decision].get("about_the_work"):
+                if each.wording.get("about_the_work"):
                     each = replace(each, work=self.work)
                 each = replace(each, is_settled=any(line.settles(each) for line in self.lines))
                 # Once that one is settled, new points add to the old ones, and do not replace them.
@@ -124,14 +124,6 @@ class Row:
         return max(Decimal(), self.earned - self.penalty + self.adjustment)
 
     @property
-    def final_max(self) -> Decimal:
-        assignment = self.assignment
-        weighted = [
-            assignment.weight(each) * assignment.maximum(each) for each in assignment.exercises
-        ]
-        return sum(weighted, assignment.written_points)
-
-    @property
     def has_mark(self) -> bool:
         """False if nothing was graded, so that 0 would be no judgement of the student's work."""
         return bool(self.answers.files or self.points or self.appeals or self.written_by)
@@ -144,7 +136,7 @@ class Row:
             return None
         if not person.maximum:
             return Decimal(1)
-        return person.maximum / self.final_max if self.final_max else None
+        return person.maximum / self.assignment.final_max if self.assignment.final_max else None
 
     @property
     def last_mark(self) -> Decimal | None:
@@ -169,10 +161,11 @@ class Gradebook:
     downloads: list[Download]
     roster: Roster | None
     adjustments: list[Adjustment]
-    rows: list[Row]
-    warnings: list[Note]  # about the whole run
     last: LastRun
-    decisions: list[Decision] = field(default_factory=list)  # `review` gives these
+    # `review` gives the rest.
+    rows: list[Row] = field(default_factory=list)
+    warnings: list[Note] = field(default_factory=list)  # about the whole run
+    decisions: list[Decision] = field(default_factory=list)
 
     @property
     def takes_marks(self) -> bool:

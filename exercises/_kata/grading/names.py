@@ -6,11 +6,9 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Generic, TypeVar
+from typing import Generic
 
-from exercises._kata.grading.records import Identity
-
-Item = TypeVar("Item")
+from exercises._kata.grading.records import Identity, Item
 
 
 class Index(Generic[Item]):

@@ -27,27 +27,14 @@ class Note:
     is_personal: bool = False  # it is about one member's own line, so the group's cannot answer it
 
     @property
+    def wording(self) -> dict[str, Any]:
+        """Its entry in notes.toml. The entry of its decision gives the keys that it lacks."""
+        return {**DECISIONS.get(self.decision, {}), **WORDING["notes"][self.kind]}
+
+    @property
     def decision(self) -> str:
         """The name of the decision that it asks for, or "" if it is only information."""
         return str(WORDING["notes"][self.kind].get("decision", ""))
-
-    @property
-    def title(self) -> str:
-        return str(DECISIONS[self.decision]["title"])
-
-    @property
-    def how(self) -> str:
-        return str(WORDING["notes"][self.kind].get("how", DECISIONS[self.decision]["how"]))
-
-    @property
-    def columns(self) -> list[str]:
-        """Those in which it can be answered."""
-        usual = DECISIONS[self.decision]["columns"] if self.decision else []
-        return list(WORDING["notes"][self.kind].get("columns", usual))
-
-    @property
-    def is_open(self) -> bool:
-        return bool(self.decision) and not self.is_settled
 
     @property
     def code(self) -> str:
@@ -56,7 +43,7 @@ class Note:
 
     def for_reader(self, reader: str) -> str:
         """The text for "teacher" or "student". It is "" if that reader is not shown the note."""
-        return _Wording().format(WORDING["notes"][self.kind].get(reader, ""), **self.facts)
+        return _Wording().format(self.wording.get(reader, ""), **self.facts)
 
 
 def digest(evidence: object, length: int = 6) -> str:

@@ -3,14 +3,17 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import IO
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import IO, TypeVar
 
 MB = 2**20
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 # zipfile has no one error class: these cover damage, passwords and unknown formats.
 UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -63,11 +66,6 @@ class File:
     def is_zip(self) -> bool:
         return self.open is not None and self.parts[-1].lower().endswith(".zip")
 
-    def inside(self, upload: "File") -> "File":
-        """This file of a student's zip, as a part of that upload."""
-        parts, shown = upload.parts + self.parts, f"{upload.path}/{self.path}"
-        return replace(self, parts=parts, shown=shown, version=upload.version, late=upload.late)
-
     def read(self, limit: int) -> bytes:
         if self.open is None:
             raise ValueError(self.problem)
@@ -76,6 +74,14 @@ class File:
         if len(content) > limit:
             raise ValueError(f"it is larger than the limit of {limit // MB} MB")
         return content
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """The items that share each key, in their own order."""
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
 
 
 def usual_name(name: str) -> str:

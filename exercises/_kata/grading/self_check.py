@@ -7,10 +7,8 @@ from exercises._kata.text import explanation
 
 
 def check_solutions(assignment: Assignment, queue: Queue) -> None:
-    answers = [
-        solution(each, assignment.seed) for each in assignment.exercises if each.has_solution
-    ]
-    for result in queue.results(answers):
+    solved = [each for each in assignment.exercises if each.has_solution]
+    for result in queue.results([solution(each, assignment.seed) for each in solved]):
         for each in result.tasks:
             if each.passed or assignment.ruling(result.exercise, each.task):
                 continue

@@ -129,8 +129,8 @@ def words(text: str) -> str:
 
 def prompts(exercise: Exercise) -> tuple[dict[str, str], dict[str, list[str]]]:
     """Each question, and what earns its marks, by number. A handout has only the questions."""
-    questions = _section(exercise.folder / "README.md", "In your own words")
-    rubric = _section(exercise.solution / "README.md", "Marking rubric")
+    questions = section(exercise.folder / "README.md", "In your own words")
+    rubric = section(exercise.solution / "README.md", "Marking rubric")
     marks = {
         number: [cell.strip() for cell in cells.split("|")]
         for number, cells in re.findall(r"^\| *(\d+) *\|(.*)\| *$", rubric, re.M)
@@ -138,10 +138,6 @@ def prompts(exercise: Exercise) -> tuple[dict[str, str], dict[str, list[str]]]:
     return dict(re.findall(r"^(\d+)\. (.*(?:\n +\S.*)*)", questions, re.M)), marks
 
 
-def model_answers(exercise: Exercise) -> str:
-    return _section(exercise.solution / "README.md", "Model answers")
-
-
-def _section(page: Path, heading: str) -> str:
+def section(page: Path, heading: str) -> str:
     text = page.read_text(encoding="utf-8-sig") if page.is_file() else ""
     return text.partition(f"## {heading}\n")[2].partition("\n## ")[0]

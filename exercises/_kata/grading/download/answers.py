@@ -25,6 +25,8 @@ MOST_DOCUMENTS = 10
 THE_COURSES = ["readme.md", "hints.md", "lesson*.md", "demo.md", "authoring.md", "changelog.md"]
 THE_COURSES += ["*.toml", "*.json", "run_tests.*", "trace.png"]
 
+Candidates = dict[str, list[Found]]  # by the answer file's name
+
 
 @dataclass(frozen=True)
 class Answers:
@@ -57,7 +59,7 @@ def collect(
     `choices` are the teacher's lines that name a file. `last_codes` are the row's in the last run.
     """
     wanted = {name: exercise for exercise in exercises for name in exercise.answer_files}
-    candidates: dict[str, list[Found]] = {name: [] for name in wanted}
+    candidates: Candidates = {name: [] for name in wanted}
     entries, noted = [], []
     for turn, submission in enumerate(sent):
         opened, unopened = with_zips_opened(submission.files)
@@ -74,12 +76,11 @@ def collect(
     for name, exercise in wanted.items():
         work = [each for each in candidates[name] if not exercise.is_untouched(name, each.content)]
         chosen = {line: files[name] for line, files in named.items() if name in files}
+        best = min(candidates[name], key=lambda each: each.entry.late, default=None)
         if chosen or work:
-            best, notes, its_codes = choose(name, work, chosen, exercise, known, last_codes)
+            best, notes, its_codes = choose(name, work, chosen, known, last_codes)
             noted += notes
             codes += its_codes
-        else:
-            best = min(candidates[name], key=lambda each: each.entry.late, default=None)
         if best is None:
             continue
         files[name] = best
@@ -136,9 +137,7 @@ def _candidates(
     return candidates
 
 
-def _named(
-    candidates: dict[str, list[Found]], line: Adjustment, sent: list[Submission]
-) -> dict[str, Found]:
+def _named(candidates: Candidates, line: Adjustment, sent: list[Submission]) -> dict[str, Found]:
     """The file, or the files of the folder, that the teacher has named, by the answer's name."""
     file, where = line.use, line.line.where
     wanted = file.replace("\\", "/").strip("/").casefold()
@@ -167,9 +166,7 @@ def _lies_in(entry: File, part: str) -> bool:
     return any(f"/{part}/" in f"/{p.casefold()}/" for p in [entry.path, "/".join(entry.parts)])
 
 
-def _may_hold_work(
-    unused: list[File], candidates: dict[str, list[Found]], known: Recogniser
-) -> list[str]:
+def _may_hold_work(unused: list[File], candidates: Candidates, known: Recogniser) -> list[str]:
     """The files in which a person might find an answer that grading could not."""
     read = {each.path for found in candidates.values() for each in found}
     return [
@@ -184,35 +181,30 @@ def _may_hold_work(
 def _changed_core(unused: list[File], known: Recogniser) -> list[Note]:
     cores = [entry for entry in unused if entry.open and usual_name(entry.parts[-1]) == CORE]
     for entry in cores[:MOST_CANDIDATES]:
-        try:
-            is_changed = not same_code(entry.read(ANSWER_SIZE), known.core)
-        except UNREADABLE:
-            is_changed = True
-        if is_changed:
-            return [note("changed_core", path=entry.path)]
+        with contextlib.suppress(*UNREADABLE):
+            if same_code(entry.read(ANSWER_SIZE), known.core):
+                continue
+        return [note("changed_core", path=entry.path)]
     return []
 
 
 def documents(sent: list[Submission], exercise: Exercise) -> dict[str, bytes]:
     """The files that may hold written answers, by path. One that cannot be read is empty."""
     found: dict[str, bytes] = {}
+    starter = exercise.starter(FILE) or b""
     for submission in reversed(sent):
         entries = [each for each in with_zips_opened(submission.files)[0] if not each.is_folder]
         has_course = any(each.parts[-1] == "exercise.toml" for each in entries)
         for entry in entries:
             name = PurePosixPath(usual_name(entry.parts[-1]))
-            is_ours = has_course and (
-                "solutions" in entry.parts or any(map(name.match, THE_COURSES))
-            )
-            if is_ours or name.name == "receipt.txt" or len(found) == MOST_DOCUMENTS:
+            is_ours = "solutions" in entry.parts or any(map(name.match, THE_COURSES))
+            is_skipped = (has_course and is_ours) or name.name == "receipt.txt"
+            if is_skipped or len(found) == MOST_DOCUMENTS:
                 continue
             content = b""
             with contextlib.suppress(*UNREADABLE):
                 content = entry.read(ZIP_SIZE)
-            if name.suffix != ".py" or (
-                name.stem.find(FILE[:-3]) >= 0
-                and not name.match("test_*")
-                and has_own_words(content, exercise.starter(FILE) or b"")
-            ):
+            is_checklist = FILE.removesuffix(".py") in name.stem and not name.match("test_*")
+            if name.suffix != ".py" or (is_checklist and has_own_words(content, starter)):
                 found[entry.path] = content
     return found

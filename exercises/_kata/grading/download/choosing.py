@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
-from exercises._kata.course import Exercise
 from exercises._kata.grading.adjustments import Adjustment, choice
 from exercises._kata.grading.download.recognise import Recogniser
 from exercises._kata.grading.notes import Note, digest, note
@@ -13,6 +12,8 @@ from exercises._kata.grading.platforms import FOLDERS
 from exercises._kata.grading.platforms.base import Platform, Submission
 from exercises._kata.grading.records import File
 from exercises._kata.source import fingerprint, same_code
+
+Named = Mapping[Adjustment, "Found"]  # the file that each of the teacher's lines names
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,7 @@ class Found:
 
 
 def choose(
-    name: str,
-    work: list[Found],
-    named: Mapping[Adjustment, Found],
-    exercise: Exercise,
-    known: Recogniser,
-    last_codes: Collection[str],
+    name: str, work: list[Found], named: Named, known: Recogniser, last_codes: Collection[str]
 ) -> tuple[Found | None, list[Note], list[str]]:
     """The teacher's choice, or else the best of the latest real work; its notes; and its codes."""
 
@@ -53,7 +49,7 @@ def choose(
             known.by_name(entry) == name,
             entry.version,
             "solutions" not in folders,
-            folders[-1:] == [exercise.name],
+            folders[-1:] == [known.home[name].name],
             not folders,
         )
 
@@ -62,10 +58,8 @@ def choose(
         different.setdefault(found.fingerprint, found)
     code = f"file {digest(sorted(different))}"
     wanted, is_current = choice({line: f.fingerprint for line, f in named.items()}, code, name)
-    best = max(
-        [f for f in named.values() if f.fingerprint == wanted] or [], key=merit, default=None
-    )
-    best = best or max([*different.values()] or named.values(), key=merit)
+    as_told = [found for found in named.values() if found.fingerprint == wanted]
+    best = max(as_told or different.values() or named.values(), key=merit)
 
     # A repair is a decision too. It must not hide work that the last report did not show.
     hidden = sorted({each.fingerprint for each in work if each.turn < best.turn})

@@ -5,6 +5,7 @@ import os
 import stat
 import zipfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -92,7 +93,11 @@ def list_inner_zip(entry: File) -> list[File]:
     archive = zipfile.ZipFile(io.BytesIO(content))
     if sum(info.file_size for info in archive.infolist()) > ZIP_EXPANDED:
         raise ValueError(f"it expands past the limit of {ZIP_EXPANDED // MB} MB")
-    return [inner.inside(entry) for inner in list_zip(archive, of_one_student=True)]
+    files = []
+    for inner in list_zip(archive, of_one_student=True):
+        inner = replace(inner, parts=entry.parts + inner.parts, shown=f"{entry.path}/{inner.path}")
+        files.append(replace(inner, version=entry.version, late=entry.late))
+    return files
 
 
 def with_zips_opened(sent: Iterable[File]) -> tuple[list[File], list[Note]]:

@@ -31,14 +31,14 @@ class Recogniser:
     def __init__(self, course: Course) -> None:
         self.core = (course.root / CORE).read_bytes()
         self._defines = {CORE: defined_in(self.core)}
-        self._home: dict[str, Exercise] = {}
+        self.home: dict[str, Exercise] = {}  # by the answer file's name
         for exercise in course.exercises:
             in_place = exercise.read_answer(exercise.folder)
             for name in exercise.answer_files:
                 starter = exercise.starter(name)
                 self._defines[name] = defined_in(starter or in_place.get(name, b""))
-                self._home[name] = exercise
-        self._by_usual_name = {usual_name(name): name for name in self._home}
+                self.home[name] = exercise
+        self._by_usual_name = {usual_name(name): name for name in self.home}
 
     def by_name(self, entry: File) -> str | None:
         return self._by_usual_name.get(usual_name(entry.parts[-1]))
@@ -79,5 +79,5 @@ class Recogniser:
         # A handout does not know the other weeks' exercises, but their folders give them away.
         match entry.parts[-3:-1]:
             case ("exercises", folder) if EXERCISE_FOLDER.fullmatch(folder):
-                return {name for name in found if folder.startswith(self._home[name].name)}
+                return {name for name in found if folder.startswith(self.home[name].name)}
         return found

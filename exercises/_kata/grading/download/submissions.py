@@ -3,11 +3,10 @@
 import contextlib
 import unicodedata
 import zipfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from exercises._kata.course import Course, UsageError
 from exercises._kata.grading.download.files import (
@@ -23,7 +22,7 @@ from exercises._kata.grading.notes import note
 from exercises._kata.grading.platforms import FOLDERS, PLATFORMS
 from exercises._kata.grading.platforms.base import Claim, Platform, Submission
 from exercises._kata.grading.platforms.folders import like_people
-from exercises._kata.grading.records import UNREADABLE, File, Identity, usual_name
+from exercises._kata.grading.records import UNREADABLE, File, Identity, grouped, usual_name
 from exercises._kata.source import fingerprint
 from exercises._kata.text import some
 
@@ -49,13 +48,9 @@ def open_download(
     """
     if not path.exists():
         raise UsageError(f"there is no {str(path)!r}; give a folder or a zip of submissions")
-    name = path.resolve().name
-    with contextlib.ExitStack() as cleanup:
-        if path.is_dir():
-            entries = list(list_folder(path))
-        else:
-            entries = list(list_zip(cleanup.enter_context(_class_zip(path))))
-        yield download_of(entries, name, course, layout, number)
+    with contextlib.nullcontext() if path.is_dir() else _class_zip(path) as archive:
+        entries = list(list_zip(archive) if archive else list_folder(path))
+        yield download_of(entries, path.resolve().name, course, layout, number)
 
 
 def download_of(
@@ -72,16 +67,11 @@ def download_of(
 
 def _as_later(download: Download, number: int) -> Download:
     """Put the download's name before every path, to tell its files from the earlier ones."""
-    top = download.name
-    submissions = [
-        replace(
-            each,
-            files=[replace(file, shown=f"{top}/{file.path}") for file in each.files],
-            places=[f"{top}/{place}" for place in each.places],
-            download=number,
-        )
-        for each in download.submissions
-    ]
+    top, submissions = download.name, []
+    for each in download.submissions:
+        files = [replace(file, shown=f"{top}/{file.path}") for file in each.files]
+        places = [f"{top}/{place}" for place in each.places]
+        submissions.append(replace(each, files=files, places=places, download=number))
     not_placed = [f"{top}/{path}" for path in download.not_placed]
     return replace(download, submissions=submissions, not_placed=not_placed)
 
@@ -216,10 +206,7 @@ def _claims(entries: list[File], platform: Platform) -> dict[str, Claim]:
 def _submissions(
     entries: list[File], claims: dict[str, Claim], platform: Platform, show_tops: bool
 ) -> list[Submission]:
-    files: dict[str, list[File]] = {top: [] for top in claims}
-    for entry in entries:
-        if entry.parts[0] in claims and not entry.is_folder:
-            files[entry.parts[0]].append(entry)
+    files = grouped([e for e in entries if not e.is_folder], lambda entry: entry.parts[0])
     folders = Counter(owner for claim in claims.values() for owner in claim.owners)
 
     sent: dict[Identity, Submission] = {}
@@ -231,7 +218,7 @@ def _submissions(
             who = replace(owner, name=unicodedata.normalize("NFC", owner.name))
             submission = sent.setdefault(who, Submission(who, platform, claim.owners))
             is_shown = show_tops or folders[owner] > 1
-            submission.files.extend(_as_sent(entry, claim, is_shown) for entry in files[top])
+            submission.files.extend(_as_sent(e, claim, is_shown) for e in files.get(top, []))
             submission.places.extend([place, place + who.name] if claim.owners[1:] else [place])
             if claim.note and claim.note not in submission.notes:
                 submission.notes.append(claim.note)
@@ -246,12 +233,11 @@ def _submissions(
 def _as_sent(entry: File, claim: Claim, is_shown: bool) -> File:
     """The entry as its student would name it. Notes show the download's name if it tells more."""
     parts = entry.parts[1:] or (claim.file or entry.parts[0],)
-    shown = entry.path if is_shown else ""
     digest = "/".join(parts)  # for a file that cannot be read
     with contextlib.suppress(*UNREADABLE):
         digest = "" if any(map(is_litter, parts)) else fingerprint(entry.read(ZIP_SIZE))
-    facts: dict[str, Any] = {"version": claim.version, "late": claim.late, "digest": digest}
-    return replace(entry, parts=parts, shown=shown, **facts)
+    entry = replace(entry, parts=parts, shown=entry.path if is_shown else "")
+    return replace(entry, version=claim.version, late=claim.late, digest=digest)
 
 
 def _check_for_crowds(platform: Platform, sent: list[Submission], answers: set[str]) -> None:
@@ -261,9 +247,9 @@ def _check_for_crowds(platform: Platform, sent: list[Submission], answers: set[s
     for submission in sent:
         opened, _ = with_zips_opened(submission.files)
         _refuse_a_download(submission, opened)
-        copies = _copies_of_each_answer(opened, answers)
-        paths = [file.parts for files in copies for file in files]
-        some_are_plain |= any(len(parts) == 1 or parts[0] == "exercises" for parts in paths)
+        own = [f for f in opened if usual_name(f.parts[-1]) in answers and not is_the_courses(f)]
+        copies = grouped(own, lambda file: usual_name(file.parts[-1])).values()
+        some_are_plain |= any(len(file.parts) == 1 or file.parts[0] == "exercises" for file in own)
         places = max(map(platform.people_among, copies), key=len, default=[])
         if len(places) > 1:
             crowds[submission] = places
@@ -297,11 +283,3 @@ def _refuse_a_download(submission: Submission, files: list[File]) -> None:
                 f"{some(people, 3)}. Name each download after `grade`, the earliest first. If it "
                 "really is one student, give --layout"
             )
-
-
-def _copies_of_each_answer(files: list[File], answers: set[str]) -> list[list[File]]:
-    copies = defaultdict(list)
-    for file in files:
-        if (name := usual_name(file.parts[-1])) in answers and not is_the_courses(file):
-            copies[name].append(file)
-    return list(copies.values())

@@ -12,7 +12,8 @@ from exercises._kata.grading.csv_files import as_number, exactly
 from exercises._kata.grading.marks import Gradebook, Row
 from exercises._kata.grading.notes import texts
 from exercises._kata.grading.platforms.base import Roster, Submission
-from exercises._kata.results import Result, TaskResult
+from exercises._kata.grading.records import grouped
+from exercises._kata.results import Result
 from exercises._kata.text import explanation, harmless, scores
 from exercises._kata.zips import zipped
 
@@ -52,10 +53,8 @@ def feedback_text(row: Row, roster: Roster | None, group: str = "", with_mark: b
     """With `group`, the text is headed with that name, because all its members will read it."""
     total, most = row.totals
     lines = [f"{group or row.student.who}: {total} of {most} points from the tests"]
-    if with_mark:
-        lines += mark_lines(row, roster)
-    else:
-        lines.append("Your own mark is in the course's gradebook.")
+    elsewhere = "Your own mark is in the course's gradebook."
+    lines += mark_lines(row, roster) if with_mark else [elsewhere]
     notes = row.notes if with_mark else row.answers.notes  # the others may be one member's
     lines += [f"Note: {text}" for text in texts(notes, "student")]
     for result in row.results if row.student.submissions else []:
@@ -73,14 +72,12 @@ def feedback_text(row: Row, roster: Roster | None, group: str = "", with_mark: b
 
 def failures(result: Result) -> list[tuple[str, str]]:
     """Each different failure, with the tasks that had it."""
-    tasks: dict[str, list[TaskResult]] = defaultdict(list)
-    for each in result.tasks:
-        tasks[each.message] += [] if each.passed else [each]
-    return [
-        (f"Task {', '.join(str(each.task.number) for each in failed)}", explanation(failed[0]))
-        for failed in tasks.values()
-        if failed
-    ]
+    found = []
+    for alike in grouped(result.tasks, lambda each: each.message).values():
+        if failed := [each for each in alike if not each.passed]:
+            numbers = ", ".join(str(each.task.number) for each in failed)
+            found.append((f"Task {numbers}", explanation(failed[0])))
+    return found
 
 
 def rulings(row: Row, result: Result) -> list[str]:
@@ -103,10 +100,8 @@ def steps(row: Row) -> list[Step]:
         exercise, remarks, files = result.exercise, rulings(row, result), []
         for task in exercise.tasks:
             if appeal := row.appeals.get(task_name(exercise, task)):
-                score = f"{exactly(appeal.score or Decimal())} of {task.points}"
-                remarks.append(
-                    f"Task {task.number} gets {score} on appeal. {appeal.reason}".strip()
-                )
+                score = f"{exactly(appeal.score or Decimal())} of {task.points} on appeal"
+                remarks.append(f"Task {task.number} gets {score}. {appeal.reason}".strip())
                 files.append(appeal.file)
         weight = assignment.weight(exercise)
         label = f"{exercise.name}, {exactly(row.score(result))} of {assignment.maximum(exercise)}"
@@ -136,11 +131,10 @@ def mark_lines(row: Row, roster: Roster | None) -> list[str]:
     if not assignment.has_final_mark or not row.has_mark:
         return lines
     title = "Mark so far" if row.questions else "Final mark"
-    lines.append(f"{title}: {as_number(row.final)} of {as_number(row.final_max)}")
+    lines.append(f"{title}: {as_number(row.final)} of {as_number(row.assignment.final_max)}")
     for step in steps(row):
-        lines.append(
-            f"  {step.label}: {exactly(step.points)} points. {' '.join(step.remarks)}".rstrip()
-        )
+        remarks = " ".join(step.remarks)
+        lines.append(f"  {step.label}: {exactly(step.points)} points. {remarks}".rstrip())
     return lines + [f"  From your teacher: {reason}" for reason in _other_reasons(row)]
 
 

@@ -32,6 +32,7 @@ class Destination:
     def __init__(self, out: Path, force: bool) -> None:
         self._out = out
         self._force = force
+        self.cache = out / CACHE
 
     def check(self, downloads: list[Path], inputs: list[Path]) -> None:
         """Refuse now what would fail at the end."""
@@ -40,14 +41,12 @@ class Destination:
             raise UsageError("--out must lie outside the submissions, which are never changed")
         for path in downloads + inputs:
             if any(path.resolve().is_relative_to(out / name) for name in [*OUTPUTS, CACHE]):
-                raise UsageError(
-                    f"{path} is where an output goes; move it, or choose another --out"
-                )
+                advice = "move it, or choose another --out"
+                raise UsageError(f"{path} is where an output goes; {advice}")
         for path in [self._out / name for name in OUTPUTS]:
             if path.exists() and not self._force:
-                raise UsageError(
-                    f"{path} exists; to grade again, give --force, which keeps your edits"
-                )
+                advice = "to grade again, give --force, which keeps your edits"
+                raise UsageError(f"{path} exists; {advice}")
             if path.is_file():
                 try:
                     path.open("ab").close()

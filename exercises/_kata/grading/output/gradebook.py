@@ -21,13 +21,12 @@ def write_gradebook(folder: Path, book: Gradebook) -> None:
     (folder / "graded").mkdir()
     for_dolos = [["filename", "full_name", "label"]]
     for first, *_ in book.by_work:  # a group's files would match themselves
+        answers, sender = first.answers, as_text(first.student.who.name)
         for name, path in book.copies(first).items():
             (folder / path).parent.mkdir(exist_ok=True)
-            if name in first.answers.work:
-                (folder / path).write_bytes(first.answers.files[name].content)
-                for_dolos.append(
-                    [path.removeprefix("graded/"), as_text(first.student.who.name), name]
-                )
+            if name in answers.work:
+                (folder / path).write_bytes(answers.files[name].content)
+                for_dolos.append([path.removeprefix("graded/"), sender, name])
             else:
                 (folder / path).write_bytes(first.documents[name])
     write_csv(folder / "graded/info.csv", for_dolos)
@@ -46,12 +45,9 @@ def import_lines(book: Gradebook) -> list[list[str]]:
     """Only students with a new mark get a line, since a blank cell would clear an old one."""
     if not book.roster or not book.takes_marks:
         return []
-    marks = {
-        row.student.person: row.imported
-        for row in book.rows
-        if row.student.person and row.imported is not None
-    }
-    return book.roster.platform.import_lines(book.roster, marks)
+    marks = [(row.student.person, row.imported) for row in book.rows]
+    new = {person: mark for person, mark in marks if person and mark is not None}
+    return book.roster.platform.import_lines(book.roster, new)
 
 
 def results_of(book: Gradebook) -> dict[str, Any]:
@@ -69,7 +65,8 @@ def results_of(book: Gradebook) -> dict[str, Any]:
 def _finals(row: Row) -> dict[str, str]:
     marks: dict[str, Decimal | None] = {}
     if row.assignment.has_final_mark:
-        marks = {"adjustment": row.adjustment, "final": row.final, "final_max": row.final_max}
+        most = row.assignment.final_max
+        marks = {"adjustment": row.adjustment, "final": row.final, "final_max": most}
     if row.assignment.written_points:
         marks["written"] = row.written
     return {name: "" if mark is None else as_number(mark) for name, mark in marks.items()}
@@ -156,7 +153,8 @@ def _filled(adjustment: Adjustment, names: list[str]) -> dict[str, str]:
 def _blank(decision: Decision) -> dict[str, str]:
     note = decision.note
     facts = shorten(note.for_reader("teacher"), 1000)
-    question = f"{note.title} ({facts}) {note.how.replace('`', '')} [{note.code}]"
+    title, how = note.wording["title"], note.wording["how"].replace("`", "")
+    question = f"{title} ({facts}) {how} [{note.code}]"
     task = note.facts["task"] if note.decision == "appeal" else ""
     names = [row.student.who.name for row in decision.rows]
     return _who(decision.label, names) | {"question": as_text(question), "task": task}

@@ -9,7 +9,5 @@ from exercises._kata.grading.platforms.moodle import Moodle
 
 FOLDERS = Folders()
 # A name belongs to the first platform that claims it, so the looser patterns come last.
-PLATFORMS = {
-    each.name: each
-    for each in [Moodle(), Blackboard(), Brightspace(), Gradescope(), Canvas(), FOLDERS]
-}
+_IN_ORDER = [Moodle(), Blackboard(), Brightspace(), Gradescope(), Canvas(), FOLDERS]
+PLATFORMS = {each.name: each for each in _IN_ORDER}

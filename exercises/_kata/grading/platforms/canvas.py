@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from exercises._kata.course import UsageError
 from exercises._kata.grading.csv_files import Table, as_number, as_text, key
-from exercises._kata.grading.notes import note
+from exercises._kata.grading.notes import WORDING, note
 from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Submission, Tops
 from exercises._kata.grading.platforms.folders import like_people
 from exercises._kata.grading.records import File, Identity
@@ -28,9 +28,7 @@ NOBODY = "Student, Test"  # the teacher, in Student View
 
 class Canvas(Platform):
     name, title = "canvas", "Canvas"
-    crowd_advice = (
-        "If each zip is one student's, give --layout folders. If not, give --layout canvas"
-    )
+    crowd_advice = WORDING["crowds"]["canvas"]
     tells_lateness = has_late_policy = marks_groups_as_one = takes_marks = takes_feedback = True
 
     def claims(self, tops: Tops) -> dict[str, Claim]:
@@ -111,15 +109,10 @@ def _assignment_column(table: Table, wanted: str | None) -> str:
 
 
 class Upload(NamedTuple):
-    name: str
-    user_id: str
+    owner: Identity
     file_id: str
     file: str
     late: bool
-
-    @property
-    def owner(self) -> Identity:
-        return Identity(self.name, self.user_id)
 
 
 def _read_names(names: Iterable[str]) -> dict[str, Upload]:
@@ -131,15 +124,15 @@ def _read_names(names: Iterable[str]) -> dict[str, Upload]:
     readings = {name: _readings(name) for name in names}
     certain = [found[0] for found in readings.values() if len(found) == 1 and found[0].file_id]
     users = {upload.owner for upload in certain}
-    user_length = statistics.median([len(upload.user_id) for upload in certain] or [0])
+    user_length = statistics.median([len(upload.owner.student_id) for upload in certain] or [0])
     file_length = statistics.median([len(upload.file_id) for upload in certain] or [0])
 
     def oddness(upload: Upload) -> float:
         if upload.owner in users:
             return -1
         if not certain:
-            return len(upload.user_id) < 3  # so short a number is more likely a group's
-        odd = abs(len(upload.user_id) - user_length)
+            return len(upload.owner.student_id) < 3  # so short a number is more likely a group's
+        odd = abs(len(upload.owner.student_id) - user_length)
         return odd + (abs(len(upload.file_id) - file_length) if upload.file_id else 0)
 
     return {name: min(found, key=oddness) for name, found in readings.items() if found}
@@ -148,7 +141,7 @@ def _read_names(names: Iterable[str]) -> dict[str, Upload]:
 def _readings(name: str) -> list[Upload]:
     if found := ANONYMOUS.fullmatch(name):
         mark, code, file_id, file = found.groups("")
-        return [Upload(f"anon_{code}", code, file_id, file, bool(mark))]
+        return [Upload(Identity(f"anon_{code}", code), file_id, file, bool(mark))]
     words = name.split("_")
     readings: list[Upload] = []
     for place in range(1, len(words) - 1):
@@ -158,16 +151,16 @@ def _readings(name: str) -> list[Upload]:
                 break  # numbers after this belong to the file's own name
             continue
         late = place > 1 and words[place - 1] in ("LATE", "late")
-        who = "_".join(words[: place - 1 if late else place])
+        who = Identity("_".join(words[: place - 1 if late else place]), user_id)
         if len(following) > 1 and _is_number(following[0]):
-            readings.append(Upload(who, user_id, following[0], "_".join(following[1:]), late))
+            readings.append(Upload(who, following[0], "_".join(following[1:]), late))
         elif len(following) == 1 and following[0] in TYPED_IN:
-            readings.append(Upload(who, user_id, "", following[0], late))
+            readings.append(Upload(who, "", following[0], late))
         if late and readings:
             return readings[-1:]  # the ids come right after LATE
-    readings = [each for each in readings if each.name and each.file]
+    readings = [each for each in readings if each.owner.name and each.file]
     # An id never starts with 0, as the 04 of 04_fifo.py does.
-    likely = [each for each in readings if "0" not in (each.user_id[:1], each.file_id[:1])]
+    likely = [each for each in readings if "0" not in (each.owner.student_id[:1], each.file_id[:1])]
     return likely or readings[:1]
 
 

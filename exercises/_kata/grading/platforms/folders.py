@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import PurePosixPath
 
 from exercises._kata.grading.csv_files import Table
-from exercises._kata.grading.notes import note
+from exercises._kata.grading.notes import WORDING, note
 from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Tops
 from exercises._kata.grading.records import File, Identity
 
@@ -22,10 +22,7 @@ OWN_FOLDER = re.compile(rf"(?:(?:{OWN_WORDS})[ _-]?(?:\d{{1,2}}(?!\d)[ _-]?)?){{
 
 class Folders(Platform):
     name = title = "folders"
-    crowd_advice = (
-        "Move each student's folder to the top, or name each section or download after `grade`. "
-        "If it really is one student, give --layout folders"
-    )
+    crowd_advice = WORDING["crowds"]["folders"]
 
     def claims(self, tops: Tops) -> dict[str, Claim]:
         claims = {}

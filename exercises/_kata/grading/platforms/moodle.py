@@ -61,9 +61,8 @@ class Moodle(Platform):
         """The number picks the reader. The name is not checked, but may hold no underscore."""
         who = submission.who
         name = who.name.replace("\\", "").replace("_", " ").lstrip(".~ ") or "Participant"
-        if not who.student_id:
-            return None
-        return f"{name}_{who.student_id}_assignsubmission_file/feedback.txt"
+        path = f"{name}_{who.student_id}_assignsubmission_file/feedback.txt"
+        return path if who.student_id else None
 
 
 def _participant(line: Line) -> Person:

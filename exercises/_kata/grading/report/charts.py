@@ -2,41 +2,27 @@
 
 import re
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 from exercises._kata.grading.assignment import RULINGS
 from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Gradebook, Row
+from exercises._kata.grading.notes import WORDING
+from exercises._kata.grading.records import grouped
 from exercises._kata.grading.report.markup import LONGEST, Html, join, names, row, table, tag
 from exercises._kata.grading.report.summary import Attempt, attempts
 from exercises._kata.results import Cause, Status
 from exercises._kata.testing.errors import shorten
 from exercises._kata.text import counted, explanation
 
-COLUMNS = {
-    Status.PASSED: "Passed",
-    Status.FAILED: "Failed",
-    Status.NOT_STARTED: "Not started",
-    Status.MISSING: "No file",
-}
-# With these causes, how the test ended says more than the rule that it was checking.
-CAUSE_IN_WORDS: dict[Cause | None, str] = {
-    Cause.UNDEFINED_NAME: "Every name must be defined or imported before it is used.",
-    Cause.OUT_OF_MEMORY: "The code must not run out of memory.",
-    Cause.MACHINE: "The code must not use up the computer's threads or files.",
-    Cause.OUT_OF_TIME: "The code must finish within its time.",
-    Cause.CROWDED: "The code must finish within its time.",
-    Cause.WAITED: "The code must finish within its time.",
-    Cause.ASKED_FOR_INPUT: "The code must not call input().",
-    Cause.ENDED_EARLY: "The code must not end or crash Python.",
-    Cause.KILLED: "The process was ended from outside.",
-    Cause.NOT_LOADED: "The file must load without an error.",
-}
+COLUMNS = [Status.PASSED, Status.FAILED, Status.NOT_STARTED, Status.MISSING]  # as in report.html
+CAUSES: dict[Cause | None, str] = {Cause[name]: rule for name, rule in WORDING["causes"].items()}
 
 
 def spread(everyone: list[Row]) -> Html:
-    marks, most = [each.final for each in everyone if each.has_mark], everyone[0].final_max
+    marks = [each.final for each in everyone if each.has_mark]
+    most = everyone[0].assignment.final_max
     text = f"Rows with a mark: {len(marks)} of {len(everyone)}. Marks are out of {as_number(most)}."
     if unmarked := len(everyone) - len(marks):
         text += f" Left out here: {counted(unmarked, 'row')} in which nothing was graded."
@@ -44,12 +30,8 @@ def spread(everyone: list[Row]) -> Html:
         text += f" Marks that do not include the written answers yet: {waiting}."
     if not marks or not most:
         return tag("p", text)
-    figures = {
-        "Lowest": min(marks),
-        "Median": statistics.median(marks),
-        "Mean": round(statistics.mean(marks), 1),
-        "Highest": max(marks),
-    }
+    median, mean = statistics.median(marks), round(statistics.mean(marks), 1)
+    figures = {"Lowest": min(marks), "Median": median, "Mean": mean, "Highest": max(marks)}
     tiles = [tag("div", tag("dt", name), tag("dd", as_number(n))) for name, n in figures.items()]
     bands = Counter(min(10, int(10 * mark / most)) for mark in marks)
     rows = []
@@ -59,7 +41,7 @@ def spread(everyone: list[Row]) -> Html:
     return join([tag("p", text), tag("dl", *tiles), table(["Mark", "Rows", ""], rows, "spread")])
 
 
-def tasks(book: Gradebook) -> Html:
+def task_rows(book: Gradebook) -> Html:
     counts = Counter((each.exercise, each.result.task, each.status) for each in attempts(book))
     rows = []
     for exercise in book.assignment.exercises:
@@ -70,16 +52,12 @@ def tasks(book: Gradebook) -> Html:
             ruling = RULINGS.get(book.assignment.ruling(exercise, task), "")
             title = join([f"{task.number}. {task.title}", tag("small", ruling, kind="other")])
             rows.append(row(title, *map(str, numbers.values()), bar))
-    headers = [tag("span", name, kind=f"key {each.name.lower()}") for each, name in COLUMNS.items()]
-    return table(["Task", *headers, ""], rows, "tasks")
+    return join(rows)
 
 
 def rules(book: Gradebook) -> Html:
-    broken = defaultdict(list)
-    for each in attempts(book):
-        if each.status is Status.FAILED:
-            rule = CAUSE_IN_WORDS.get(each.result.cause) or each.result.rule or each.label
-            broken[rule].append(each)
+    failed = [each for each in attempts(book) if each.status is Status.FAILED]
+    broken = grouped(failed, lambda f: CAUSES.get(f.result.cause) or f.result.rule or f.label)
     ranked = sorted(broken, key=lambda rule: (-_students(broken[rule]), rule))
     items = [_rule(rule, broken[rule], len(book.by_work)) for rule in ranked]
     return tag("ol", *items, kind="rules") if items else tag("p", "No submission broke a rule.")
@@ -96,9 +74,8 @@ def _rule(rule: str, failures: list[Attempt], submissions: int) -> Html:
     if failure.example not in failure.message:
         shown = f"{failure.example}\n{shown}"
     # One task to a line, for the board.
-    shown = shown.replace(
-        failure.example, re.sub(r"(?<=[})]), (?=\{'|'.*?': Task)", ",\n    ", failure.example)
-    )
+    spread_out = re.sub(r"(?<=[})]), (?=\{'|'.*?': Task)", ",\n    ", failure.example)
+    shown = shown.replace(failure.example, spread_out)
     caption = "The smallest failing input" if failure.example else "One such failure"
     where = f"Broken in {smallest.label}. {caption}:"
     if any(each.label != smallest.label for each in failures):

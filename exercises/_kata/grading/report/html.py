@@ -11,16 +11,7 @@ from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Decision, Gradebook, Row
 from exercises._kata.grading.notes import DECISIONS, texts
 from exercises._kata.grading.report import charts, identical, summary
-from exercises._kata.grading.report.markup import (
-    Html,
-    files,
-    join,
-    names,
-    row,
-    table,
-    tag,
-    with_code,
-)
+from exercises._kata.grading.report.markup import Html, files, join, names, table, tag, with_code
 from exercises._kata.grading.report.students import students
 from exercises._kata.grading.written import FILE, NEEDS_READING, Gap, prompts
 from exercises._kata.testing.errors import shorten
@@ -53,7 +44,7 @@ def page(book: Gradebook, numbers: list[int], command: str) -> str:
         "students": students(book),
         "spread": charts.spread(book.rows),
         "submissions": submissions,
-        "tasks": charts.tasks(book),
+        "tasks": charts.task_rows(book),
         "rules": charts.rules(book),
         "if_written": "" if assignment.essay_exercise else "hidden",
         "written": _essays(book, assignment.essay_exercise) if assignment.essay_exercise else "",
@@ -85,18 +76,17 @@ def _decisions(book: Gradebook, numbers: list[int]) -> Html:
     return join(parts)
 
 
-def _decision(line: int, decision: Decision, book: Gradebook) -> Html:
+def _decision(line: int, decision: Decision, book: Gradebook) -> list[str]:
     note, first = decision.note, decision.rows[0]
     found = [with_code(note.for_reader("teacher"))]
-    if note.how != DECISIONS[note.decision]["how"]:
-        found.append(tag("p", with_code(note.how)))
+    if note.wording["how"] != DECISIONS[note.decision]["how"]:
+        found.append(tag("p", with_code(note.wording["how"])))
     if note.decision == "essay":
         link = tag("a", "Read them", href=f"#essay-row{first.number}")
         found.append(join([".", files(book.copies(first), first.documents) or join([" ", link])]))
     for each in decision.rows if note.decision == "submission" else []:
-        place = next(
-            s.places[-1] for s in each.student.submissions if s.places[-1] in note.facts["places"]
-        )
+        places = [sent.places[-1] for sent in each.student.submissions]
+        place = next(place for place in places if place in note.facts["places"])
         score = f"{place} gets {each.totals[0]} of {each.totals[1]} points from the tests:"
         copies = book.copies(each)
         others = some([path for path in each.answers.received if Path(path).name not in copies])
@@ -105,7 +95,7 @@ def _decision(line: int, decision: Decision, book: Gradebook) -> Html:
         title = f"{path}: {first.rivals[path].score} of {first.rivals[path].max_score} points"
         source = shorten(content.decode("utf-8-sig", "replace"), MOST_SHOWN)
         found.append(tag("details", tag("summary", title), tag("pre", source)))
-    return row(str(line), names(decision.rows), join(found))
+    return [str(line), names(decision.rows), join(found)]
 
 
 def _essays(book: Gradebook, exercise: Exercise) -> Html:
@@ -124,7 +114,7 @@ def _essays(book: Gradebook, exercise: Exercise) -> Html:
         text += f"In decisions.csv, give each a mark from 0 to {most} under `written`."
     else:
         text += "They earn nothing until you put `written_points = 10` in an assignment file."
-    gaps = [row(gap.value, join(people)) for gap, people in without.items() if people]
+    gaps = [[gap.value, join(people)] for gap, people in without.items() if people]
     beside = tag("div", _rubric(exercise), tag("div", *articles), kind="beside")
     return join([tag("p", with_code(text)), beside, table(["No answer", "Students"], gaps, "gaps")])
 
@@ -155,6 +145,4 @@ def _article(members: list[Row], essay: str | Gap) -> Html:
         if more := len(essay[MOST_SHOWN:]):
             body.append(tag("p", f"The file has {counted(more, 'more character')}.", kind="remark"))
     heading = tag("h3", tag("span", names(members)), " ", mark)
-    return tag(
-        "article", table([heading], [row(join(body))], "essay"), id=f"essay-row{first.number}"
-    )
+    return tag("article", table([heading], [[join(body)]], "essay"), id=f"essay-row{first.number}")

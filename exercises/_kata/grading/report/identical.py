@@ -49,13 +49,12 @@ def of_a_solution(book: Gradebook) -> Html:
 
 def same_essays(book: Gradebook) -> Html:
     essays = [(members[0].essay, members) for members in book.by_work]
-    groups = _grouped(
-        [(text, rows) for text, rows in essays if isinstance(text, str)], written.words
-    )
-    exercise = book.assignment.essay_exercise
-    model = _phrases(written.model_answers(exercise)) if exercise else set()
+    texts = [(text, members) for text, members in essays if isinstance(text, str)]
+    model: set[str] = set()
+    if exercise := book.assignment.essay_exercise:
+        model = _phrases(written.section(exercise.solution / "README.md", "Model answers"))
     rows = []
-    for text, owners in groups:
+    for text, owners in _grouped(texts, written.words):
         if len(shared := _phrases(text) & model) >= COPIED_PHRASES:
             rows.append(_row(book, written.FILE, owners, f"From the model answers: {min(shared)}"))
         elif owners[1:]:
@@ -81,11 +80,8 @@ def _files(book: Gradebook) -> Iterator[tuple[Exercise, str, bytes, Owners]]:
     """Each different content of each answer file, with those who handed it in."""
     for exercise in book.assignment.exercises:
         for name in exercise.answer_files:
-            sources = [
-                (members[0].answers.files[name].content, members)
-                for members in book.by_work
-                if name in members[0].answers.work
-            ]
+            senders = [members for members in book.by_work if name in members[0].answers.work]
+            sources = [(members[0].answers.files[name].content, members) for members in senders]
             for source, owners in _grouped(sources, fingerprint):
                 yield exercise, name, source, owners
 

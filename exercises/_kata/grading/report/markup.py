@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from exercises._kata.grading.marks import Row
@@ -34,12 +34,13 @@ def row(*cells: str, **attributes: str) -> Html:
     return tag("tr", *(tag("td", cell) for cell in cells), **attributes)
 
 
-def table(headers: list[str], rows: list[Html], kind: str) -> Html:
-    """With no rows, there is no table."""
+def table(headers: list[str], rows: Sequence[Html | list[str]], kind: str) -> Html:
+    """A row is a list of cells, or is finished already. With no rows, there is no table."""
     if not rows:
         return Html()
     head = tag("tr", *(tag("th", header, scope="col") for header in headers))
-    return tag("table", tag("thead", head), tag("tbody", *rows), kind=kind)
+    body = [each if isinstance(each, Html) else row(*each) for each in rows]
+    return tag("table", tag("thead", head), tag("tbody", *body), kind=kind)
 
 
 def with_code(text: str, limit: int = LONGEST) -> Html:

@@ -31,7 +31,7 @@ def _cells(each: Row, book: Gradebook) -> list[tuple[str, str, str]]:
     """Each column's header, what it is out of, and this row's cell."""
     assignment, person = book.assignment, each.student.person
     mark = tag("b", as_number(each.final) if each.has_mark else "none")
-    cells: list[tuple[str, str, str]] = [("Mark", f"of {as_number(each.final_max)}", mark)]
+    cells: list[tuple[str, str, str]] = [("Mark", f"of {as_number(assignment.final_max)}", mark)]
     for result in each.results:
         exercise, copies = result.exercise, book.copies(each)
         paths = [copies[name] for name in exercise.answer_files if name in each.answers.work]
@@ -43,7 +43,7 @@ def _cells(each: Row, book: Gradebook) -> list[tuple[str, str, str]]:
     cells.append(("Late", "", f"-{as_number(each.penalty)}" if each.penalty else "yes" * each.late))
     cells.append(("Adjusted", "", as_number(each.adjustment) if each.adjustment else ""))
     if book.takes_marks and book.roster:
-        most = as_number((person or book.roster.people[0]).maximum or each.final_max)
+        most = as_number((person or book.roster.people[0]).maximum or assignment.final_max)
         sent = "no" if each.imported is None else as_number(each.imported)
         cells.append(("In import.csv", f"of {most}", sent))
     if book.last.rows:
@@ -68,11 +68,9 @@ def _score(score: str, paths: list[str]) -> Html:
 
 
 def _notes(each: Row, book: Gradebook) -> Html:
-    waiting = texts(each.questions, "teacher")
-    notes = [
-        tag("p", with_code(text), kind="waiting" if text in waiting else "")
-        for text in texts(each.notes, "teacher")
-    ]
+    kinds = dict.fromkeys(texts(each.notes, "teacher"), "")
+    kinds |= dict.fromkeys(texts(each.questions, "teacher"), "waiting")
+    notes = [tag("p", with_code(text), kind=kind) for text, kind in kinds.items()]
     details = tag("details", tag("summary", "How the mark adds up"), _sum(each))
     feedback = tag("a", "Feedback", href=quote(each.feedback_path))
     return join([*notes, tag("div", details if each.has_mark else "", feedback, kind="links")])
@@ -86,12 +84,11 @@ def _sum(each: Row) -> Html:
         for title, text in failures(step.result) if step.result else []:
             remarks += [tag("p", title), tag("pre", shorten(text, LONGEST))]
         lines.append(row(join([step.label, *remarks]), exactly(step.points)))
-    most = exactly(each.final_max)
+    most = exactly(each.assignment.final_max)
     lines.append(row(f"Mark, of {most}", exactly(each.final), kind="total"))
     if each.imported is not None and (person := each.student.person):
-        how = (
-            f"{exactly(each.final)} × {person.maximum} ÷ {most}" if person.maximum else "not scaled"
-        )
+        scaled = f"{exactly(each.final)} × {person.maximum} ÷ {most}"
+        how = scaled if person.maximum else "not scaled"
         how += ", cut to the maximum" * any(note.kind == "capped" for note in each.notes)
         lines.append(row(f"In import.csv: {how}", as_number(each.imported), kind="total"))
     return tag("table", *lines, kind="sum")

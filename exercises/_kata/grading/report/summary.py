@@ -49,7 +49,7 @@ def on_adjustments(book: Gradebook) -> str:
 
 
 def alerts(book: Gradebook) -> list[str]:
-    """The lines and the answers that were refused, and the students whom feedback.zip does not reach."""
+    """The lines and the answers that were refused, and whom feedback.zip does not reach."""
     refused = [each for row in book.rows for each in row.notes if each.kind == "refused"]
     lines = [f"Refused: {text}" for text in texts(refused, "teacher")]
     for row in book.rows:

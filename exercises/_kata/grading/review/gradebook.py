@@ -1,20 +1,17 @@
 """Make the gradebook's rows, settle what concerns several rows, and list the open decisions."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 from exercises._kata.course import Course
 from exercises._kata.grading.adjustments import EVERYONE
-from exercises._kata.grading.assignment import Assignment
 from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.download.answers import collect, documents
 from exercises._kata.grading.download.recognise import Recogniser
-from exercises._kata.grading.download.submissions import Download
 from exercises._kata.grading.last_run import LastRow
 from exercises._kata.grading.marks import Decision, Gradebook, Row
 from exercises._kata.grading.names import Index
 from exercises._kata.grading.notes import DECISIONS, Note, note
-from exercises._kata.grading.platforms.base import Roster
+from exercises._kata.grading.records import grouped
 from exercises._kata.grading.review.rows import before_running, refusals, reviewed, upgraded
 from exercises._kata.grading.roster.matching import match
 from exercises._kata.grading.roster.students import Directory
@@ -28,17 +25,16 @@ def on_the_core(course: Course) -> list[Note]:
     return [note("edited_core", undo=undo_core(), evidence=core)] if course.core_is_changed else []
 
 
-def on_the_settings(
-    assignment: Assignment, downloads: list[Download], roster: Roster | None
-) -> list[Note]:
+def _on_the_settings(book: Gradebook) -> list[Note]:
     """A warning for each setting that will not do what the teacher expects."""
+    assignment, roster = book.assignment, book.roster
     warnings = list(roster.warnings) if roster else []
     if assignment.file:
         beside = assignment.file.with_name("adjustments.csv")
         if beside.is_file() and not any(map(beside.samefile, assignment.adjustments)):
             warnings.append(note("unused_adjustments", path=beside))
     if assignment.late_penalty:
-        if not any(each.platform.tells_lateness for each in downloads):
+        if not any(each.platform.tells_lateness for each in book.downloads):
             warnings += [] if roster and roster.tells_lateness else [note("nobody_is_late")]
         if roster and roster.platform.has_late_policy:
             warnings.append(note("two_penalties", platform=roster.platform.title))
@@ -64,7 +60,7 @@ def with_rows(book: Gradebook, known: Recogniser, for_all: list[Note]) -> Gradeb
         if book.last.answered is not None:
             row = upgraded(row)
         rows.append(before_running(row).noting(*(for_all if answers.files else [])))
-    return replace(book, rows=rows)
+    return replace(book, rows=rows, warnings=_on_the_settings(book))
 
 
 def finished(book: Gradebook) -> Gradebook:
@@ -92,12 +88,10 @@ def _accounted_for(row: Row) -> Row:
 
 def _with_groups_as_one(rows: list[Row]) -> list[Row]:
     """The platform would give the last member's mark to all of them."""
-    groups = defaultdict(list)
-    for row in rows:
-        if row.student.group and row.student.person and not row.student.person.is_excused:
-            groups[row.student.group].append(row)
+    listed = [row for row in rows if row.student.person and not row.student.person.is_excused]
+    in_groups = [row for row in listed if row.student.group]
     changed: dict[Row, Row] = {}
-    for group, members in groups.items():
+    for group, members in grouped(in_groups, lambda row: row.student.group).items():
         marks = ["none" if row.imported is None else as_number(row.imported) for row in members]
         if any(row.questions for row in members):
             doubt = note("waits_for_group", group=group)
@@ -116,9 +110,8 @@ def _with_reply(row: Row) -> Row:
     """Feedback goes with the student's latest upload whose readers may see all of it."""
     sent = row.student.submissions
     uploads = [each for each in sent if each.platform.takes_feedback]
-    has_own_part = not all(each.is_shared for each in sent) or any(
-        line.reach == 1 and (line.use or line.reason) and row.student.group for line in row.lines
-    )
+    has_own_line = any(line.reach == 1 and (line.use or line.reason) for line in row.lines)
+    has_own_part = not all(each.is_shared for each in sent) or (has_own_line and row.student.group)
     is_in_doubt = any(each.decision in ("whose", "submission") for each in row.questions)
     has_anothers_file = any(each.is_assigned and not each.group for each in uploads)
     graded = [each.entry.version for each in row.answers.files.values()]
@@ -136,7 +129,7 @@ def _open_decisions(rows: list[Row]) -> list[Decision]:
     for row in rows:
         student = row.student
         for each in row.questions:
-            asked = None if each.is_personal else DECISIONS[each.decision].get("asked")
+            asked = None if each.is_personal else each.wording.get("asked")
             shared = [s for s in student.submissions if s.group or s.owners[1:] or student.rival_of]
             if each.decision == "whose":
                 label = each.facts["place"]

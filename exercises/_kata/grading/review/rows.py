@@ -3,7 +3,6 @@
 A line that was made on other work is asked again.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
@@ -15,6 +14,7 @@ from exercises._kata.grading.csv_files import as_number
 from exercises._kata.grading.marks import Row
 from exercises._kata.grading.notes import Note, note
 from exercises._kata.grading.platforms.base import Person, Roster
+from exercises._kata.grading.records import grouped
 from exercises._kata.grading.written import FILE, NEEDS_READING
 from exercises._kata.results import Cause, Status
 from exercises._kata.source import fingerprint
@@ -44,8 +44,8 @@ def reviewed(row: Row, roster: Roster | None) -> Row:
     row = row.noting(*_on_results(row))
     if row.earned - row.penalty + row.adjustment < 0:
         row = row.noting(note("below_zero"))
-    if row.final > row.final_max and not row.questions:
-        marks = {"mark": as_number(row.final), "maximum": as_number(row.final_max)}
+    if row.final > row.assignment.final_max and not row.questions:
+        marks = {"mark": as_number(row.final), "maximum": as_number(row.assignment.final_max)}
         row = row.noting(note("above_maximum", **marks))
     person = row.student.person
     if roster and person and person.is_excused:
@@ -112,7 +112,8 @@ def refusals(row: Row) -> Iterator[Note]:
             is_beside = line.code and each.code.startswith(line.code)
             is_meant = is_beside or (line.seen and not line.code and line.covers(each.code))
             if is_meant and not (each.is_personal and line.reach > 1):
-                yield _refused(line, f"“{each.title}” needs {' or '.join(each.columns)}")
+                title, columns = each.wording["title"], " or ".join(each.wording["columns"])
+                yield _refused(line, f"“{title}” needs {columns}")
 
 
 def _refused(line: Adjustment, why: str) -> Note:
@@ -161,12 +162,9 @@ def _each_once(lines: list[Adjustment]) -> list[Adjustment]:
     for code in sorted({each.code for each in lines} - {""}):
         answers = narrowest(each for each in lines if each.code == code)
         counted.append(agreed(answers, lambda each: each.points, "points"))
-    plain: dict[tuple[int, str], dict[str, list[Adjustment]]] = defaultdict(dict)
-    for each in sorted(lines, key=lambda each: each.points or 0):
-        if not each.code:
-            plain[each.reach, each.reason].setdefault(str(each.file), []).append(each)
-    for key in sorted(plain):
-        first, *others = (own for _, own in sorted(plain[key].items()))
+    plain = sorted((each for each in lines if not each.code), key=lambda each: each.points or 0)
+    for _, alike in sorted(grouped(plain, lambda each: (each.reach, each.reason)).items()):
+        first, *others = (own for _, own in sorted(grouped(alike, lambda e: str(e.file)).items()))
         for other in others:
             if [each.points for each in other] != [each.points for each in first]:
                 places = " and ".join(each.line.where for each in first + other)
@@ -241,9 +239,7 @@ def upgraded(row: Row) -> Row:
         codes = line.codes | ({"essay"} if "essay" not in kinds else set())
         if not is_same:
             codes = frozenset(code for code in codes if code.startswith(("essay ", "file ")))
-        elif not (
-            row.answers.files and kinds & {"absent", "elsewhere"}
-        ):  # for work that came later
+        elif not (row.answers.files and kinds & {"absent", "elsewhere"}):  # work came later
             codes |= {"work"}
         lines.append(line if line.student == EVERYONE else replace(line, codes=codes))
     return replace(row, lines=lines)

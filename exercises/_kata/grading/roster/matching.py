@@ -10,7 +10,7 @@ from exercises._kata.grading.names import Index, alphabetical, can_be_spelt
 from exercises._kata.grading.notes import Note, digest, note
 from exercises._kata.grading.platforms import FOLDERS
 from exercises._kata.grading.platforms.base import Platform, Roster, Submission
-from exercises._kata.grading.records import Identity
+from exercises._kata.grading.records import Identity, grouped
 from exercises._kata.grading.roster.students import Student, give
 from exercises._kata.text import some
 
@@ -81,23 +81,16 @@ def _hand_over(sent: Submission, found: Match, told: dict[Adjustment, Owners]) -
             is_lent=not set(senders) <= set(owners),
         )
         # Where the platform says which upload is later, that beats the order of the downloads.
-        later = [
-            number
-            for number, other in enumerate(student.submissions)
-            if other.platform is sent.platform and other.version > sent.version > 0
-        ]
-        student.submissions.insert(min(later, default=len(student.submissions)), own)
+        versions = [s.version if s.platform is sent.platform else 0 for s in student.submissions]
+        later = [number for number, version in enumerate(versions) if version > sent.version > 0]
+        student.submissions.insert(min(later, default=len(versions)), own)
         student.codes.append(code)
     return new
 
 
 def _ask_about_partners(students: list[Student]) -> None:
     """One member's own upload may be meant for the group, unless all of them work alone."""
-    groups = defaultdict(list)
-    for student in students:
-        groups[_group_of(student)].append(student)
-    groups.pop("", None)
-    for group, members in groups.items():
+    for group, members in grouped(filter(_group_of, students), _group_of).items():
         if all(each.submissions and not each.group for each in members):
             continue
         for student in members:
@@ -122,11 +115,8 @@ class Known:
         self._by_name = Index(students, lambda each: each.names)
         self._by_group = Index(students, lambda each: [_group_of(each)])
         has_groups = any(map(_group_of, students))
-        self._trusts_ids = all(
-            platform.shares_ids_with(other, has_groups)
-            and other.shares_ids_with(platform, has_groups)
-            for other in sources
-        )
+        pairs = [pair for other in sources for pair in [(platform, other), (other, platform)]]
+        self._trusts_ids = all(one.shares_ids_with(other, has_groups) for one, other in pairs)
 
     def senders(self, submissions: list[Submission]) -> dict[Submission, Match]:
         """First by id or group. Then by name, where the name is unique on both sides."""
@@ -142,8 +132,7 @@ class Known:
             is_unique = len(people) == len(namesakes.find(sender.name)) == 1
             if is_unique and people[0] not in taken:
                 doubt = note("matched_by_name", place=place, student_id=sender.student_id)
-                doubts = [doubt] if has_other_id else []
-                found[sent] = people, "", doubts
+                found[sent] = people, "", [doubt] if has_other_id else []
             elif fitting := people or self._by_group.find(sender.name):
                 names = [str(each.who) for each in fitting]
                 found[sent] = [], "", [note("name_not_unique", place=place, people=names)]

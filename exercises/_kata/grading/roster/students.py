@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from exercises._kata.course import UsageError
 from exercises._kata.grading.adjustments import EVERYONE, Adjustment, agreed
+from exercises._kata.grading.csv_files import found_in
 from exercises._kata.grading.names import Index
 from exercises._kata.grading.notes import Note
 from exercises._kata.grading.platforms.base import Person, Submission
@@ -110,10 +111,8 @@ def give(adjustments: list[Adjustment], students: list[Student], spent: set[Adju
     """Give each line to its students. In the lines of `spent`, `use` names no file."""
     directory = Directory(students)
     for each in adjustments:
-        try:
+        with found_in(each.line.where):
             named = directory.find(each.student)
-        except UsageError as error:
-            raise UsageError(f"{each.line.where}: {error}") from None
         given = replace(each, reach=len({student.rival_of or student for student in named}))
         for student in named:
             student.adjustments.append(given)

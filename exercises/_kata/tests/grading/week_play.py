@@ -253,7 +253,9 @@ class Week:
                 return {
                     "use": next(p for p, text in note.facts["contents"].items() if text == wanted)
                 }
-            case "absent" | "arrived" if "seen" not in note.columns or rng.random() < 0.6:
+            case "absent" | "arrived" if (
+                "seen" not in note.wording["columns"] or rng.random() < 0.6
+            ):
                 self.decide("points", number, students)
                 self.decide("replaced", None, students if note.decision == "arrived" else [])
                 return {"points": str(number)}
@@ -294,9 +296,7 @@ class Week:
             ]
             adjustments += tied_lines(filled, file, settings, self.last)
         downloads = [read_download(*each, number) for number, each in enumerate(self.command)]
-        book = Gradebook(
-            settings, downloads, roster(self.has_group), adjustments, [], [], self.last
-        )
+        book = Gradebook(settings, downloads, roster(self.has_group), adjustments, self.last)
         book = with_rows(book, KNOWN, [])
         rows = [replace(row, results=[made_up_result(row)]) for row in book.rows]
         return finished(replace(book, rows=rows))
