@@ -9,8 +9,6 @@ from exercises._kata.grading.notes import Note, digest
 from exercises._kata.grading.records import File, Identity
 
 Tops = Mapping[str, File]  # a download's top-level files and folders, by name
-OTHER_IDS = ["sis user id", "sis login id", "integration id", "id number", "username"]
-OTHER_IDS += ["email address", "email"]
 
 
 @dataclass(frozen=True)
@@ -64,10 +62,6 @@ class Person:
     unread_status: str = ""
     note: Note | None = None
     alias: str = ""  # how an anonymous download names this person
-
-    @property
-    def other_ids(self) -> list[str]:
-        return [self.line[column] for column in OTHER_IDS if self.line[column]]
 
     @property
     def group(self) -> str:

@@ -13,6 +13,9 @@ from exercises._kata.grading.platforms.base import Person, Submission
 from exercises._kata.grading.records import Identity
 from exercises._kata.text import some
 
+OTHER_IDS = ["sis user id", "sis login id", "integration id", "id number", "username"]
+OTHER_IDS += ["email address", "email"]
+
 
 @dataclass(eq=False)
 class Student:
@@ -38,7 +41,7 @@ class Student:
 
     @property
     def ids(self) -> list[str]:
-        others = self.person.other_ids if self.person else []
+        others = [self.person.line[column] for column in OTHER_IDS] if self.person else []
         return list(filter(None, [*(each.student_id for each in self.own), *others]))
 
     @property
