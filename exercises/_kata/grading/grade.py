@@ -125,19 +125,19 @@ def _scored(book: Gradebook, queue: Queue) -> Iterator[Row]:
     results = queue.results(answer for row in rows for answer in [*own[row], *rivals[row].values()])
     for number, row in enumerate(rows, start=1):
         scored = [next(results) for _ in exercises]
-        yield replace(row, results=scored, rivals={path: next(results) for path in rivals[row]})
+        yield replace(row, results=scored, rivals={key: next(results) for key in rivals[row]})
         if number % 10 == 0 or number == len(rows):
             say(f"  {number} of {len(rows)}")
 
 
-def _rivals(row: Row) -> dict[str, Answer]:
+def _rivals(row: Row) -> dict[tuple[str, str], Answer]:
     """Each file that the teacher is asked to choose among, so that the report can score it."""
     answers = {}
     for facts in [each.facts for each in row.questions if each.decision == "file"]:
         [exercise] = [e for e in row.assignment.exercises if facts["name"] in e.answer_files]
         for path, content in facts["contents"].items():
             files = row.answers.to(exercise) | {facts["name"]: content}
-            answers[path] = Answer(exercise, files, row.assignment.seed)
+            answers[facts["name"], path] = Answer(exercise, files, row.assignment.seed)
     return answers
 
 

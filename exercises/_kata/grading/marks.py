@@ -34,7 +34,8 @@ class Row:
     last: LastRow | None = None  # in the last run
     documents: dict[str, bytes] = field(default_factory=dict)  # these may hold written answers
     results: list[Result] = field(default_factory=list)  # one for each assigned exercise
-    rivals: dict[str, Result] = field(default_factory=dict)  # of each file that is asked about
+    # Of each file that is asked about, by the answer's name and the file's path.
+    rivals: dict[tuple[str, str], Result] = field(default_factory=dict)
     # `review` gives the rest.
     notes: list[Note] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)  # of all that a line can be about

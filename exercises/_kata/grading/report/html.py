@@ -92,7 +92,8 @@ def _decision(line: int, decision: Decision, book: Gradebook) -> list[str]:
         others = some([path for path in each.answers.received if Path(path).name not in copies])
         found.append(tag("p", score, files(copies, copies), f" {others}"))
     for path, content in note.facts.get("contents", {}).items():
-        title = f"{path}: {first.rivals[path].score} of {first.rivals[path].max_score} points"
+        result = first.rivals[note.facts["name"], path]
+        title = f"{path}: {result.score} of {result.max_score} points"
         source = shorten(content.decode("utf-8-sig", "replace"), MOST_SHOWN)
         found.append(tag("details", tag("summary", title), tag("pre", source)))
     return [str(line), names(decision.rows), join(found)]

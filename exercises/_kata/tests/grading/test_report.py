@@ -273,6 +273,20 @@ class IdenticalFiles(Reported):
         self.assertEqual(page.rows("identical"), [])
 
 
+class SharedFiles(Reported):
+    def test_a_file_that_holds_two_answers_is_scored_as_the_one_that_is_asked_about(self):
+        extra = "def first(): ...\ndef second(): ...\n"
+        write(self.extra.folder / "extra.py", extra)
+        self.extra.record_starters()
+        tests = self.extra.folder / "test_extra.py"
+        write(tests, tests.read_text(encoding="utf-8").replace("points = 3", "points = 7"))
+        self.submit({"ann/a.py": RIGHT + extra, "ann/b.py": TRIPLES + extra})
+        page = self.report({"bob": RIGHT}, "--all")
+        self.assertIn("sums.py not graded", page.rows("decisions")[0][2])
+        scores = page.texts("decisions", "table//summary")
+        self.assertEqual(scores, ["a.py: 5 of 5 points", "b.py: 3 of 5 points"])
+
+
 class StudentsText(Reported):
     def test_markup_and_control_characters_are_shown_as_text(self):
         shown = tag("p", "<b>&amp;\x00\x1b\u202e\ud800", title='"><b>')
