@@ -83,14 +83,15 @@ class Destination:
         wrote. `teachers` names new files that hold the teacher's own lines, and so count as edited.
         If the draft is not current at the last moment, change nothing, and raise `Outdated`.
         """
-        recorded, new = self._recorded(), {name: digest(draft / name) for name in _files(draft)}
+        recorded = self._recorded()
+        new = {name: digest(draft / name) for name in sorted(_files(draft))}
         old = sorted(_files(self._out) & recorded.keys())
         old += [name for name in new if name not in old and os.path.lexists(self._out / name)]
         edited = [n for n in old if digest(self._out / n) not in (recorded.get(n), new.get(n))]
         kept = numbered_folder(self._out / "kept")
         moves = [(self._out / n, (kept if n in edited else draft / "replaced") / n) for n in old]
-        moves += [(draft / name, self._out / name) for name in sorted(new)]
-        record = json.dumps(dict(sorted(new.items())) | dict.fromkeys(teachers, ""))
+        moves += [(draft / name, self._out / name) for name in new]
+        record = json.dumps(new | dict.fromkeys(teachers, ""))
         (draft / RECORD).write_text(record, encoding="utf-8")
         handlers = {number: signal.signal(number, signal.SIG_IGN) for number in STOP_SIGNALS}
         try:
