@@ -28,6 +28,11 @@ def same_code(source: bytes, original: bytes) -> bool:
     return source.count(gap) >= original.count(gap) and _code(source) == _code(original)
 
 
+def same_core(source: bytes, original: bytes) -> bool:
+    """The demo at the end of scheduler.py is no part of what an answer imports."""
+    return same_code(*(each.partition(b'\nif __name__ == "')[0] for each in [source, original]))
+
+
 def _code(source: bytes) -> str | bytes:
     tree = parsed(source)
     if tree is None:

@@ -14,10 +14,11 @@ from exercises._kata.grading.notes import Note, note
 from exercises._kata.grading.platforms.base import Submission
 from exercises._kata.grading.records import UNREADABLE, File, usual_name
 from exercises._kata.grading.written import FILE, has_own_words
-from exercises._kata.source import same_code
+from exercises._kata.source import same_core
 from exercises._kata.text import some
 
 MOST_CANDIDATES = 20  # for one answer
+LOADS_THE_CORE = b'"""Lets a file in this folder import'  # an exercise's own small scheduler.py
 MOST_READ = 1000  # files that are read in the search for oddly named answers
 NEVER_WORK = ("__main__.py", "demo.py", "benchmark_grading.py")  # a copy of the course has these
 MOST_DOCUMENTS = 10
@@ -182,7 +183,8 @@ def _changed_core(unused: list[File], known: Recogniser) -> list[Note]:
     cores = [entry for entry in unused if entry.open and usual_name(entry.parts[-1]) == CORE]
     for entry in cores[:MOST_CANDIDATES]:
         with contextlib.suppress(*UNREADABLE):
-            if same_code(entry.read(ANSWER_SIZE), known.core):
+            content = entry.read(ANSWER_SIZE)
+            if same_core(content, known.core) or content.startswith(LOADS_THE_CORE):
                 continue
         return [note("changed_core", path=entry.path)]
     return []

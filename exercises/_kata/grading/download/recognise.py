@@ -18,6 +18,8 @@ def is_the_courses(entry: File) -> bool:
     for folder, inner in zip(folders, folders[1:], strict=False):
         if folder == "solutions" and EXERCISE_FOLDER.fullmatch(inner):
             return True
+        if inner == "checks" and EXERCISE_FOLDER.fullmatch(folder):
+            return True
     return usual_name(name) == CORE or name.startswith(("test_", "given_"))
 
 

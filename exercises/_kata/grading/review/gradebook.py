@@ -131,11 +131,12 @@ def _open_decisions(rows: list[Row]) -> list[Decision]:
         for each in row.questions:
             asked = None if each.is_personal else each.wording.get("asked")
             shared = [s for s in student.submissions if s.group or s.owners[1:] or student.rival_of]
+            is_all_shared = shared == student.submissions  # or the question may be on their own
             if each.decision == "whose":
                 label = each.facts["place"]
             elif asked == "everyone":
                 label = EVERYONE
-            elif asked == "group" and shared:
+            elif asked == "group" and shared and (is_all_shared or each.decision == "group"):
                 label = directory.label_of_group(student) or shared[0].places[0]
             else:
                 label = directory.label_of(student)
