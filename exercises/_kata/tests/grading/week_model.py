@@ -89,6 +89,14 @@ class Model:
         told += [scores for student in NAMES for scores in self.appeals(student).values()]
         return any(len(values) > 1 for values in told + list(map(self.written_marks, NAMES)))
 
+    def has_conflict_on_other_work(self):
+        """While it is open which file counts, an earlier one may be the one that is graded."""
+        return any(
+            a.kind == b.kind == "written" and a.seen == b.seen and a.value != b.value
+            for a in self.decisions
+            for b in self.decisions
+        )
+
     def appeals(self, student):
         """For each task with an appeal, the scores that were given to the present work."""
         made = {

@@ -404,7 +404,8 @@ def play(history):
             book = week.graded(week.lines)
         except UsageError as error:
             is_named = re.match(r"\S+ line \d+ and \S+ line \d+ disagree", str(error))
-            require(is_named and week.model.has_conflict(), f"1: refused in vain: {error}")
+            is_real = week.model.has_conflict() or week.model.has_conflict_on_other_work()
+            require(is_named and is_real, f"1: refused in vain: {error}")
             break
         require(not week.model.has_conflict(), "1: one of two lines has won")
         check(week, book)
