@@ -7,6 +7,7 @@ import json
 import sys
 import tomllib
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -121,7 +122,6 @@ def _preview(arguments: list[str]) -> None:
 if __name__ == "__main__":
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # some terminals cannot show every letter
-    try:
+    with suppress(NotImplementedError):
         sys.exit(main(sys.argv[1:]))
-    except NotImplementedError:
-        _preview(sys.argv[1:])
+    _preview(sys.argv[1:])

@@ -21,7 +21,10 @@ BAR, MOST_ROWS = 50, 40  # the chart's width in columns, and its height in tasks
 def read_records(text: str, suffix: str) -> list[Any]:
     """Return the list of records in the text of a ".toml" or a ".json" file."""
     if suffix == ".toml":
-        records = tomllib.loads(text).get("task")
+        data = tomllib.loads(text)
+        records = data.pop("task", None)
+        if data:  # a mistyped [[tasks]] would otherwise be lost in silence
+            raise ValueError(f"the file may have only [[task]] tables, but has {min(data)!r}")
         wanted = "a [[task]] table for each task"
     elif suffix == ".json":
         data = json.loads(text)

@@ -55,6 +55,12 @@ def bad_files():
         ('[{"id": ', ".json", "Text that is not JSON must be refused."),
         ("[[task]\n", ".toml", "Text that is not TOML must be refused."),
         ('[[tasks]]\nid = "a"\n', ".toml", "A TOML file must have a list under `task`."),
+        ("", ".toml", "A TOML file must have a list under `task`."),
+        (
+            '[[task]]\nid = "a"\n[[tasks]]\nid = "b"\n',
+            ".toml",
+            "TOML may have only the key `task`.",
+        ),
         ('[task]\nid = "a"\n', ".toml", "A TOML file must have a list under `task`."),
         ('{"id": "a"}', ".json", "A JSON object must have a list under `tasks`."),
         ('{"tasks": 7}', ".json", "A JSON object must have a list under `tasks`."),
@@ -68,7 +74,7 @@ def bad_files():
 
 def bad_records():
     cases = [
-        ({"duration": bad}, "duration", "A duration must be a whole number above 0.")
+        ({"duration": bad}, "duration", "A duration is exactly an int (not True), and above 0.")
         for bad in [0, -1, 1.5, "2", None, 2.0, True]
     ]
     cases += [

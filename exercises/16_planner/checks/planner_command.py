@@ -10,7 +10,7 @@ import planner
 
 from exercises._kata.testing import Call, ExerciseTask
 from exercises._kata.testing.calls import same
-from exercises._kata.testing.errors import Broken, shorten
+from exercises._kata.testing.errors import Broken, report, shorten, with_clue
 
 
 class CommandTask(ExerciseTask):
@@ -32,6 +32,15 @@ class CommandTask(ExerciseTask):
         # argparse ends a wrong call with SystemExit, which gives the same exit status.
         found = call.error.code if isinstance(call.error, SystemExit) else call._value
         rule = f"For {'bad' if status else 'good'} input, main must return {status}."
+        if (
+            isinstance(call.error, SystemExit)
+            and not same(found, status)
+            and "usage:" in self.errors
+        ):
+            said = self.errors.splitlines()[-1]
+            clue = "argparse refused the call. Does it know each argument, and get `arguments`?"
+            lines = ["This call:", call.text, f"ended:    {said}"]
+            raise report(lines, with_clue(rule, clue), example=call.text)
         self.require(call, same(found, status), rule)
         return call
 

@@ -79,6 +79,9 @@ def plan_fault(tasks, workers, plan):
                 )
     for now in sorted({0, *ends.values(), *(each["start"] for each in plan)}):
         if fault := _moment_fault(by_id, workers, plan, ends, now):
+            if (ending := list(ends.values()).count(now)) > 1:
+                fact = f"{ending} tasks end at that time, and all of them are finished first."
+                return Broken(f"{fault} {fact}", fault.rule)
             return fault
     if plan != sorted(plan, key=lambda each: (each["start"], each["worker"])):
         return "List the slots in the order in which they are given out: by start, then by worker."
@@ -129,6 +132,8 @@ def chart_fault(plan, lines):
         bar = "".join("#" if n == left or left < n < right else " " for n in range(50))
         wanted = f"w{each['worker']:<3}{each['id']:<20} |{bar}|"
         if line != wanted:
-            case = f"The line for {each['id']!r} must be {wanted!r}, and is {line!r}."
-            return _broken(case, "A line has the label, and then the bar between two | signs.")
+            rule = "A line has the label, and then the bar between two | signs."
+            case = f"For {each['id']!r}, the # signs must start at column {left}, and number "
+            case += f"{bar.count('#')}, since the latest end among the lines is {last_end}."
+            return Broken(f"{rule} {case}", rule, expected=f"the line {wanted!r}")
     return None
