@@ -61,6 +61,7 @@ def puzzle(level: Level, rng: random.Random) -> tuple[Graph, Question]:
             # With one right choice, only the wrong ones can catch a mistake.
             traps = {each.rule for each in question.choices if question.many or not each.right}
             if level.traps <= traps:
+                rng.shuffle(question.choices)  # in order of id, the first would win most ties
                 return graph, question
 
 

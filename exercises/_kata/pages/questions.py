@@ -48,7 +48,7 @@ def _listed(names: list[str]) -> str:
 def next_pop(graph: Graph, steps: list[Step]) -> Iterator[Question]:
     for number, step in enumerate(steps):
         if step.kind is Kind.POP and len(steps[number - 1].ready or ()) > 1:
-            left = [node for node in sorted(graph) if node.id not in (step.order or ())]
+            left = [node for node in graph if node.id not in (step.order or ())]
             [winner] = [node for node in graph if node.id == step.popped]
             choices = [_pop_choice(node, winner, step) for node in left]
             yield Question("Which task pops next?", False, number - 1, number, choices)
@@ -81,7 +81,7 @@ def released(graph: Graph, steps: list[Step]) -> Iterator[Question]:
             continue
         end = max(index for index, each in enumerate(steps) if each.popped == step.popped)
         order = steps[end].order or []
-        left = [node for node in sorted(graph) if node.id not in order]
+        left = [node for node in graph if node.id not in order]
         choices = [_release_choice(node, order) for node in left]
         if any(choice.right for choice in choices):
             prompt = f"{quoted(step.popped)} has just popped. Which tasks does it release?"
@@ -103,7 +103,7 @@ def _release_choice(node: Node, order: list[str]) -> Choice:
 def blocked(graph: Graph, steps: list[Step]) -> Iterator[Question]:
     if 0 < len(stuck(graph)) < len(graph) - 1:
         prompt = "Who is blocked? Choose all the tasks that can never become ready."
-        choices = [_blocked_choice(graph, node.id) for node in sorted(graph)]
+        choices = [_blocked_choice(graph, node.id) for node in graph]
         yield Question(prompt, True, 0, len(steps) - 1, choices)
 
 

@@ -9,6 +9,7 @@ import random
 import re
 import sys
 import unittest
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 from unittest import mock
@@ -31,6 +32,7 @@ def data_of(page):
     return json.loads(found[1])
 
 
+@cache
 def puzzles(seed):
     rng = random.Random(seed)
     return [puzzle(level, rng) for level in LEVELS]
@@ -232,7 +234,7 @@ class Questions(unittest.TestCase):
 
     def test_the_right_choices_are_what_the_scheduler_does(self):
         for graph, question in [each for seed in range(20) for each in puzzles(seed)]:
-            right = [choice.task for choice in question.choices if choice.right]
+            right = sorted(choice.task for choice in question.choices if choice.right)
             asked = list(steps_of(graph))[question.asked_at]
             if asked.kind is Kind.PARSE:
                 with self.assertRaises(scheduler.ScheduleCycleError) as caught:
@@ -245,6 +247,17 @@ class Questions(unittest.TestCase):
                 self.assertEqual(right, sorted(freed))
             else:
                 self.assertEqual(right, [following])
+
+    def test_no_position_beats_chance_on_any_question(self):
+        for number, asked in enumerate(zip(*map(puzzles, range(150)), strict=True), start=1):
+            keys = [[choice.right for choice in question.choices] for _, question in asked]
+            for position in range(-9, 9):  # counted from either end
+                offered = [key for key in keys if -len(key) <= position < len(key)]
+                chances = [sum(key) / len(key) for key in offered]
+                deviation = sum(chance * (1 - chance) for chance in chances) ** 0.5
+                wins = sum(key[position] for key in offered)
+                with self.subTest(question=number, position=position):
+                    self.assertLessEqual(abs(wins - sum(chances)), 4 * deviation)
 
     def test_every_drill_holds_the_usual_traps(self):
         for seed in range(20):
