@@ -2,13 +2,14 @@
 
 import re
 
-from browser import LAPTOP, PHONE, ROOT, PageTest, kata
+from browser import IS_IN_SIGHT, LAPTOP, PHONE, ROOT, PageTest, kata
 from selenium.webdriver import ActionChains, Keys
 
 FIFTEEN = (
     "a:3 b:1 c:2 d:0:a e:4:a+b f:2:b+c g:1:c h:0:d+e i:3:e+f+a j:2:g+l k:1:j l:0:k m:5:h+i "
     "n:1:l+i o:0:m+n+b"
 )
+FIVE = "a:5 b:4 c:3 d:2 e:1"
 TEN_INDEPENDENT = " ".join(f"task{n}:{n % 3}" for n in range(10))
 CHAIN = "read:1 clean:1:read validate:2:clean summarize:1:validate mark:0:summarize send:0:mark"
 CHUNKS = [f"process_chunk_{n}" for n in range(1, 16)]
@@ -36,6 +37,17 @@ return [...document.querySelectorAll("#graph .line")].flatMap((line) =>
 ).filter(isInBox).length;
 """
 
+# Presses Next to the end. Gives the steps at which a condition holds.
+STEPS_WHERE = """
+const find = (selector) => document.querySelector(selector);
+const [forward, list, slider] = ["#forward", "#list", "#slider"].map(find);
+const found = [];
+for (let step = 1; step <= Number(slider.max) + 1; step++, forward.click()) {
+  if (%s) found.push(step);
+}
+return found;
+"""
+
 
 def rows_of(text):
     """The cells of each row in a piece of `trace`'s output."""
@@ -51,6 +63,37 @@ class Trace(PageTest):
         return Object.fromEntries([...rows, ["ready", cells(document.getElementById("list"))]]);
         """
         return self.browser.execute_script(script)
+
+    def steps_where(self, condition):
+        return self.browser.execute_script(IS_IN_SIGHT + STEPS_WHERE % condition)
+
+    def test_the_list_shows_every_entry_of_the_heap(self):
+        six_long = " ".join(f"{name}:1" for name in REGIONS[:6])
+        for tasks, size in [(FIVE, {"width": 390, "height": 664}), (six_long, LAPTOP)]:
+            with self.subTest(tasks[:30], **size):
+                self.show("trace", tasks, size=size)
+                self.press(Keys.RIGHT * 3)
+                self.assert_in_sight("#tree .task, #list .cell")
+                self.press(Keys.HOME)
+                self.assertEqual(self.steps_where("list.scrollHeight > list.clientHeight"), [])
+
+    def test_a_list_that_is_too_long_to_show_says_where_it_ends(self):
+        self.show("trace", TWENTY_LONG)
+        self.press(Keys.RIGHT * 3)
+        self.assert_in_sight("#list-note")
+        self.assertIn("[19]", self.text("#list-note"))
+        self.press(Keys.END)
+        self.assertEqual(self.text("#list-note"), "")
+
+    def test_next_and_the_sentence_stay_in_sight_on_a_phone_held_sideways(self):
+        for tasks in [FIVE, CHAIN]:
+            page = self.show("trace", tasks)
+            for width, height in [(844, 340), (932, 430), (667, 320)]:
+                with self.subTest(tasks[:30], width=width):
+                    self.open(page, width=width, height=height)
+                    self.assertEqual(self.steps_where("!isInSight(forward)"), [])
+                    self.assert_each_sentence_and_its_tasks_are_in_sight()
+                    self.assert_fits_the_window()
 
     def test_every_step_agrees_with_trace(self):
         source = (ROOT / "scheduler.py").read_text(encoding="utf-8").splitlines()

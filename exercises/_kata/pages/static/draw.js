@@ -2,6 +2,8 @@
 // A node is { label, className, note }, and only its label is required.
 
 // A picture that would need less than SMALLEST_SCALE to fit is too hard to read, so it scrolls.
+// One with the class "whole" never scrolls: it is packed closer, and made as small as it must be.
+const isWhole = (picture) => picture.classList.contains("whole");
 const [SMALLEST_SCALE, SCROLLING_SCALE] = [0.7, 0.8];
 const LINE = 18; // the height of a line of text, to suit the fonts in page.css
 const MARGIN = 5;
@@ -63,7 +65,7 @@ function bestPlan(picture, plans) {
 function fill(picture, plan, children) {
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const fitting = Math.min(scaleFor(picture, plan), rem / 11);
-  const scale = fitting < SMALLEST_SCALE ? SCROLLING_SCALE : fitting;
+  const scale = fitting < SMALLEST_SCALE && !isWhole(picture) ? SCROLLING_SCALE : fitting;
   const canvas = picture.firstElementChild ?? picture.appendChild(svg("svg", {}));
   canvas.setAttribute("viewBox", `0 0 ${plan.width} ${plan.height}`);
   canvas.setAttribute("width", plan.width * scale);
@@ -72,9 +74,9 @@ function fill(picture, plan, children) {
 }
 
 // One way to draw a graph. `along` goes from layer to layer, and `across` goes within a layer.
-function graphPlan(drawing, box, downwards, isTangled) {
+function graphPlan(drawing, box, downwards, isTangled, isPacked) {
   const [depth, breadth] = downwards ? [box.height, box.width] : [box.width, box.height];
-  const gap = drawing.routes.length === 0 ? 12 : downwards ? 32 : 42;
+  const gap = drawing.routes.length === 0 ? 12 : (downwards ? 32 : 42) - (isPacked ? 10 : 0);
   const [stride, lane] = [depth + gap, breadth + 12];
   const xy = (along, across) => (downwards ? [across, along] : [along, across]);
   // `side` is -1 where a layer begins, 0 in its middle, and 1 where it ends.
@@ -116,20 +118,20 @@ function drawArrow(plan, route, className) {
     svg("path", { class: "head", d: head }));
 }
 
-const chosenPlans = new WeakMap(); // a graph keeps its shape until the window changes
+const chosenPlans = new WeakMap(); // a graph keeps its shape until its room changes
 
 // `layout` comes from graph_layout.py. There is one node for each of its ids, and one class for
 // each of its arrows. Returns the nodes' elements.
 function drawGraph(picture, layout, nodes, arrowClasses = []) {
-  const windowSize = `${innerWidth} ${innerHeight}`;
-  if (chosenPlans.get(layout)?.windowSize !== windowSize) {
+  const room = `${innerWidth} ${innerHeight} ${isWhole(picture)}`;
+  if (chosenPlans.get(layout)?.room !== room) {
     const hasNote = nodes.some((node) => node.note !== undefined);
     const boxes = WRAPS.map((columns) => boxFor(nodes.map((node) => node.label), columns, hasNote));
     // In a narrowed drawing, arrows are longer and harder to follow.
     const isTangled = (index) => index > 0 && layout.arrows.length > 0;
     const plans = layout.drawings.flatMap((drawing, index) =>
-      boxes.flatMap((box) => [false, true].map((down) => graphPlan(drawing, box, down, isTangled(index)))));
-    chosenPlans.set(layout, { windowSize, plan: bestPlan(picture, plans) });
+      boxes.flatMap((box) => [false, true].map((down) => graphPlan(drawing, box, down, isTangled(index), isWhole(picture)))));
+    chosenPlans.set(layout, { room, plan: bestPlan(picture, plans) });
   }
   const { plan } = chosenPlans.get(layout);
   const arrows = plan.drawing.routes.map((route, index) => drawArrow(plan, route, arrowClasses[index] ?? "open"));

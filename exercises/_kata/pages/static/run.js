@@ -3,15 +3,39 @@
 const cell = (text, className = "") => html("span", `cell ${className}`, text);
 const nothing = (tag, list) => html(tag, "nothing", list ? "empty" : "not made yet");
 
+const smallScreen = matchMedia("(max-width: 800px), (max-height: 503px)"); // as in page.css
+
+// A question needs all of its graph in sight. On a small screen, the notes give up their room for that.
 function showGraph(scene, frame, asking) {
+  byId("graph").classList.toggle("whole", smallScreen.matches ? asking : "question" in scene);
   const nodes = scene.tasks.map(({ id, priority }, index) => {
     const { state, note, active } = frame.tasks[index];
     const label = `${id} (${priority})`;
+    if (asking && smallScreen.matches) {
+      if (state === "selected") return { label: `${label}✓`, className: state };
+      return { label, className: state === "popped" ? state : "" };
+    }
     if (asking && (state === "ready" || state === "waiting")) return { label, note: "" };
     return { label, note, className: active && !asking ? `${state} active` : state };
   });
   const arrows = frame.arrows.map((state) => (asking && state === "active" ? "used" : state));
   drawGraph(byId("graph"), scene.layout, nodes, arrows);
+}
+
+// The list keeps the height that it needs when it is fullest, so the tree above it keeps its size.
+function showList(scene, frame, labels, nodes) {
+  const list = byId("list");
+  const item = ({ label, className }, index) => html("li", "", html("small", "", `[${index}]`), cell(label, className));
+  const length = (heap) => heap.reduce((sum, { task }) => sum + `[0] ${labels[task]}`.length, 0);
+  const fullest = scene.frames.map((each) => each.heap ?? []).reduce((one, other) => (length(other) > length(one) ? other : one));
+  const isCut = () => list.scrollHeight > list.clientHeight + 1;
+  list.style.minHeight = "";
+  list.replaceChildren(...fullest.map(({ task }, index) => item({ label: labels[task] }, index)));
+  list.style.minHeight = `${list.offsetHeight}px`;
+  const needsNote = isCut();
+  list.replaceChildren(...(nodes.length ? nodes.map(item) : [nothing("li", frame.heap)]));
+  byId("list-note").hidden = !needsNote && !isCut();
+  byId("list-note").textContent = isCut() ? `Scroll the list to see all of it: it ends at [${nodes.length - 1}].` : "";
 }
 
 function showHeap(scene, frame) {
@@ -20,11 +44,11 @@ function showHeap(scene, frame) {
   const labels = scene.tasks.map(({ id, priority }) => `(${priority}, ${id})`);
   const nodes = (frame.heap ?? []).map(({ task, state, named }) =>
     ({ label: labels[task], className: named ? `${state} named` : state }));
-  const items = nodes.map(({ label, className }, index) =>
-    html("li", "", html("small", "", `[${index}]`), cell(label, className)));
-  byId("list").replaceChildren(...(items.length ? items : [nothing("li", frame.heap)]));
+  const top = scrollY; // measuring the list can shorten the page for a moment
+  showList(scene, frame, labels, nodes);
+  scrollTo(0, top);
   const most = Math.max(...scene.frames.map((each) => each.heap?.length ?? 0));
-  byId("run").classList.toggle("big-heap", most > 7);
+  byId("run").classList.toggle("big-heap", most > 7 || byId("list").offsetHeight > byId("heap-title").offsetHeight * 4);
   drawHeap(byId("tree"), nodes, nodes.length ? { most, labels } : {});
 }
 
@@ -57,7 +81,7 @@ function revealStep(frame) {
   const active = all("#graph .active");
   switch (frame.kind) {
     case "PARSE": case "COUNT": case "START": return reveal(...all("dt.changed + dd > :first-child, dt.changed").reverse());
-    case "COLLECT": case "HEAPIFY": return reveal(all("#graph .ready")[0], all("#tree .task")[0]);
+    case "COLLECT": case "HEAPIFY": return reveal(byId("list"), all("#graph .ready")[0], all("#tree .task")[0]);
     case "APPEND": case "LOWER": return reveal(newest, all("#graph .task")[frame.order.at(-1)], ...active);
     case "RETURN": return reveal(byId("order"));
     default: return reveal(...active, ...all("#tree .named"));
