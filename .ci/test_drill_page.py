@@ -3,6 +3,10 @@
 from browser import LAPTOP, PHONE, PageTest, kata
 from selenium.webdriver import ActionChains, Keys
 
+SMALL_PHONE = {"width": 375, "height": 553}
+SIDEWAYS = [{"width": 844, "height": 340}, {"width": 667, "height": 320}]
+DEEP_SEED = "146"  # the graph of its last question has 9 layers
+
 
 class Drill(PageTest):
     def ids(self, state):
@@ -38,13 +42,18 @@ class Drill(PageTest):
     def chosen(self):
         return self.texts('#choices [aria-pressed="true"]')
 
+    def tap(self, box, count):
+        """`count` is how many clicks in a row the browser has counted."""
+        spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        for kind in ["mousePressed", "mouseReleased"]:
+            event = {"type": kind, "button": "left", "clickCount": count}
+            self.browser.execute_cdp_cmd("Input.dispatchMouseEvent", event | spot)
+
     def tap_twice(self, selector):
         """Two single clicks on one spot: a phone need not report them as a double click."""
         box = self.find(selector)[0].rect
-        spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        for kind in ["mousePressed", "mouseReleased"] * 2:
-            event = {"type": kind, "button": "left", "clickCount": 1}
-            self.browser.execute_cdp_cmd("Input.dispatchMouseEvent", event | spot)
+        self.tap(box, 1)
+        self.tap(box, 1)
 
     def assert_untouched(self, number):
         self.assertEqual(self.text("#progress"), f"Question {number} of 10")
@@ -77,7 +86,7 @@ class Drill(PageTest):
             self.find("#check")[0].click()
             self.assertEqual(self.text("#feedback .wrong"), "✗ Not quite.")
             self.assertEqual(
-                self.contents("#choices .missed"), [f"{name} missed" for name in right]
+                sorted(self.contents("#choices .missed")), [f"{name} missed" for name in right]
             )
             self.assertNotIn("✓", self.text("#choices"))
             self.assertEqual([box.rect for box in self.find("#graph .task rect")], places)
@@ -103,7 +112,7 @@ class Drill(PageTest):
 
     def test_two_taps_press_only_one_button(self):
         page = self.show("drill", "--seed", "1")
-        for size in [LAPTOP, PHONE]:
+        for size in [LAPTOP, PHONE, *SIDEWAYS]:
             self.browser.get("about:blank")
             self.open(page, **size)
             for number in range(1, 4):  # the third question has several answers
@@ -137,8 +146,43 @@ class Drill(PageTest):
         first = self.texts("#choices button")[0]
         self.press(Keys.TAB, Keys.ENTER)
         self.assertEqual((self.text("#feedback"), self.chosen()), ("", [first]))
-        self.press(Keys.ENTER)
+        self.press(Keys.ENTER)  # takes it back, and hands nothing in
+        self.assert_untouched(3)
+        self.press(Keys.ENTER, Keys.TAB * len(self.find("#choices button")), Keys.ENTER)
         self.assertRegex(self.chosen()[0], f"{first} [✓✗]")
+
+    def test_enter_checks_after_a_click_but_not_after_half_an_id(self):
+        self.show("drill", "--seed", "1")
+        self.skip_to(8)
+        [right] = self.right_ids()
+        self.find(f'#choices [value="{right}"]')[0].click()
+        self.press("t1", Keys.ENTER)
+        self.assertEqual((self.text("#feedback"), self.chosen()), ("", [right]))
+        self.find(f'#choices [value="{right}"]')[0].click()
+        self.press(Keys.ENTER)
+        self.assertEqual(self.text("#feedback"), "✓ Right.")
+
+    def test_a_quick_tap_on_a_neighbour_is_a_choice(self):
+        self.show("drill", "--seed", "1", size=PHONE)
+        for number, kept in [(1, slice(1, 2)), (3, slice(0, 2))]:  # one answer, then several
+            self.skip_to(number)
+            one, other, *_ = self.find("#choices button")
+            for count, choice in enumerate([one, other, other], start=1):
+                self.tap(choice.rect, count)
+            self.assertEqual(self.chosen(), self.texts("#choices button")[kept])
+
+    def test_a_question_and_all_of_its_graph_are_in_sight(self):
+        page = self.show("drill", "--seed", DEEP_SEED)
+        for size in [SMALL_PHONE, *SIDEWAYS, LAPTOP]:
+            self.browser.get("about:blank")
+            self.open(page, **size)
+            for number in range(1, 11):
+                with self.subTest(question=number, **size):
+                    self.assert_in_sight("#prompt, #answers button, #graph .task")
+                    self.assert_fits_the_window()
+                self.press(*self.right_ids(), Keys.ENTER)
+                self.assert_in_sight("#feedback .right, #continue, #forward")
+                self.press("n")
 
     def test_a_key_chooses_the_task_that_it_names(self):
         self.show("drill", "--seed", "1")

@@ -6,6 +6,7 @@ const drillName = data.commands.join();
 const fresh = () => ({ drillName, number: 0, answers: [], chosen: [] });
 let quiz = history.state?.drillName === drillName ? history.state : fresh();
 let typed = ""; // the keys so far of an id such as t12
+let clicked = null; // the choice of this question that was clicked last
 
 const question = () => data.scenes[quiz.number].question;
 const isAsking = () => quiz.number < data.scenes.length && quiz.answers.length === quiz.number;
@@ -17,6 +18,7 @@ function mistakesIn({ many, choices }, chosen) {
 
 function choose(task) {
   if (!isAsking()) return;
+  typed = "";
   if (!question().many) quiz.chosen = [task];
   else if (quiz.chosen.includes(task)) quiz.chosen = quiz.chosen.filter((each) => each !== task);
   else quiz.chosen.push(task);
@@ -49,7 +51,12 @@ function choiceButton({ task, right }) {
   button.value = task;
   button.disabled = !isAsking();
   button.onclick = (event) => {
-    if (event.detail < 2) choose(task); // the second half of a double click is no new choice
+    // Quick taps on two neighbours count as a double click too, but they are two choices. The second
+    // half of a real one, on this button or on the one that brought the question, is no new choice.
+    if (event.detail < 2 || (clicked !== null && clicked !== task)) choose(task);
+    if (event.detail === 0) return; // a key pressed it
+    if (event.detail === 1 || clicked !== null) clicked = task;
+    byId("prompt").focus({ preventScroll: true }); // Enter now checks
   };
   if (isAsking()) return button;
   if (quiz.chosen.includes(task)) {
@@ -87,6 +94,7 @@ function showQuestion() {
   else stepThrough(scene, question().answered_at);
   // No button gets the focus, so a second Enter presses nothing.
   byId(isAsking() ? "prompt" : "feedback").focus({ preventScroll: true });
+  reveal(byId("feedback").firstElementChild); // on a low screen, the verdict can be under the buttons
 }
 
 function showSummary() {
@@ -107,6 +115,7 @@ function showSummary() {
 function showQuiz() {
   save();
   typed = "";
+  clicked = null;
   const isOver = quiz.number === data.scenes.length;
   for (const id of ["run", "controls", "keys"]) byId(id).hidden = isOver;
   byId("summary").hidden = !isOver;
@@ -134,7 +143,8 @@ function press({ key, target }) {
   if (key.toLowerCase() === "n") goOn();
   else if (!isAsking()) return false;
   else if (key !== "Enter") return key.length === 1 && typeId(key.toLowerCase());
-  else if (target.matches('button:not([aria-pressed="true"])')) return false; // Enter presses it
+  else if (target.matches("button")) return false; // Enter presses it, so on a choice it never checks
+  else if (typed !== "") typed = ""; // half of an id was typed, so the answer is not finished
   else check();
   return true;
 }
