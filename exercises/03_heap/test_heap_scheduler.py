@@ -1,11 +1,7 @@
-"""Tests for heap_scheduler.py. They ask for nothing that README.md does not state."""
+"""Tests for heap_scheduler.py. by_id("b:0:a+c") holds a Task b: priority 0, depends on a and c."""
 
-import contextlib
-import linecache
-import math
-import random
-import re
 import sys
+import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
@@ -13,308 +9,135 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import heap_scheduler
 
-import scheduler
-from exercises._kata.graphs import SEED, Node, for_all, graph_of, random_graphs, tricky_graphs
-from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
-from exercises._kata.testing.calls import evaluate, same, shown
-from exercises._kata.testing.errors import MUST_RETURN, Broken, with_clue
-from exercises._kata.testing.growth import (
-    CountedInt,
-    CountedStr,
-    bounded_call,
-    near_linear,
-    probe,
-    returns_seen,
-)
-from scheduler import Task
+from checks import heap_checks as checks
+from checks import heap_growth as growth
+from checks.heap_checks import parsed as by_id
+from exercises._kata.testing import ExerciseTask, contract, watched
+from scheduler import ScheduleCycleError
 
-CHAIN = Typed(
-    "{f't{n}': Task(f't{n}', 0, (f't{n + 1}',) if n < 1500 else ()) for n in range(1, 1501)}"
-)
-RING = Typed("{f't{n}': Task(f't{n}', 0, (f't{n % 1500 + 1}',)) for n in range(1, 1501)}")
-CORE = [scheduler.schedule, scheduler.build_graph, scheduler.parse_tasks, scheduler.parse_task]
-# What to say if the line that took the most steps has this pattern.
-SLOW_CODE = {
-    r"\b(min|max|sorted|sort)\(": "min, max and sorting look at every item. heappop does not.",
-    r"\bheapify\(": "heapify goes through the whole list. To add one task, use heappush.",
-    r"\b(all|any)\(.*depends_on": "Count the dependencies that are left, and subtract 1 from that.",
-}
-# Finds `items` in `if x in items` and in `items.remove(x)`.
-SEARCHED = r"\b(?:if|while|and|or) \S+ (?:not )?in ([\w.\[\]]+)|([\w.\[\]]+)\.(?:remove|index)\("
+build_graph = watched(heap_scheduler, "build_graph", checks.diagnose_tables)
+run_order = watched(heap_scheduler, "run_order", checks.diagnose_order)
 
 
-def parsed(graph):
-    nodes = graph_of(graph) if isinstance(graph, str) else graph
-    return {node.id: Task(*node) for node in nodes}
-
-
-def order_of(graph):
-    return heap_scheduler.run_order(parsed(graph))
-
-
-def dependencies_listed_first(graph):
-    """The same tasks, each listed after its dependencies, or None if there is a cycle."""
-    by_id = {node.id: node for node in graph}
-    order = rules.accepted_order(graph)
-    return [by_id[name] for name in order] if len(order) == len(graph) else None
-
-
-def listing_clue(graph, works):
-    """A clue, if the answer only `works` when no task is listed before one of its dependencies."""
-    relisted = dependencies_listed_first(graph)
-    if relisted and relisted != graph and works(relisted):
-        return (
-            "The same tasks work if each is listed after its dependencies, but a dependency may "
-            "be listed later. Make the entry of every id first, and fill them in a second loop."
-        )
-    return ""
-
-
-def called(function, graph):
-    call = Call(function, parsed(graph))
-    if isinstance(call.error, KeyError):
-        clue = listing_clue(graph, lambda nodes: probe(function, parsed(nodes)) is not None)
-        call.fail(with_clue(MUST_RETURN, clue))
-    return call
-
-
-def follows_the_rules(graph):
-    call = called(heap_scheduler.run_order, graph)
-    call.check(rules.best_choices(graph, call.result, rerun=order_of))
-
-
-def tables_of(graph):
-    remaining = {node.id: len(node.depends_on) for node in graph}
-    dependents = {
-        node.id: [other.id for other in graph if node.id in other.depends_on] for node in graph
-    }
-    return remaining, dependents
-
-
-def fault_in_tables(graph, result):
-    """Check the shape, then the keys, then the values."""
-    is_pair = isinstance(result, tuple) and len(result) == 2
-    if not is_pair or not all(isinstance(table, dict) for table in result):
-        return "build_graph returns a tuple of two dicts: (remaining, dependents)."
-    remaining, dependents = tables_of(graph)
-    if any(set(table) != set(remaining) for table in result):
-        return "`remaining` and `dependents` each have an entry for every id, and no other."
-    for name in remaining:
-        if not same(result[0][name], remaining[name]):
-            rule = "`remaining` holds the number of each task's dependencies."
-            return Broken(f"remaining[{name!r}] is wrong. {rule}", rule)
-        found = result[1][name]
-        if not rules.is_ids(found) or sorted(found) != sorted(dependents[name]):
-            rule = "`dependents` holds, for each task, a list of the tasks that depend on it."
-            return Broken(f"dependents[{name!r}] is wrong. {rule}", rule)
-    return None
-
-
-def clue_to_tables(graph, result):
-    dependents = result[1] if isinstance(result, tuple) and len(result) == 2 else None
-    if isinstance(dependents, dict) and len(dependents) > 1:
-        first, *others = dependents.values()
-        if isinstance(first, list) and all(other is first for other in others):
-            return "All your ids share one list, as they do after dict.fromkeys(ids, [])."
-        needs = {node.id: list(node.depends_on) for node in graph}
-        if any(needs.values()) and dependents == needs:
-            return "Your lists are those of depends_on. Turn each arrow round."
-
-    def works(nodes):
-        return not fault_in_tables(nodes, probe(heap_scheduler.build_graph, parsed(nodes)))
-
-    return listing_clue(graph, works)
-
-
-def builds_the_tables(graph):
-    call = called(heap_scheduler.build_graph, graph)
-    if fault := fault_in_tables(graph, call.result):
-        call.fail(with_clue(fault, clue_to_tables(graph, call.result)), shown(tables_of(graph)))
-
-
-def counted(size, needs, in_turn=False):
-    """Shuffled tasks whose comparisons count. Task n depends on the tasks `needs(n)`."""
-    rng = random.Random(SEED)
-    priorities = range(size) if in_turn else rng.sample(range(size), size)
-    by_id = {}
-    for n in rng.sample(range(size), size):
-        depends_on = tuple(CountedStr(f"t{other}") for other in needs(n))
-        task = Task(CountedStr(f"t{n}"), CountedInt(priorities[n]), depends_on)
-        by_id[task.task_id] = task
-    return by_id
-
-
-def searched_list(line, work):
-    """The name of a list that this line of the answer searches during the work, or None."""
-    code, lists = linecache.getline(heap_scheduler.__file__, line), []
-    names = ["".join(groups) for groups in re.findall(SEARCHED, code)]
-    # In `[x for x in items if x in other]`, the last bracket is no part of the name.
-    names = [name if "[" in name else name.rstrip("]") for name in names]
-
-    def watch(frame, event, arg):
-        is_there = (frame.f_code.co_filename, frame.f_lineno) == (heap_scheduler.__file__, line)
-        for name in names if is_there else []:
-            with contextlib.suppress(Exception):
-                if isinstance(eval(name, frame.f_globals, frame.f_locals), list | tuple):
-                    lists.append(name)
-        return None if lists else watch
-
-    previous = sys.gettrace()
-    sys.settrace(watch)
-    try:
-        work()
-    finally:
-        sys.settrace(previous)
-    return lists[0] if lists else None
-
-
-def grows_well(shape, make_input):
-    def run_order(by_id):
-        with contextlib.suppress(scheduler.ScheduleCycleError):  # task 4 judges those
-            heap_scheduler.run_order(by_id)
-
-    def advice_on(file, line):
-        code = linecache.getline(heap_scheduler.__file__, line)
-        for pattern, advice in SLOW_CODE.items():
-            if re.search(pattern, code):
-                return advice
-        if name := searched_list(line, lambda: run_order(make_input(10))):
-            return f"It searches {name} item by item. A set or a dict finds an item in one step."
-        return ""
-
-    near_linear(run_order, make_input, shape, advice_on)
-
-
-def avoids_the_core(function, tasks):
-    with returns_seen() as seen:
-        call = bounded_call(function, parsed(tasks))
-    for theirs in CORE:
-        if any(code is theirs.__code__ for code, _ in seen):
-            rule = "Write your own code, without calling the core's functions."
-            call.fail(Broken(f"Your code calls scheduler.{theirs.__name__}. {rule}", rule))
-
-
-class OwnScheduler(ExerciseTask):
-    """Run only the function that the task is about, so that a fault in the other costs nothing."""
-
-    function = "run_order"
-    inputs = ("a:0 b:0:a",)
-
-    def setUp(self):
-        for tasks in self.inputs:
-            avoids_the_core(getattr(heap_scheduler, self.function), tasks)
-
-
-class Task1BuildGraph(OwnScheduler):
+class Task1BuildGraph(checks.OwnScheduler, ExerciseTask):
     title = "Build the graph"
     points = 2
     function = "build_graph"
 
-    def test_examples(self):
-        builds_the_tables(graph_of("b:0:a a:0"))
-        builds_the_tables([])
+    def test_each_id_gets_its_number_of_dependencies_and_its_dependents(self):
+        remaining, dependents = {"a": 0, "b": 1}, {"a": ["b"], "b": []}
+        self.assertEqual(build_graph(by_id("a:0 b:0:a")), (remaining, dependents))
 
-    def test_generated(self):
-        graphs = [*random_graphs(count=30), *random_graphs(cycles=True, count=5)]
-        for_all(graphs, builds_the_tables)
+    def test_a_dependency_may_be_listed_later(self):
+        remaining, dependents = {"b": 1, "a": 0}, {"b": [], "a": ["b"]}
+        self.assertEqual(build_graph(by_id("b:0:a a:0")), (remaining, dependents))
 
-    def test_no_side_effects(self):
-        contract.leaves_no_trace(heap_scheduler.build_graph, parsed)
+    def test_no_tasks_give_two_empty_dicts(self):
+        self.assertEqual(build_graph({}), ({}, {}))
+
+    def test_random_graphs_with_and_without_cycles(self):
+        checks.random_tables()
+
+    def test_the_input_is_unchanged_and_no_call_affects_another(self):
+        contract.leaves_no_trace(heap_scheduler.build_graph, by_id)
 
 
-class Task2DependenciesFirst(OwnScheduler):
+class Task2DependenciesFirst(checks.OwnScheduler, ExerciseTask):
     title = "Put dependencies first"
     points = 2
 
-    def test_examples(self):
-        follows_the_rules(graph_of("a:0:b+c b:0:c c:0"))  # it has only one valid order
-        follows_the_rules([])
+    def test_a_task_comes_after_all_its_dependencies(self):
+        self.assertEqual(run_order(by_id("a:0:b+c b:0:c c:0")), ["c", "b", "a"])
 
-    def test_generated(self):
-        def check(graph):
-            call = called(heap_scheduler.run_order, graph)
-            call.check(rules.dependencies_first(graph, call.result))
-            call.kept_input()
+    def test_no_tasks_give_an_empty_order(self):
+        self.assertEqual(run_order({}), [])
 
-        for_all(random_graphs(count=30), check)
+    def test_random_graphs_get_any_valid_order_and_are_unchanged(self):
+        checks.random_valid_orders(keeps_input=True)
 
-    def test_a_long_chain(self):
-        call = Call(heap_scheduler.run_order, CHAIN)
-        if not same(call.result, contract.CHAIN_IDS):  # it has only one valid order
-            graph = [Node(t.task_id, t.priority, t.depends_on) for t in evaluate(CHAIN).values()]
-            call.fail(rules.dependencies_first(graph, call.result), shown(contract.CHAIN_IDS))
+    def test_a_chain_of_1500_tasks(self):
+        checks.long_chain()
 
 
-class Task3Priority(OwnScheduler):
+class Task3Priority(checks.OwnScheduler, ExerciseTask):
     title = "Choose by priority"
     points = 2
+    needs = 2
 
-    def test_examples(self):
-        for_all([graph_of("a:10 c:2 b:2"), *tricky_graphs()], follows_the_rules)
+    def test_the_smaller_priority_goes_first(self):
+        self.assertEqual(run_order(by_id("a:10 b:2")), ["b", "a"])
 
-    def test_generated(self):
-        for_all(random_graphs(), follows_the_rules)
+    def test_a_tie_goes_to_the_smaller_id(self):
+        self.assertEqual(run_order(by_id("b:0 a:0")), ["a", "b"])
+
+    def test_a_task_that_has_just_become_ready_competes_at_once(self):
+        self.assertEqual(run_order(by_id("a:1 b:0:a c:2")), ["a", "b", "c"])
+
+    def test_random_graphs(self):
+        checks.random_choices()
 
 
-class Task4Cycles(OwnScheduler):
+class Task4Cycles(checks.OwnScheduler, ExerciseTask):
     title = "Report a cycle"
     points = 2
-    inputs = ("a:0 b:0:a", "a:0 b:0:a+c c:0:b")
+    needs = 2
+    inputs = ("a:0 b:0:a", "a:0 b:0:a+c c:0:b")  # tried first, to find an endless loop quickly
 
     def test_a_shared_dependency_is_no_cycle(self):
-        follows_the_rules(graph_of("a:0 b:0:a c:0:a+b"))
-        # Every cycle has a task listed before its dependency, so try that alone first.
-        follows_the_rules(graph_of("c:0:a+b b:0:a a:0"))
+        self.assertEqual(run_order(by_id("a:0 b:0:a c:0:a+b")), ["a", "b", "c"])
+        self.assertEqual(run_order(by_id("c:0:a+b b:0:a a:0")), ["a", "b", "c"])
 
-    def test_cycles(self):
-        contract.reports_cycles(heap_scheduler.run_order, parsed)
-        contract.reports_long_cycle(heap_scheduler.run_order, RING)
+    def test_tasks_that_wait_for_each_other_are_a_cycle(self):
+        with self.assertRaises(ScheduleCycleError):
+            run_order(by_id("a:0:b b:0:a"))
 
-    def test_no_side_effects(self):
-        contract.leaves_no_trace(heap_scheduler.run_order, parsed)
+    def test_the_error_holds_exactly_the_tasks_that_can_never_become_ready(self):
+        with self.assertRaises(ScheduleCycleError) as caught:
+            run_order(by_id("a:0:b b:0:a c:0:a d:0"))
+        self.assertEqual(caught.exception.blocked, ("a", "b", "c"))
+
+    def test_random_cycles_and_a_long_one(self):
+        contract.reports_cycles(heap_scheduler.run_order, by_id)
+        contract.reports_long_cycle(heap_scheduler.run_order, checks.RING)
+
+    def test_the_input_is_unchanged_and_no_call_affects_another(self):
+        contract.leaves_no_trace(heap_scheduler.run_order, by_id)
 
 
-class Task5Growth(OwnScheduler):
+class Task5Growth(checks.OwnScheduler, ExerciseTask):
+    """With 8 times as many tasks, run_order may take at most 18 times as many steps."""
+
     title = "Stay near linear"
     points = 2
+    needs = 2
     seconds = 10
     inputs = Task4Cycles.inputs  # this task measures cycles too
 
-    def test_it_does_the_work(self):
-        for_all(random_graphs(count=10), follows_the_rules)
+    def test_the_order_is_still_valid(self):
+        self.assertEqual(run_order(by_id("a:0:b b:0:c c:0")), ["c", "b", "a"])
+        checks.random_valid_orders()
 
-    def test_wide(self):
-        grows_well("tasks that are all ready at once", lambda size: counted(size, lambda n: []))
+    def test_steps_when_all_tasks_are_ready_at_once(self):
+        growth.all_ready_at_once()
 
-    def test_released_one_by_one(self):
-        shape = "many chains of two"
-        grows_well(shape, lambda size: counted(size, lambda n: [n - 1] if n % 2 else []))
+    def test_steps_on_many_chains_of_two(self):
+        growth.chains_of_two()
 
-    def test_chain(self):
-        grows_well("one long chain", lambda size: counted(size, lambda n: [n - 1] if n else []))
+    def test_steps_on_one_long_chain(self):
+        growth.one_chain()
 
-    def test_fan_out(self):
-        shape = "one task that all the others wait for"
-        grows_well(shape, lambda size: counted(size, lambda n: [0] if n else []))
+    def test_steps_when_all_tasks_wait_for_one(self):
+        growth.all_wait_for_one()
 
-    def test_join(self):
-        def join(size, in_turn=False):
-            return counted(size, lambda n: [] if n else range(1, size), in_turn)
+    def test_steps_when_one_task_waits_for_all(self):
+        growth.one_waits_for_all()
 
-        shape = "one task that waits for all the others"
-        grows_well(shape, lambda size: join(size, in_turn=True))
-        grows_well(shape, join)
+    def test_steps_when_each_task_waits_for_all_the_earlier_ones(self):
+        growth.many_dependencies()
 
-    def test_many_dependencies(self):
-        shape = "tasks that each wait for all the earlier ones (the size counts dependencies)"
-        grows_well(shape, lambda size: counted(math.isqrt(2 * size) + 1, range))
+    def test_steps_to_find_the_tasks_that_a_cycle_blocks(self):
+        growth.cycles()
 
-    def test_cycles(self):
-        shape = "a cycle beside many runnable tasks"
-        grows_well(shape, lambda size: counted(size, lambda n: [1 - n] if n < 2 else []))
 
-        def ring_and_tail(size):
-            half = size // 2
-            return counted(size, lambda n: [(n + 1) % half] if n < half else [n - 1])
-
-        grows_well("a long cycle, and a long chain that waits for it", ring_and_tail)
+if __name__ == "__main__":
+    unittest.main()
