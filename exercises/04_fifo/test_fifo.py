@@ -78,6 +78,9 @@ class Task4Promises(ExerciseTask):
     def test_all_good_input_is_accepted(self):
         contract.accepts_good_input(fifo.schedule_fifo)
 
+    def test_a_chain_of_1500_tasks(self):
+        checks.long_chain()
+
     def test_all_bad_input_is_refused(self):
         contract.refuses_bad_input(fifo.schedule_fifo)
 

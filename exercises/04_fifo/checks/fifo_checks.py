@@ -1,5 +1,7 @@
 """The generated cases for test_fifo.py, and the clues that explain a failure."""
 
+import traceback
+
 import fifo
 
 from exercises._kata.graphs import FEW, for_all, random_graphs, records, tricky_graphs
@@ -63,7 +65,16 @@ def checked(scheduler):
 
     for listener in listeners:
         listener("check_fifo(scheduler)")
-    return rejection(fifo, "check_fifo", watched), lines
+    try:
+        return rejection(fifo, "check_fifo", watched), lines
+    except NotImplementedError as error:
+        names = [frame.name for frame in traceback.extract_tb(error.__traceback__)]
+        if "schedule_fifo" not in names:
+            raise
+        lines = ["check_fifo calls your own schedule_fifo, which is not written yet."]
+        clue = "Call the function in the `scheduler` argument instead: scheduler(tasks)."
+        rule = "check_fifo must test the scheduler that it is given."
+        raise report(lines, with_clue(rule, clue)) from None
 
 
 def policies_agree():
@@ -84,6 +95,10 @@ def accepts_a_correct_scheduler():
         rule = "check_fifo must accept a correct scheduler."
         if isinstance(error, ScheduleInputError):
             rule = "check_fifo must give the scheduler valid input, without a cycle."
+        if not lines and isinstance(error, AssertionError):
+            rule = with_clue(
+                rule, "Your check fails before it calls the scheduler that it is given."
+            )
         lines = ["check_fifo was given a correct scheduler.", *lines]
         raise report([*lines, f"raised:   {explain(error)}"], rule, cause=cause_of(error))
 
@@ -108,6 +123,14 @@ def long_list():
     call = Call(fifo.schedule_fifo, LONG_LIST)
     if not same(call.result, LONG_ORDER):
         call.fail(fault_in_long_order(call.result), expected=shown(LONG_ORDER))
+
+
+def long_chain():
+    """At its full length, because a method that is too slow would pass on a short chain."""
+    call = Call(fifo.schedule_fifo, contract.CHAIN)
+    if not same(call.result, contract.CHAIN_IDS):
+        graph = contract.parsed_graph(evaluate(contract.CHAIN))
+        call.fail(rules.dependencies_first(graph, call.result), shown(contract.CHAIN_IDS))
 
 
 def random_independent_tasks():
