@@ -1,6 +1,7 @@
-"""Tests for first_scheduler.py. They ask for nothing that README.md does not state."""
+"""Tests for first_scheduler.py. tasks("b:0:a+c") is a task b: priority 0, depends on a and c."""
 
 import sys
+import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
@@ -8,210 +9,91 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import first_scheduler
 
-from exercises._kata.graphs import for_all, graph_of, random_graphs, records, tricky_graphs
-from exercises._kata.testing import Call, ExerciseTask, rules
-from exercises._kata.testing.errors import Broken, with_clue
+from checks import first_scheduler_checks as checks
+from exercises._kata.graphs import records as tasks
+from exercises._kata.testing import ExerciseTask, watched
 
-LUNCH = graph_of("salad:2 boil:1 pasta:0:boil")
-QUARREL = graph_of("cook:0:wash wash:0:cook eat:0:cook pizza:9")
-EXAMPLES = [
-    LUNCH,
-    graph_of("tea:0 toast:1 eat:0:tea+toast"),
-    graph_of("tea:0 toast:1 eat:0:toast+tea"),
-    graph_of("soup:1 bread:1 tea:1"),
-    graph_of("tea:0 teapot:1 pour:0:teapot"),  # one id is part of another
-    graph_of("teapot:0 tea:1 pour:0:tea"),
-    graph_of("rest:2000 read:1000 run:-1"),
-]
+ready_ids = watched(first_scheduler, "ready_ids", checks.diagnose)
+most_urgent = watched(first_scheduler, "most_urgent", checks.diagnose)
+make_plan = watched(first_scheduler, "make_plan", checks.diagnose)
+blocked_ids = watched(first_scheduler, "blocked_ids", checks.diagnose)
 
-NO_RETURN = (
-    "A function gives None if it ends with no `return`. Printing a value does not return it."
-)
-NOT_DONE = "A task that is already done is not ready."
-ALL_DONE = "A task is ready only when everything in its depends_on is done."
-EVERY_READY = "ready_ids must return the id of every ready task."
-SMALLER_PRIORITY = "Of the ready tasks, the one with the smallest priority goes first."
-SMALLER_ID = "Of the ready tasks that share the smallest priority, the smallest id goes first."
-WHOLE_PLAN = "The plan must hold every task that can become ready."
-EVERY_BLOCKED = "blocked_ids must return the id of every task that can never become ready."
-ONLY_BLOCKED = "blocked_ids must return only tasks that can never become ready."
-
-
-def fail(call, rule, fact, expected):
-    """Fail with a general rule, and the fact about this call that breaks it."""
-    call.fail(Broken(f"{rule} {fact}", rule, expected=repr(expected)))
-
-
-def require_shape(call, holds, rule):
-    call.require(holds, with_clue(rule, NO_RETURN) if call.result is None else rule)
-
-
-def returned_ids(call, name, graph):
-    """What the call returned, once it is known to be a list of different ids of the graph."""
-    found = call.result
-    require_shape(call, isinstance(found, list), f"{name} must return a list.")
-    rule = f"Each item of the list that {name} returns must be the id of a task."
-    ids = [node.id for node in graph]
-    for item in found:
-        if isinstance(item, dict) and "id" in item:
-            call.fail(with_clue(rule, 'Your list holds a whole task. Its id is task["id"].'))
-        call.require(item in ids, rule)
-    rule = f"{name} must not return an id more than once."
-    for item in found:
-        if found.count(item) > 1:
-            call.fail(Broken(f"{rule} {item!r} is there {found.count(item)} times.", rule))
-    return found
-
-
-def moments(graph):
-    """Each list of done ids on the way through the graph, from none of them to all."""
-    order = rules.accepted_order(graph)
-    return [order[:count] for count in range(len(order) + 1)]
-
-
-def ready_at(graph, done):
-    return [node.id for node in rules.ready_after(graph, done)]
-
-
-def waits_for(graph, name, done):
-    [node] = [node for node in graph if node.id == name]
-    return [other for other in node.depends_on if other not in done]
-
-
-def require_choice(call, graph, chosen, best, expected, when=""):
-    """Both ids are ready, and `best` is the right choice."""
-    priority = {node.id: node.priority for node in graph}
-    if priority[chosen] != priority[best]:
-        fact = f"{best!r} has {priority[best]}, and {chosen!r} has {priority[chosen]}."
-        fail(call, SMALLER_PRIORITY, when + fact, expected)
-    if chosen != best:
-        fact = f"Both have priority {priority[best]}, and {best!r} < {chosen!r}."
-        fail(call, SMALLER_ID, when + fact, expected)
-
-
-def finds_the_ready_tasks(graph):
-    for done in moments(graph):
-        expected = ready_at(graph, done)
-        call = Call(first_scheduler.ready_ids, records(graph), list(done))
-        found = returned_ids(call, "ready_ids", graph)
-        for name in found:
-            if name in done:
-                fail(call, NOT_DONE, f"{name!r} is done.", expected)
-            for other in waits_for(graph, name, done):
-                fail(call, ALL_DONE, f"{name!r} still waits for {other!r}.", expected)
-        for name in expected:
-            if name not in found:
-                fact = f"{name!r} is not done, and has nothing left to wait for."
-                fail(call, EVERY_READY, fact, expected)
-        call.kept_input()
-
-
-def chooses_the_most_urgent(graph):
-    order = rules.accepted_order(graph)
-    for step, best in enumerate(order):
-        ready = ready_at(graph, order[:step])
-        for listed in [ready, ready[::-1]]:  # ready_ids may give them in any order
-            call = Call(first_scheduler.most_urgent, records(graph), list(listed))
-            chosen = call.result
-            rule = "most_urgent must return one id, which is a string."
-            require_shape(call, isinstance(chosen, str), rule)
-            if chosen not in ready:
-                rule = "most_urgent must return one of the ids in `ready`, its second argument."
-                fail(call, rule, f"{chosen!r} is not one of them.", best)
-            require_choice(call, graph, chosen, best, best)
-            call.kept_input()
-
-
-def makes_the_plan(graph):
-    expected = rules.accepted_order(graph)
-    call = Call(first_scheduler.make_plan, records(graph))
-    if len(expected) < len(graph):
-        call.require(call.error is None, "Even if there is a cycle, make_plan must return a plan.")
-    plan = returned_ids(call, "make_plan", graph)
-    for name in expected:
-        if name not in plan:
-            fail(call, WHOLE_PLAN, f"{name!r} is missing.", expected)
-    for name in plan:
-        if name not in expected:
-            rule = "The plan must leave out the blocked tasks."
-            fail(call, rule, f"{name!r} can never become ready.", expected)
-    for step, name in enumerate(plan):
-        for other in waits_for(graph, name, plan[:step]):
-            rule = "In the plan, each task must come after everything in its depends_on."
-            fail(call, rule, f"{name!r} depends on {other!r}, but comes before it.", expected)
-    for step, (chosen, best) in enumerate(zip(plan, expected, strict=True)):
-        when = f"After {plan[step - 1]!r}" if step else "At the start"
-        when += f", you chose {chosen!r}, but {best!r} was ready too. "
-        require_choice(call, graph, chosen, best, expected, when)
-    call.kept_input()
-
-
-def finds_the_blocked_tasks(graph):
-    blocked = rules.stuck(graph)
-    expected = [node.id for node in graph if node.id in blocked]
-    call = Call(first_scheduler.blocked_ids, records(graph))
-    found = returned_ids(call, "blocked_ids", graph)
-    for name in found:
-        if name not in blocked:
-            fail(call, ONLY_BLOCKED, f"{name!r} can be done.", expected)
-    for name in expected:
-        if name not in found:
-            why = "is in a cycle" if name in rules.cycle_members(graph) else "waits for a cycle"
-            fail(call, EVERY_BLOCKED, f"{name!r} {why}.", expected)
-    call.kept_input()
+LUNCH = "salad:2 boil:1 pasta:0:boil"
+QUARREL = "cook:0:wash wash:0:cook eat:0:cook pizza:9"
 
 
 class Task1Ready(ExerciseTask):
     title = "Which tasks are ready?"
     points = 3
 
-    def test_examples(self):
-        for graph in [*EXAMPLES, []]:
-            finds_the_ready_tasks(graph)
+    def test_with_nothing_done_only_a_task_with_no_dependencies_is_ready(self):
+        self.assertEqual(ready_ids(tasks("boil:1 pasta:0:boil"), []), ["boil"])
 
-    def test_generated(self):
-        for_all([*tricky_graphs(), *random_graphs(count=15)], finds_the_ready_tasks)
+    def test_a_task_is_ready_if_it_is_not_done_but_its_dependencies_are(self):
+        self.assertEqual(ready_ids(tasks("boil:1 pasta:0:boil"), ["boil"]), ["pasta"])
+
+    def test_a_task_waits_for_all_its_dependencies(self):
+        self.assertEqual(ready_ids(tasks("tea:0 toast:1 eat:0:tea+toast"), ["tea"]), ["toast"])
+
+    def test_every_ready_task_is_returned_in_any_order(self):
+        self.assertIn(ready_ids(tasks(LUNCH), []), [["salad", "boil"], ["boil", "salad"]])
+
+    def test_random_tasks(self):
+        checks.random_ready_tasks()
 
 
 class Task2Choose(ExerciseTask):
     title = "Which goes first?"
     points = 2
 
-    def test_examples(self):
-        for graph in EXAMPLES:
-            chooses_the_most_urgent(graph)
+    def test_the_ready_task_with_the_smallest_priority_goes_first(self):
+        self.assertEqual(most_urgent(tasks(LUNCH), ["salad", "boil"]), "boil")
 
-    def test_generated(self):
-        for_all([*tricky_graphs(), *random_graphs(count=15)], chooses_the_most_urgent)
+    def test_a_tie_goes_to_the_smaller_id(self):
+        self.assertEqual(most_urgent(tasks("soup:1 bread:1"), ["soup", "bread"]), "bread")
+
+    def test_random_tasks(self):
+        checks.random_choices()
 
 
 class Task3Repeat(ExerciseTask):
     title = "Repeat until done"
     points = 3
+    needs = 2
 
-    def test_examples(self):
-        for graph in [*EXAMPLES, []]:
-            makes_the_plan(graph)
+    def test_the_most_urgent_ready_task_is_done_next_until_all_are_done(self):
+        self.assertEqual(make_plan(tasks(LUNCH)), ["boil", "pasta", "salad"])
 
-    def test_generated(self):
-        for_all([*tricky_graphs(), *random_graphs(count=30)], makes_the_plan)
+    def test_no_tasks_give_an_empty_plan(self):
+        self.assertEqual(make_plan([]), [])
+
+    def test_random_tasks(self):
+        checks.random_plans()
 
 
 class Task4Blocked(ExerciseTask):
     title = "What if nothing is ready?"
     points = 2
+    needs = 3
 
-    def test_examples(self):
-        for graph in EXAMPLES:  # first, so that a cycle is not blamed for some other fault
-            makes_the_plan(graph)
-        for graph in [QUARREL, graph_of("hen:0:egg egg:0:hen"), LUNCH, []]:
-            makes_the_plan(graph)
-            finds_the_blocked_tasks(graph)
+    def test_without_a_cycle_the_plan_has_every_task(self):
+        self.assertEqual(make_plan(tasks("boil:1 pasta:2:boil")), ["boil", "pasta"])
 
-    def test_generated_plans(self):
-        for_all(random_graphs(cycles=True, count=15), makes_the_plan)
+    def test_the_plan_stops_when_nothing_is_ready(self):
+        self.assertEqual(make_plan(tasks(QUARREL)), ["pizza"])
 
-    def test_generated_blocked_tasks(self):
-        long_cycle = graph_of("e:0:d d:0:c+x a:0:c b:0:a c:0:b x:0")
-        graphs = [long_cycle, *tricky_graphs(), *random_graphs(cycles=True, count=15)]
-        for_all(graphs, finds_the_blocked_tasks)
+    def test_without_a_cycle_no_task_is_blocked(self):
+        self.assertEqual(blocked_ids(tasks(LUNCH)), [])
+
+    def test_a_task_is_blocked_if_it_is_in_a_cycle_or_waits_for_one(self):
+        self.assertCountEqual(blocked_ids(tasks(QUARREL)), ["cook", "wash", "eat"])  # in any order
+
+    def test_the_plan_for_random_tasks_with_cycles(self):
+        checks.random_plans_with_cycles()
+
+    def test_the_blocked_ids_of_random_tasks(self):
+        checks.random_blocked_tasks()
+
+
+if __name__ == "__main__":
+    unittest.main()
