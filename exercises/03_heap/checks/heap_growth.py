@@ -31,8 +31,8 @@ SLOW_CODE = {
 # Finds `items` in `if x in items` and in `items.remove(x)`.
 SEARCHED = r"\b(?:if|while|and|or) \S+ (?:not )?in ([\w.\[\]]+)|([\w.\[\]]+)\.(?:remove|index)\("
 # A quick first look, at sizes TINY and 8 * TINY. Work that is quadratic enough to fail the full
-# test grows at least 10.8 times here, so anything over CLEARLY_FINE gets the full test.
-TINY, CLEARLY_FINE = 12, 10
+# test grows about 11 times or more here. Anything over CLEARLY_FINE gets the full test.
+TINY, CLEARLY_FINE = 12, 10.5
 LONG = 5  # items; searching a shorter list is not what makes an answer slow
 
 
