@@ -44,6 +44,10 @@ class Task2Fields(checks.OwnParser, ExerciseTask):
     points = 2
     needs = 1
 
+    def test_a_record_with_exactly_the_three_fields_is_accepted(self):
+        task = parse_task({"id": "a", "priority": 0, "depends_on": []})
+        self.assertEqual(fields_of(task), ("a", 0, ()))
+
     def test_a_record_must_be_a_mapping_and_the_error_gives_its_position(self):
         with self.assertRefused(naming="42"):
             parse_task(None, 42)
@@ -74,6 +78,10 @@ class Task3IdAndPriority(checks.OwnParser, ExerciseTask):
     points = 2
     needs = 1
 
+    def test_a_priority_may_be_0(self):
+        task = parse_task({"id": "a", "priority": 0, "depends_on": []})
+        self.assertEqual(fields_of(task), ("a", 0, ()))
+
     def test_an_id_may_have_a_space_inside_and_a_priority_may_be_negative(self):
         task = parse_task({"id": "two words", "priority": -7, "depends_on": []})
         self.assertEqual(fields_of(task), ("two words", -7, ()))
@@ -99,6 +107,10 @@ class Task4Dependencies(checks.OwnParser, ExerciseTask):
     title = "Check the dependencies"
     points = 2
     needs = 1
+
+    def test_different_valid_ids_are_accepted(self):
+        task = parse_task({"id": "a", "priority": 0, "depends_on": ["b", "c"]})
+        self.assertEqual(fields_of(task), ("a", 0, ("b", "c")))
 
     def test_depends_on_is_a_list_of_valid_ids(self):
         for bad in [None, "ok", ("ok",), [7], [""]]:
