@@ -163,21 +163,19 @@ def diagnose_tables(call):
     judge_tables(call, unparsed(call.given()))
 
 
-def ends(function, tasks):
-    """Fail on an endless loop. Finding one is slow, so the later tasks reuse the failure."""
+def bounded(function, tasks):
+    """Make a call, or fail on an endless loop. That is slow, so later tasks reuse the failure."""
     if (function, tasks) not in endless:
         try:
-            bounded_call(function, parsed(tasks))
-            return
+            return bounded_call(function, parsed(tasks))
         except Failure as failure:
             endless[function, tasks] = failure
     raise endless[function, tasks]
 
 
 def avoids_the_core(function, tasks):
-    ends(function, tasks)
     with returns_seen() as seen:
-        call = Call(function, parsed(tasks))
+        call = bounded(function, tasks)
     for theirs in CORE:
         if any(code is theirs.__code__ for code, _ in seen):
             rule = "Write your own code, without calling the core's functions."

@@ -29,7 +29,7 @@ DIAGNOSES = {
         ("each list of dependents is made", 1, "must return a result", "in a second loop"),
         ("each list of dependents is made", 4, "must return a result", "in a second loop"),
         ("the core finds the blocked", 5, "without calling the core's functions", None),
-        ("any list is a heap", 3, "smaller id", "do not call heapify"),
+        ("any list is a heap", 3, "smaller priority", "do not call heapify"),
         ("the id comes first", 3, "smaller priority", None),
     ],
     "04_fifo": [
