@@ -1,7 +1,7 @@
-"""Tests for checklist.py. They ask for nothing that README.md does not state."""
+"""Tests for checklist.py. tasks("b:0:a") is a task b, with priority 0, that depends on a."""
 
-import hashlib
 import sys
+import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
@@ -9,347 +9,111 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import checklist
 
-from exercises._kata.graphs import for_all, graph_of, random_graphs, records
-from exercises._kata.testing import Call, ExerciseTask, contract, rules
-from exercises._kata.testing.calls import same
-from exercises._kata.testing.errors import Broken, with_clue
-from scheduler import build_graph, parse_tasks, schedule
+from checks import checklist_checks as checks
+from exercises._kata.graphs import records as tasks
+from exercises._kata.testing import ExerciseTask, watched
+from scheduler import parse_tasks
 
-CLAIMS = {"completeness", "leases", "permissions", "persistence", "precedence"}
-CLAIMS |= {"recovery", "repeatability", "retries", "validation"}
-# The answer to task 5 is kept as a hash, so that reading this file does not give it away.
-ANSWER_HASH = "f50892792e9b122d3cf17cd98cb8419ad649b6cfcb5527500c94d2e18cf6fad4"
-
-# Half-way through its run, this graph has selected tasks, ready tasks and a task that waits.
-EXAMPLE = graph_of("ship:0:test+docs fetch:0 build:1:fetch docs:3 test:2:build+fetch")
-GHOST = "`by_id` has no task 'ghost'."
-
-
-def is_the_answer(names):
-    return hashlib.sha256(" ".join(sorted(names)).encode("utf-8")).hexdigest() == ANSWER_HASH
-
-
-def state_after(graph, order):
-    by_id = parse_tasks(records(graph))
-    return {
-        "by_id": by_id,
-        "remaining": {node.id: len(set(node.depends_on) - set(order)) for node in graph},
-        "dependents": build_graph(by_id)[1],
-        "ready": sorted((node.priority, node.id) for node in rules.ready_after(graph, order)),
-        "order": list(order),
-    }
-
-
-def copy_of(state):
-    """A copy that an answer may change. Tasks and tuples cannot change, so they are shared."""
-    fresh = {name: part.copy() for name, part in state.items()}
-    fresh["dependents"] = {name: list(ids) for name, ids in state["dependents"].items()}
-    return fresh
-
-
-def damaged(good, node):
-    """Yield (state, the first invariant it breaks, what was done to it)."""
-    name, order = node.id, good["order"]
-    remaining, dependents, ready = good["remaining"], good["dependents"], good["ready"]
-    entry = (node.priority, name)
-
-    for change in [
-        {"dependents": dependents | {name: [*dependents[name], "ghost"]}},
-        {"dependents": dependents | {name: ["ghost", *dependents[name]]}},
-        {"remaining": remaining | {"ghost": 0, name: 99}},
-    ]:
-        yield good | change, 1, GHOST
-    if remaining[name] > 0:
-        yield good | {"ready": sorted([*ready, entry])}, 2, f"{name!r} is ready too early."
-        twice = {"ready": sorted([*ready, entry, entry])}
-        yield good | twice, 2, f"{name!r} is ready too early, and is there twice."
-    else:
-        for change in [{"ready": sorted([*ready, entry])}, {"order": [*order, name]}]:
-            # Selecting a ready task without lowering its dependents' counts breaks 3 first.
-            skipped = "order" in change and entry in ready and dependents[name]
-            if skipped:
-                yield good | change, 3, f"{name!r} was selected, and released nothing."
-            else:
-                yield good | change, 4, f"{name!r} is there twice."
-    for step in [1, -1]:
-        change = {"remaining": remaining | {name: remaining[name] + step}}
-        if entry in ready:
-            yield good | change, 2, f"{name!r} is in ready, and its count is not 0."
-        else:
-            yield good | change, 3, f"The count of {name!r} should be {remaining[name]}."
-
-
-BROKEN = {
-    1: "`remaining` or `dependents` mentions an id that `by_id` lacks",
-    2: "a task in `ready` has a count that is not 0",
-    3: "a task's count is not the number of its dependencies that are not in `order`",
-    4: "an id appears twice in `ready` and `order`, taken together",
-}
-
-# In a correct run, the structures agree in more ways than the four invariants say. An answer must
-# not rely on that. Each row changes the state of CHAIN after 'a' has been selected.
-CHAIN = graph_of("a:0 b:0:a c:0:a+b")
-NO_EDGES = {"a": [], "b": [], "c": []}
-DISAGREEMENTS = [
-    ({"dependents": NO_EDGES}, None, "No invariant says that `dependents` is complete."),
-    (
-        {"dependents": NO_EDGES, "remaining": {"a": 0, "b": 1, "c": 2}, "ready": []},
-        3,
-        "'b' depends on 'a', so its count should be 0, whatever `dependents` says.",
-    ),
-    (
-        {"dependents": {"a": ["b", "b", "c"], "b": ["a", "c"], "c": ["b"]}},
-        None,
-        "The counts follow from `depends_on`, whatever `dependents` says.",
-    ),
-    (
-        {
-            "remaining": {"a": 0, "b": 0, "c": 1, "ghost": 0},
-            "dependents": {"a": ["b", "c", "ghost"], "b": ["c"], "c": [], "ghost": []},
-        },
-        1,
-        GHOST,
-    ),
-    (
-        {"remaining": {"c": 1, "b": 0, "a": 0}},
-        None,
-        "No invariant says in which order the keys come.",
-    ),
-    ({"remaining": {"a": 0, "b": 1, "c": 0}, "ready": []}, 3, "The count of 'b' should be 0."),
-    (
-        {"remaining": {"a": 0, "b": 0, "c": 0}, "ready": [(0, "b"), (0, "c")]},
-        3,
-        "The count of 'c' should be 1.",
-    ),
-    ({"ready": []}, None, "No invariant says that a task with count 0 is in `ready`."),
-    ({"ready": [(7, "b")]}, None, "No invariant is about priorities."),
-    ({"ready": [(0, "b"), (1, "b")]}, 4, "'b' is there twice, with two priorities."),
-    ({"ready": [(0, "b"), (7, "a")]}, 4, "'a' is in both."),
-    ({"order": ["a", "c"]}, None, "No invariant says that a task in `order` has count 0."),
-    (
-        {"remaining": {"a": 0, "b": 0, "c": 0}, "ready": [], "order": ["b", "a"]},
-        None,
-        "No invariant says in which order the ids of `order` come.",
-    ),
-]
-
-
-def check_state(state, number, what):
-    """`number` is the first invariant that the state breaks, and `what` says why."""
-    call = Call(checklist.broken_invariant, **copy_of(state))
-    found = call.result
-    if same(found, number):
-        return
-    if found is not None and not any(same(found, each) for each in BROKEN):
-        call.fail("broken_invariant returns 1, 2, 3, 4 or None.", repr(number))
-    if found is not None and (number is None or found < number):
-        rule = f"broken_invariant returns {found} only if {BROKEN[found]}."
-        call.fail(Broken(f"{rule} That is not so here. {what}", rule), repr(number))
-    rule = f"broken_invariant returns {number} if {BROKEN[number]}"
-    rule += "." if number == 1 else ", and the earlier invariants are true."
-    call.fail(Broken(f"{rule} {what}", rule), repr(number))
-
-
-def check_states(graph, nodes):
-    whole = schedule(records(graph))
-    for order in [[], whole[: len(whole) // 2], whole]:
-        good = state_after(graph, order)
-        check_state(good, None, "This state comes from a correct run.")
-        for name, extra in [("remaining", {"ghost": 0}), ("dependents", {"ghost": []})]:
-            check_state(good | {name: good[name] | extra}, 1, GHOST)
-        for node in nodes:
-            for state, number, what in damaged(good, node):
-                check_state(state, number, what)
+broken_invariant = watched(checklist, "broken_invariant", checks.diagnose_invariant)
+count_operations = watched(checklist, "count_operations", checks.diagnose_operations)
+heap_levels = watched(checklist, "heap_levels", checks.diagnose_levels)
 
 
 class Task1Invariants(ExerciseTask):
     title = "Name the broken invariant"
     points = 2
 
-    def test_generated(self):
-        graphs = [graph for graph in random_graphs(count=24) if len(graph) < 10]
-        for_all(graphs, lambda graph: check_states(graph, [graph[0], graph[-1]]))
+    def state(self, **changes):
+        """The five structures at the start of a correct run, with some of them replaced."""
+        return {
+            "by_id": parse_tasks(tasks("a:0 b:0:a")),
+            "remaining": {"a": 0, "b": 1},
+            "dependents": {"a": ["b"], "b": []},
+            "ready": [(0, "a")],
+            "order": [],
+        } | changes
 
-    def test_harder_states(self):
-        for_all([EXAMPLE], lambda graph: check_states(graph, graph))
-        for text in ["", "a:0:b b:0:a"]:
-            check_state(state_after(graph_of(text), []), None, "A correct run starts like this.")
-        apart = {"ready": [(0, "a"), (1, "b"), (0, "a")]}
-        check_state(state_after(graph_of("a:0 b:1"), []) | apart, 4, "'a' is there twice.")
+    def test_a_correct_state_gives_none(self):
+        self.assertEqual(broken_invariant(**self.state()), None)
 
-    def test_structures_that_disagree(self):
-        good = state_after(CHAIN, ["a"])
-        for change, number, what in DISAGREEMENTS:
-            check_state(good | change, number, what)
+    def test_an_id_that_by_id_lacks_breaks_invariant_1(self):
+        self.assertEqual(broken_invariant(**self.state(remaining={"a": 0, "b": 1, "ghost": 0})), 1)
+
+    def test_a_ready_task_whose_count_is_not_0_breaks_invariant_2(self):
+        self.assertEqual(broken_invariant(**self.state(ready=[(0, "a"), (0, "b")])), 2)
+
+    def test_a_count_that_still_includes_a_selected_dependency_breaks_invariant_3(self):
+        self.assertEqual(broken_invariant(**self.state(ready=[], order=["a"])), 3)
+
+    def test_an_id_that_is_twice_in_ready_and_order_breaks_invariant_4(self):
+        self.assertEqual(broken_invariant(**self.state(ready=[(0, "a"), (0, "a")])), 4)
+
+    def test_the_first_broken_invariant_is_named_in_random_damaged_states(self):
+        checks.random_states()
+        checks.harder_states()
+
+    def test_nothing_but_the_four_invariants_is_required(self):
+        checks.structures_that_disagree()
 
 
-def ties_in(graph, order):
-    """Yield (the selected task, another ready task with the same priority) for each round."""
-    for step, name in enumerate(order):
-        ready = rules.ready_after(graph, order[:step])
-        winner = next(node for node in ready if node.id == name)
-        for node in ready:
-            if node is not winner and node.priority == winner.priority:
-                yield winner, node
+# From here on, an example of a right result would be the answer. So most tests only name the rule.
 
 
 class Task2Priority(ExerciseTask):
     title = "Show how priority acts"
     points = 2
 
-    def test_urgent_last(self):
-        call = Call(checklist.urgent_last)
-        graph = contract.own_graph(call.result, "urgent_last()")
-        call.require(len(graph) >= 3, "urgent_last returns at least three tasks.")
-        first, second, *_ = sorted(graph, key=lambda node: node.priority)
-        rule = "In urgent_last, one task has a smaller priority than all the others."
-        call.require(first.priority < second.priority, rule)
-        order = schedule(records(graph))
-        call.require(
-            order[-1] == first.id,
-            Broken(
-                f"{first.id!r} has the smallest priority, so it is the most urgent task. "
-                f"It must run last, but the order is {order}.",
-                "In urgent_last, the task with the smallest priority runs last.",
-            ),
-        )
+    def test_urgent_last_gives_three_or_more_tasks_and_the_one_most_urgent_runs_last(self):
+        checks.urgent_last()
 
-    def test_tie_by_id(self):
-        call = Call(checklist.tie_by_id)
-        graph = contract.own_graph(call.result, "tie_by_id()")
-        order = schedule(records(graph))
-        ties = list(ties_in(graph, order))
-        rule = "In tie_by_id, a selected task has the same priority as another ready task."
-        call.require(ties, Broken(f"{rule} That never happens in your order, {order}.", rule))
-        if all(graph.index(winner) < graph.index(loser) for winner, loser in ties):
-            winner, loser = (node.id for node in ties[0])
-            rule = "In tie_by_id, a tie goes to the task that is listed later."
-            text = f"But {winner!r} wins, because {winner!r} < {loser!r}, and it is listed first."
-            call.fail(Broken(f"{rule} {text}", rule))
+    def test_tie_by_id_gives_tasks_in_which_a_tie_goes_to_the_task_listed_later(self):
+        checks.tie_by_id()
 
 
 class Task3Cost(ExerciseTask):
     title = "Account for the cost"
     points = 2
 
-    def test_operations(self):
-        def check(graph):
-            # Tally a real run, one round at a time.
-            pushed, order, decrements = set(), [], 0
-            while ready := rules.ready_after(graph, order):
-                pushed.update(ready)
-                order.append(ready[0].id)
-                decrements += sum(order[-1] in node.depends_on for node in graph)
-            edges = sum(len(node.depends_on) for node in graph)
-            call = Call(checklist.count_operations, len(graph), edges)
-            counts = {"pushes": len(pushed), "pops": len(order), "decrements": decrements}
-            found, expected = call.result, tuple(counts.values())
-            if not (isinstance(found, tuple) and [isinstance(n, int) for n in found] == [True] * 3):
-                call.fail("count_operations returns a tuple of three ints.", repr(expected))
-            for number, (name, count) in zip(found, counts.items(), strict=True):
-                if number != count:
-                    rule = f"count_operations gives the number of {name} in a real run."
-                    text = f"{rule} It is {count} for {records(graph)}"
-                    call.fail(Broken(text, rule), repr(expected))
+    def test_count_operations_gives_the_pushes_pops_and_decrements_of_a_real_run(self):
+        two_tasks_and_one_dependency = tasks("a:0 b:0:a")
+        self.assertEqual(count_operations(2, 1), checks.counted_in(two_tasks_and_one_dependency))
 
-        dense = graph_of("a:0 b:0:a c:0:a+b d:0:a+b+c")
-        for_all([[], graph_of("a:0 b:0"), dense, *random_graphs(count=20)], check)
+    def test_the_levels_of_a_heap_have_room_for_1_2_4_and_so_on(self):
+        self.assertEqual(heap_levels(1), 1)
+        self.assertEqual(heap_levels(3), 2)
+        self.assertEqual(heap_levels(4), 3)
 
-    def test_levels(self):
-        rule = (
-            "heap_levels counts the levels that hold at least one entry. "
-            "The levels have room for 1, 2, 4, 8... entries."
-        )
-        for levels in range(1, 25):
-            fewest, most = 2 ** (levels - 1), 2**levels - 1
-            for size in sorted({fewest, (fewest + most) // 2, most}):
-                Call(checklist.heap_levels, size).expect(levels, rule)
+    def test_the_operations_for_random_tasks(self):
+        checks.random_runs()
+
+    def test_the_levels_of_heaps_with_up_to_24_levels(self):
+        checks.levels()
 
 
 class Task4Stuck(ExerciseTask):
     title = "Tell the stuck tasks apart"
     points = 2
 
-    def test_the_three_kinds(self):
-        call = Call(checklist.stuck_example)
-        shaped = isinstance(call.result, tuple) and len(call.result) == 4
-        call.require(shaped, "stuck_example returns the tuple (tasks, member, blocked, unrelated).")
-        tasks, member, blocked, unrelated = call.result
-        graph = contract.own_graph(tasks, "The tasks", cycles=True)
-        for name in [member, blocked, unrelated]:
-            call.require(
-                name in [node.id for node in graph],
-                Broken(
-                    f"No task has the id {name!r}.",
-                    "Each id that stuck_example returns belongs to one of its tasks.",
-                ),
-            )
-        members = rules.cycle_members(graph)
-        stuck = rules.stuck(graph)
-        upstream = rules.upstream(graph)
-        call.require(
-            member in members,
-            Broken(
-                f"{member!r} is not on a cycle: following depends_on never leads back to it.",
-                "In stuck_example, the member is on a cycle.",
-            ),
-        )
-        call.require(
-            blocked not in members,
-            Broken(
-                f"{blocked!r} is on a cycle, so it is a member.",
-                "In stuck_example, the blocked task is not on a cycle.",
-            ),
-        )
-        call.require(
-            blocked in stuck,
-            Broken(
-                f"{blocked!r} is not blocked: it waits for no member.",
-                "In stuck_example, the blocked task waits for a member of a cycle.",
-            ),
-        )
-        call.require(
-            unrelated not in stuck,
-            Broken(
-                f"{unrelated!r} is not unrelated: it can never run.",
-                "In stuck_example, the unrelated task can run.",
-            ),
-        )
-        needed = any(unrelated in upstream[name] for name in stuck)
-        call.require(
-            not needed,
-            Broken(
-                f"{unrelated!r} is not unrelated: a stuck task waits for it.",
-                "In stuck_example, no stuck task waits for the unrelated task.",
-            ),
-        )
+    def test_stuck_example_gives_tasks_and_three_of_their_ids(self):
+        checks.stuck_example()
+
+    def test_the_first_id_is_a_member_of_a_cycle(self):
+        checks.member()
+
+    def test_the_second_is_on_no_cycle_but_can_never_become_ready(self):
+        checks.blocked()
+
+    def test_the_third_can_run_and_no_stuck_task_waits_for_it(self):
+        checks.unrelated()
 
 
 class Task5Guarantees(ExerciseTask):
     title = "Say what is not promised"
     points = 2
 
-    def test_the_claims(self):
-        call = Call(checklist.not_guaranteed)
-        names = call.result
-        call.require(rules.is_ids(names, set | frozenset), "not_guaranteed returns a set of names.")
-        for name in sorted(names - CLAIMS):
-            call.fail(
-                Broken(
-                    f"The README's table has no claim called {name!r}.",
-                    "not_guaranteed returns only names from the README's table.",
-                )
-            )
-        rule = "not_guaranteed returns every claim that you cannot rely on, and no other claim."
-        clue = "You returned the claims that are guaranteed. The task asks for the other ones."
-        call.require(not is_the_answer(CLAIMS - names), with_clue(rule, clue))
-        # Every other wrong set gets the same words. Naming or counting the wrong claims would
-        # let anyone find the answer by changing one name at a time.
-        clue = (
-            "The test does not say which names are wrong, or how many. Take the claims one at a "
-            "time, and look for the lines of scheduler.py that make each one true. If you find "
-            "them, leave the name out. If the claim needs something that schedule never sees, "
-            "does or stores, put the name in. Judge schedule alone, and not what another "
-            "program could do with its order."
-        )
-        call.require(is_the_answer(names), with_clue(rule, clue))
+    def test_not_guaranteed_gives_the_set_of_the_readmes_claims_that_you_cannot_rely_on(self):
+        checks.claims()
+
+
+if __name__ == "__main__":
+    unittest.main()
