@@ -1,368 +1,115 @@
-"""Tests for cycles.py. They ask for nothing that README.md does not state."""
+"""Tests for cycles.py. tasks("b:0:a+c") is a task b, with priority 0, that depends on a and c."""
 
-import contextlib
-import functools
-import math
 import sys
-from collections import Counter
-from itertools import chain, pairwise, permutations
+import unittest
 from pathlib import Path
-from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import cycles
 
-from exercises._kata.graphs import (
-    Node,
-    failure_of,
-    for_all,
-    graph_of,
-    random_graphs,
-    records,
-    tricky_graphs,
-)
-from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
-from exercises._kata.testing.calls import evaluate, same, shown
-from exercises._kata.testing.clues import trace_command
-from exercises._kata.testing.errors import MUST_RETURN, Broken, Failure, with_clue
-from exercises._kata.testing.growth import near_linear
-from exercises._kata.testing.variants import fresh_copy
-from scheduler import schedule
+from checks import cycles_checks as checks
+from checks.cycles_checks import blocked_of, cycles_of, find_cycle, runnable_of
+from exercises._kata.graphs import records as tasks
+from exercises._kata.testing import ExerciseTask, contract
+from scheduler import ScheduleInputError
 
-EXAMPLES = [
-    graph_of(text)
-    for text in [
-        "",
-        "a:0:b b:0:c c:0:a",
-        "d:0:b+c b:0:a c:0:a a:0",
-        "a:0:x x:0:y y:0:x",
-        "a:0:b b:0:a+c c:0:b",
-        "x:0:r+y y:0:r+x r:0",
-        # Ids that are easy to sort wrongly: as runnable tasks, blocked tasks and members.
-        "x:0:y y:0:x a:0 t2:0 B:0 t10:0 c:-1:a d:10 e:9",
-        "x:0:y y:0:x a:0:x t2:0:x B:0:x t10:0:x",
-        "a:0:t2 t2:0:B B:0:t10 t10:0:a",
-        "a:0:b b:0:a t2:0:x x:0:t2 B:0:c c:0:d d:0:B t10:0:y y:0:t10",
-    ]
-]
-# Each of these shows a well-known mistake, but only if the search meets the tasks in a certain
-# order. So each is tried in every order.
-TRAPS = [
-    # No cycle, but two paths to one task. "Seen" and "on the stack" do not mean "on the path".
-    "a:0:b+c b:0:c+d c:0:d d:0",
-    # A search that marks a task as it pushes it, or goes breadth first, gets the wrong finishing
-    # order. Kosaraju's algorithm then takes c and d for a cycle.
-    "a:0:b b:0:a c:0:a+d d:0:a",
-    "a:0:b+c+d b:0:c c:0:b d:0:b",
-    # c joins the component through b, which may be finished, and so is not on the path.
-    "a:0:b+c b:0:a c:0:b d:0:a+c",
-    # One cycle waits for another: an edge to a finished component must not join the two.
-    "a:0:b+c b:0:a c:0:d d:0:c",
-    # The search must come back from the dead end d, and go on with the next dependency.
-    "a:0:b+c b:0:a+d c:0:b+d d:0",
-    # Several ways back: Tarjan's low link is the smallest of them, and not the latest.
-    "a:0:b+c b:0:c c:0:d d:0:a",
-    "a:0:b b:0:c c:0:a+b+d d:0:c",
-    # d is blocked, although it does not depend on a member.
-    "a:0:b b:0:a c:0:a d:0:c",
-    # The README's example: m lies between two cycles, and is on neither.
-    "a:0:b b:0:a m:0:a c:0:m+d d:0:c",
-]
-# What task n of `size` depends on.
-SHAPES = {
-    "a ring": "[(n + 1) % {size}]",
-    "a chain behind a cycle": "[n + 1 if n + 1 < {size} else n - 1]",
-    "many small cycles in a row": "[n - 1] if n % 2 else [n + 1, n + 2][: {size} - n - 1]",
-    "a chain linked both ways": "[m for m in (n + 1, n - 1) if 0 <= m < {size}]",
-    "many separate cycles": "[n - 1 if n % 2 else n + 1]",
-    "a fan behind a cycle": "[0 if n else 1]",
-    "a cycle through a task that waits for all": "[0] if n else range(1, {size})",
-    "many cycles that one long chain waits for": (
-        "[n - 1 if n % 2 else n + 1] if n < {size} // 2 "
-        "else range(n) if n == {size} // 2 else [n - 1]"
-    ),
-    "a chain with no cycle": "[n + 1][: {size} - n - 1]",
-    "a chain listed from its first task": "[n - 1] if n else []",
-    "a fan in which all wait for one": "[0] if n else []",
-    "a fan in which one waits for all": "[] if n else range(1, {size})",
-    "a ladder that can run, and a ring that waits for it": (
-        "range(max(0, n - 2), n) if n < {size} // 2 "
-        "else [{size} // 2 - 1, max((n + 1) % {size}, {size} // 2)]"
-    ),
-}
-DENSE_SHAPES = {
-    "a dense graph with no cycle": "range(n + 1, {size})",
-    "a dense graph behind a cycle": "range(n) if n else [1]",
-    "a dense graph in which all wait for all": "[m for m in range({size}) if m != n]",
-}
-# Every unusual type that schedule accepts, in a graph that has a cycle.
-UNUSUAL_CYCLE = Typed(
-    "(\n"
-    "    MappingProxyType({'id': 'a', 'priority': 0, 'depends_on': ListSubclass(['b', 'r'])}),\n"
-    "    {'id': 'b', 'priority': 0, 'depends_on': ['a']},\n"
-    "    MappingProxyType({'id': 'm', 'priority': 0, 'depends_on': ListSubclass(['b'])}),\n"
-    "    MappingProxyType({'id': 'r', 'priority': 10**400, 'depends_on': ListSubclass([])}),\n"
-    ")"
-)
-
-FEW = 8  # tasks: a fault that is not about size should be shown on a small input
-NO_CYCLE = "find_cycle returns None if there is no cycle."
-ADVICE = "Aim to look at each task, and at each dependency, only a few times."
-
-
-def in_every_order(text):
-    """The same graph with its ids swapped in every way, and always listed by id."""
-    graph, found = graph_of(text), []
-    for ids in permutations(node.id for node in graph):
-        new = {node.id: name for node, name in zip(graph, ids, strict=True)}
-        nodes = [Node(new[n.id], 0, tuple(sorted(new[d] for d in n.depends_on))) for n in graph]
-        found.append(sorted(nodes))
-    return found
-
-
-def fixed_graphs():
-    return EXAMPLES + [graph for text in TRAPS for graph in in_every_order(text)]
-
-
-def generated_graphs():
-    """Graphs with and without cycles, and pairs of them joined through one more task."""
-    cyclic = list(random_graphs(cycles=True))
-    yield from cyclic + list(random_graphs(count=15))
-    for first, second in pairwise(cyclic[:30]):
-        second = [
-            Node(n.id + "'", n.priority, tuple(d + "'" for d in n.depends_on)) for n in second
-        ]
-        joined = second[0]._replace(depends_on=(*second[0].depends_on, "m"))
-        yield [joined, *second[1:], Node("m", 0, (first[0].id,)), *first]
-
-
-def shaped(shape, size):
-    needs = (SHAPES | DENSE_SHAPES)[shape].format(size=size)
-    return Typed(
-        f"[{{'id': f't{{n:05}}', 'priority': 0, 'depends_on': [f't{{m:05}}' for m in ({needs})]}}\n"
-        f"    for n in range({size})]"
-    )
-
-
-def grown(shape, size):
-    """Input for measuring growth. In a dense graph, the dependencies grow in step with `size`."""
-    return evaluate(shaped(shape, math.isqrt(2 * size) if shape in DENSE_SHAPES else size))
-
-
-def ignoring_errors(function):
-    """For measuring work on bad input. Which error is raised is the business of task 4."""
-
-    @functools.wraps(function)
-    def call(tasks):
-        with contextlib.suppress(Exception):
-            function(tasks)
-
-    return call
-
-
-def is_cycle(path, needs):
-    linked = all(following in needs.get(name, ()) for name, following in pairwise(path))
-    return linked and len(set(path)) == len(path) - 1 > 0 and path[0] == path[-1]
-
-
-def repair(path, needs):
-    """A small change that would make the path a cycle, if there is one."""
-    if is_cycle(path + path[:1], needs):
-        return f"Your list would be right with {path[0]!r} added at the end."
-    if is_cycle(path[path.index(path[-1]) :], needs):
-        return f"Your list is a cycle from {path[-1]!r} on. Leave out the ids before it."
-    if is_cycle(path[::-1], needs):
-        return "Your list would be right in the reverse order."
-    return ""
-
-
-def check_path(call, needs):
-    """`needs` has the dependencies of each task, in a graph that has a cycle."""
-    path = call.result
-    call.require(path, "If there is a cycle, find_cycle must find one.")
-    call.require(rules.is_ids(path), "find_cycle returns a cycle as a list of ids.")
-    if is_cycle(path, needs):
-        return
-    clue = repair(path, needs)
-    closed = len(path) > 1 and path[0] == path[-1]
-    call.require(closed, with_clue("The list of a cycle ends with its first id again.", clue))
-    for name, following in pairwise(path):
-        if following not in needs.get(name, ()):
-            rule = "In the list of a cycle, each task depends on the next."
-            text = f"{rule} But {name!r} does not depend on {following!r}."
-            call.fail(Broken(text, rule, clue=clue))
-    call.fail("In the list of a cycle, only the first id is repeated, and only at the end.")
-
-
-def check_find_cycle(graph):
-    call = Call(cycles.find_cycle, records(graph))
-    if rules.stuck(graph):
-        check_path(call, {node.id: node.depends_on for node in graph})
-        return
-    clue = ""
-    if call.result and rules.is_ids(call.result):
-        last = call.result[-1]
-        if sum(last in node.depends_on for node in graph) > 1:
-            clue = (
-                f"More than one task leads to {last!r}, but that is not a cycle. A task that was "
-                "seen before closes a cycle only if it is on the current path."
-            )
-    call.expect(None, with_clue(NO_CYCLE, clue))
-
-
-def diagnosed(tasks):
-    call = Call(cycles.diagnose, tasks)
-    call.require(isinstance(call.result, cycles.Diagnosis), "diagnose returns a Diagnosis.")
-    return call
-
-
-def check_ids(call, found, wanted, rule, expected):
-    """`found` must hold each of the wanted ids once, in any order."""
-    counts = Counter(found)
-    for name in sorted({*found, *wanted}):
-        if name not in wanted:
-            fault = "does not belong"
-        elif counts[name] == 0:
-            fault = "is missing"
-        elif counts[name] > 1:
-            fault = "is there more than once"
-        else:
-            continue
-        call.fail(Broken(f"{rule} But {name!r} {fault}.", rule), expected)
-
-
-def check_runnable(call, free):
-    """`free` is the part of the graph that is not stuck."""
-    found = call.result.runnable
-    call.require(rules.is_ids(found, tuple), "`runnable` is a tuple of ids.")
-    if broken := rules.best_choices(free, list(found)):
-        expected = f"runnable={shown(tuple(schedule(records(free))))}"
-        rule = "`runnable` holds, once each, the tasks that are not stuck."
-        check_ids(call, found, {node.id for node in free}, rule, expected)
-        rule = "`runnable` is in the order in which schedule would select the tasks."
-        call.fail(Broken(f"{rule} {broken}", rule, command=trace_command(free)), expected)
-
-
-def check_stuck(call, components, waiting):
-    """`components` and `waiting` are the right values of `cycles` and `blocked`."""
-    found, blocked = call.result.cycles, call.result.blocked
-    in_tuples = isinstance(found, tuple) and all(rules.is_ids(ids, tuple) for ids in found)
-    call.require(in_tuples, "`cycles` is a tuple of components, and each is a tuple of ids.")
-    call.require(rules.is_ids(blocked, tuple), "`blocked` is a tuple of ids.")
-    if (found, blocked) == (components, waiting):
-        return
-    expected = f"cycles={shown(components)}, blocked={shown(waiting)}"
-    rule = "`cycles` holds, once each, the tasks whose dependencies lead back to them."
-    check_ids(call, list(chain(*found)), set(chain(*components)), rule, expected)
-    if sorted(map(sorted, found)) != sorted(map(sorted, components)):
-        rule = "Each component in `cycles` is one whole group of tasks that can reach each other."
-        call.fail(rule, expected)
-    rule = "`blocked` holds, once each, the tasks that wait for a cycle without being on one."
-    check_ids(call, blocked, set(waiting), rule, expected)
-    for ids in found:
-        check_sorted(call, ids, "Each component in `cycles` is sorted.", expected)
-    check_sorted(call, found, "`cycles` is a sorted tuple of the components.", expected)
-    check_sorted(call, blocked, "`blocked` is sorted.", expected)
-
-
-def check_sorted(call, items, rule, expected):
-    for first, second in pairwise(items):
-        if second < first:
-            text = f"{rule} Python's sorted() puts {shown(second)} before {shown(first)}."
-            call.fail(Broken(text, rule), expected)
-
-
-def check_members(graph):
-    upstream = rules.upstream(graph)
-    members = {name for name in upstream if name in upstream[name]}
-    components = {
-        tuple(sorted(other for other in upstream[name] if name in upstream[other]))
-        for name in members
-    }
-    waiting = [name for name in upstream if name not in members and upstream[name] & members]
-    check_stuck(diagnosed(records(graph)), tuple(sorted(components)), tuple(sorted(waiting)))
-
-
-def check_chain(tasks, order):
-    """Both functions, on tasks that can all run, and only in this order."""
-    Call(cycles.find_cycle, tasks).expect(None, NO_CYCLE)
-    call = diagnosed(tasks)
-    if not same(call.result.runnable, order):
-        check_runnable(call, contract.parsed_graph(evaluate(tasks)))
-    check_stuck(call, (), ())
+# runnable_of(x) is diagnose(x).runnable. cycles_of and blocked_of read the other two fields.
 
 
 class Task1FindCycle(ExerciseTask):
     title = "Show one cycle"
     points = 2
 
-    def test_examples(self):
-        for_all(fixed_graphs(), check_find_cycle)
+    def test_a_cycle_may_start_anywhere_and_ends_with_its_first_id_again(self):
+        self.assertIn(find_cycle(tasks("a:0:b b:0:a")), [["a", "b", "a"], ["b", "a", "b"]])
 
-    def test_generated(self):
-        for_all(generated_graphs(), check_find_cycle)
+    def test_each_task_depends_on_the_next(self):
+        self.assertIn(
+            find_cycle(tasks("a:0:b b:0:c c:0:a")),
+            [["a", "b", "c", "a"], ["b", "c", "a", "b"], ["c", "a", "b", "c"]],
+        )
+
+    def test_a_task_that_only_waits_for_the_cycle_is_left_out(self):
+        self.assertIn(find_cycle(tasks("a:0:x x:0:y y:0:x")), [["x", "y", "x"], ["y", "x", "y"]])
+
+    def test_two_paths_to_one_task_are_no_cycle(self):
+        self.assertIsNone(find_cycle(tasks("a:0:b+c b:0:c c:0")))
+
+    def test_tricky_graphs_in_every_order(self):
+        checks.on_tricky_graphs(checks.check_find_cycle)
+
+    def test_random_graphs(self):
+        checks.on_random_graphs(checks.check_find_cycle)
 
 
 class Task2Runnable(ExerciseTask):
     title = "Find what can run"
     points = 2
 
-    def check(self, graph):
-        stuck = rules.stuck(graph)
-        check_runnable(diagnosed(records(graph)), [n for n in graph if n.id not in stuck])
+    def test_a_task_can_run_unless_it_is_on_a_cycle_or_waits_for_one(self):
+        self.assertEqual(runnable_of(tasks("a:0:b b:0:a c:0:a r:0")), ("r",))
 
-    def test_examples(self):
-        for_all(fixed_graphs() + tricky_graphs(), self.check)
+    def test_the_order_is_the_one_that_schedule_gives(self):
+        self.assertEqual(runnable_of(tasks("a:0:b b:5 c:1")), ("c", "b", "a"))
 
-    def test_generated(self):
-        for_all(generated_graphs(), self.check)
+    def test_tricky_graphs_in_every_order(self):
+        checks.on_tricky_graphs(checks.check_free_tasks)
+
+    def test_random_graphs(self):
+        checks.on_random_graphs(checks.check_free_tasks)
 
 
 class Task3Members(ExerciseTask):
     title = "Tell members from blocked tasks"
     points = 3
 
-    def test_examples(self):
-        for_all(fixed_graphs(), check_members)
+    def test_tasks_that_can_reach_each_other_are_one_component(self):
+        self.assertEqual(cycles_of(tasks("a:0:b b:0:a+c c:0:b")), (("a", "b", "c"),))
 
-    def test_generated(self):
-        for_all(generated_graphs(), check_members)
+    def test_a_task_that_only_waits_for_a_cycle_is_blocked(self):
+        self.assertEqual(blocked_of(tasks("a:0:b b:0:a c:0:a r:0")), ("c",))
+
+    def test_a_task_between_two_cycles_is_on_neither(self):
+        between = "a:0:b b:0:a m:0:a c:0:m+d d:0:c"
+        self.assertEqual(cycles_of(tasks(between)), (("a", "b"), ("c", "d")))
+        self.assertEqual(blocked_of(tasks(between)), ("m",))
+
+    def test_everything_is_sorted(self):
+        self.assertEqual(cycles_of(tasks("d:0:c c:0:d b:0:a a:0:b")), (("a", "b"), ("c", "d")))
+        self.assertEqual(blocked_of(tasks("x:0:y y:0:x a:0:x B:0:x")), ("B", "a"))
+
+    def test_tricky_graphs_in_every_order(self):
+        checks.on_tricky_graphs(checks.check_members)
+
+    def test_random_graphs(self):
+        checks.on_random_graphs(checks.check_members)
 
 
 class Task4Promises(ExerciseTask):
     title = "Keep the core's promises"
     points = 1
 
-    def test_good_input(self):
-        # Plain values first, so that a later failure is due to the unusual ones.
-        check_chain(Typed(repr(records("a:0:b b:1"))), ("b", "a"))
-        for function in [cycles.find_cycle, cycles.diagnose]:
-            call = Call(function, contract.UNUSUAL)
-            call.require(call.error is None, "Accept every input that schedule accepts.")
-        check_chain(contract.UNUSUAL, tuple(contract.UNUSUAL_IDS))
+    def test_valid_input_is_accepted(self):
+        self.assertFalse(find_cycle(tasks("a:0 b:0:a")))
+        self.assertEqual(runnable_of(tasks("a:0")), ("a",))
 
-    def test_unusual_input_with_a_cycle(self):
-        graph = contract.parsed_graph(evaluate(UNUSUAL_CYCLE))
-        rule = "A tuple, any Mapping, any int and a subclass of list are valid, even with a cycle."
-        # A function that is wrong on the same graph in plain types fails task 1, 2 or 3 instead.
-        if not failure_of(check_find_cycle, graph):
-            call = Call(cycles.find_cycle, UNUSUAL_CYCLE)
-            call.require(call.error is None, rule)
-            check_path(call, {node.id: node.depends_on for node in graph})
-        right = cycles.Diagnosis(cycles=(("a", "b"),), blocked=("m",), runnable=("r",))
-        plain = Call(cycles.diagnose, records(graph))
-        if plain.error is None and same(plain.result, right):
-            call = Call(cycles.diagnose, UNUSUAL_CYCLE)
-            call.require(call.error is None, rule)
-            call.expect(right, rule)
+    def test_an_unknown_dependency_is_bad_input_for_both_functions(self):
+        with self.assertRaises(ScheduleInputError):
+            find_cycle(tasks("a:0:ghost"))
+        with self.assertRaises(ScheduleInputError):
+            runnable_of(tasks("a:0:ghost"))
 
-    def test_bad_input(self):
+    def test_every_type_that_schedule_accepts_is_accepted(self):
+        checks.accepts_unusual_types()
+        checks.accepts_unusual_types_with_a_cycle()
+
+    def test_all_bad_input_is_refused(self):
         contract.refuses_bad_input(cycles.find_cycle)
         contract.refuses_bad_input(cycles.diagnose)
 
-    def test_no_side_effects(self):
+    def test_the_input_is_unchanged_and_no_call_affects_another(self):
         contract.leaves_no_trace(cycles.find_cycle)
         contract.leaves_no_trace(cycles.diagnose)
 
@@ -371,66 +118,36 @@ class Task5Large(ExerciseTask):
     title = "Handle large graphs"
     points = 2
     seconds = 20
+    needs = 3
 
     def setUp(self):
-        self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
-        sys.setrecursionlimit(1000)
-        self.set_limit = self.enterContext(mock.patch("sys.setrecursionlimit"))
+        self.set_limit = self.enterContext(checks.usual_recursion_limit())
 
-    def test_growth(self):
-        for function in [cycles.find_cycle, cycles.diagnose]:
-            # A search that follows every path would never end on the ladder, so that comes last.
-            for shape in DENSE_SHAPES | SHAPES:
-                call = Call(function, evaluate(shaped(shape, FEW)))
-                call.require(call.error is None, MUST_RETURN)
-                near_linear(function, functools.partial(grown, shape), shape, ADVICE)
+    def test_a_ring_is_one_component(self):
+        self.assertEqual(cycles_of(tasks("a:0:b b:0:c c:0:d d:0:a")), (("a", "b", "c", "d"),))
 
-    def test_growth_on_bad_input(self):
-        def with_repeats(size):
-            tasks = grown("a chain listed from its first task", size)
-            return tasks + tasks[size // 2 :]
+    def test_8_times_the_input_takes_at_most_18_times_the_steps(self):
+        checks.grows_slowly()
 
-        def with_unknown_ids(size):
-            return grown("many separate cycles", size)[: size // 2] + [
-                {"id": f"u{n}", "priority": 0, "depends_on": [f"ghost{n}"]} for n in range(size)
-            ]
+    def test_the_same_holds_for_input_that_is_refused(self):
+        checks.grows_slowly_on_bad_input()
 
-        for function in [cycles.find_cycle, cycles.diagnose]:
-            quiet = ignoring_errors(function)
-            near_linear(quiet, with_repeats, "tasks whose last ids are repeated", ADVICE)
-            near_linear(quiet, with_unknown_ids, "tasks with unknown dependencies", ADVICE)
+    def test_the_recursion_limit_is_not_increased(self):
+        checks.leaves_the_limit_alone(self.set_limit)
 
-    def test_chains_with_no_cycle(self):
-        for size in [FEW, 1500]:
-            ids = tuple(f"t{n:05}" for n in range(size))
-            check_chain(shaped("a chain with no cycle", size), ids[::-1])
-            check_chain(shaped("a chain listed from its first task", size), ids)
+    def test_chains_of_1500_tasks(self):
+        checks.long_chains()
 
-    def test_the_recursion_limit_is_not_raised(self):
-        # Loading the file again shows what it does at its top level too.
-        answer = fresh_copy(cycles)
-        for function in [answer.find_cycle, answer.diagnose]:
-            Call(function, shaped("a ring", 1500))
-        if any(call.args[0] > 1000 for call in self.set_limit.call_args_list):
-            raise Failure(
-                "cycles.py calls sys.setrecursionlimit to increase the limit. Remove that call.\n"
-                "To search without recursion, keep the path in a list, as lesson.md shows.",
-                rule="Do not increase Python's recursion limit.",
-            )
+    def test_long_chains_with_cycles(self):
+        checks.deep_graph("a chain linked both ways", 3_000)
+        checks.deep_graph("a chain behind a cycle", 3_000, blocked=2_998)
 
-    def test_deep_graphs(self):
-        # Each shape, its size, and how many of its tasks are blocked. The rest are one component.
-        for shape, size, blocked in [
-            ("a ring", FEW, 0),
-            ("a chain linked both ways", FEW, 0),
-            ("a chain behind a cycle", FEW, FEW - 2),
-            ("a ring", 50_000, 0),
-            ("a chain linked both ways", 3_000, 0),
-            ("a chain behind a cycle", 3_000, 2_998),
-        ]:
-            ids, tasks = tuple(f"t{n:05}" for n in range(size)), shaped(shape, size)
-            call = Call(cycles.find_cycle, tasks)
-            check_path(call, {task["id"]: task["depends_on"] for task in call.args[0]})
-            call = diagnosed(tasks)
-            check_stuck(call, (ids[blocked:],), ids[:blocked])
-            check_runnable(call, [])
+    def test_the_steps_grow_as_slowly_on_larger_input(self):
+        checks.grows_slowly_on_long_input()
+
+    def test_a_ring_of_50000_tasks(self):
+        checks.deep_graph("a ring", 50_000)
+
+
+if __name__ == "__main__":
+    unittest.main()
