@@ -1,396 +1,146 @@
-"""Tests for queue_sort.py. They ask for nothing that README.md does not state."""
+"""Tests for queue_sort.py. nodes("a c:a+b") is a root a, and a node c that depends on a and b."""
 
-import contextlib
-import math
-import re
 import sys
-from collections import deque
-from functools import partial, wraps
-from itertools import pairwise
+import unittest
 from pathlib import Path
-from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import queue_sort
 
-from exercises._kata.graphs import Node, failure_of, for_all, graph_of, random_graphs
-from exercises._kata.testing import Call, ExerciseTask, Typed, contract, rules
-from exercises._kata.testing.calls import evaluate, same, shown
-from exercises._kata.testing.errors import MUST_RETURN, Broken, with_clue
-from exercises._kata.testing.growth import CountedStr, near_linear, probe
+from checks import queue_sort_checks as checks
+from checks.queue_sort_checks import nodes
+from exercises._kata.testing import ExerciseTask, watched
 from scheduler import ScheduleCycleError
 
-ERRORS = ["MalformedNodeError", "DuplicateNodeError", "UnknownDependencyError"]
-FORK = graph_of("a:0 b:0:a c:0:a")
-CYCLE = graph_of("p:0:q q:0:p")
-PAIRS = [graph_of("a:0 b:0:a"), graph_of("a:0:b b:0")]
-ADVICE = "Aim to look at each node, and at each dependency, only a few times."
-HIDDEN_LOOP = "One line can hide a loop: `x in some_list` and `set(some_list)` go through the list."
-ANY_MAPPING = "A node may be any Mapping."
-ANY_NAME = "Any str except '' is a name, and must be used unchanged."
-OTHER_FIELDS = "A node's fields other than `name` and `dependencies` are ignored."
-REPEAT = "A repeated dependency counts once: ['a', 'a'] means the same as ['a']."
-SUBCLASSES = "Subclasses of list, tuple and str are accepted too."
-DUPLICATE = "Two nodes with one name must raise DuplicateNodeError, whatever they depend on."
-UNKNOWN = "A dependency on a name that no node has must raise UnknownDependencyError."
-WHOLE_NAME = "The message for a duplicate or unknown name must show that whole name, unchanged."
-# What node n of `size` depends on.
-SHAPES = {
-    "a chain, listed last node first": lambda n, size: [n + 1] if n + 1 < size else [],
-    "a chain, listed first node first": lambda n, size: [n - 1] if n else [],
-    "roots alone": lambda n, size: [],
-    "one root that all others wait for": lambda n, size: [0] if n else [],
-    "one node that waits for all others": lambda n, size: [] if n else range(1, size),
-    "one node that waits for all others, named in reverse": (
-        lambda n, size: [] if n else range(size - 1, 0, -1)
-    ),
-    "a ladder of diamonds": lambda n, size: range(max(0, n - 2), n),
-}
-CYCLIC_SHAPES = {
-    "nodes of which half are roots, and half form one cycle": (
-        lambda n, size: [(n + 2) % size] if n % 2 else []
-    ),
-    "small cycles that each wait for the next": (
-        lambda n, size: [n - 1] if n % 2 else range(n + 1, min(n + 3, size))
-    ),
-}
-
-
-def nodes(graph):
-    return [{"name": node.id, "dependencies": list(node.depends_on)} for node in graph]
-
-
-def counted_nodes(needs, size):
-    # Each name is a new object: a list finds the very same one without comparing.
-    return [
-        {"name": CountedStr(f"n{n}"), "dependencies": [CountedStr(f"n{m}") for m in needs(n, size)]}
-        for n in range(size)
-    ]
-
-
-def sort(given):
-    return Call(queue_sort.sort_nodes, given)
-
-
-def accepted(given, order, rule):
-    """Input with one unusual feature. Plain input has passed, so that feature is to blame."""
-    call = sort(given)
-    if call.error is not None or not same(call.result, order):
-        call.fail(rule, expected=shown(order))
-    return call
-
-
-def refused(given, kind, rule, *, has_cycle=False):
-    """The call must raise this error, and one that cannot be taken for another."""
-    call = sort(given)
-    if has_cycle and type(call.error) is ScheduleCycleError:
-        rule = "Report a cycle only if the input has no other fault."
-    error = call.refused(kind, rule)
-    kinds = [ScheduleCycleError, *(getattr(queue_sort, name) for name in ERRORS)]
-    alone = sum(isinstance(error, other) for other in kinds) == 1
-    call.require(alone, "None of the four errors of sort_nodes is a subclass of another.")
-    return call
-
-
-def never_released(given, names, rule):
-    call, blocked = refused(given, ScheduleCycleError, rule), tuple(sorted(names))
-    if call.error.blocked != blocked:
-        call.fail(contract.BLOCKED_RULE, expected=f"blocked == {shown(blocked)}")
-
-
-def sorted_graph(graph):
-    """Sort a graph that has no cycle. The call must return."""
-    call = sort(nodes(graph))
-    if isinstance(call.error, KeyError | queue_sort.UnknownDependencyError):
-        by_id = {node.id: node for node in graph}
-        in_order = [by_id[name] for name in right_order(graph)]
-        if in_order != graph and probe(queue_sort.sort_nodes, nodes(in_order)):
-            clue = (
-                "Your code takes the same nodes if each is listed after its dependencies. Go "
-                "through all the nodes once, before you look up any dependency."
-            )
-            call.fail(with_clue(MUST_RETURN, clue))
-    return call
-
-
-def puts_dependencies_first(graph):
-    call = sorted_graph(graph)
-    call.check(rules.dependencies_first(graph, call.result))
-
-
-def keeps_queue_order(graph):
-    call = sorted_graph(graph)
-    if broken := rules.dependencies_first(graph, call.result) or out_of_turn(graph, call.result):
-        call.fail(broken, expected=shown(right_order(graph)))
-
-
-def released_at(node, order):
-    """The place in the order of the node's last dependency, or -1 for a root."""
-    return max(map(order.index, node.depends_on), default=-1)
-
-
-def right_order(graph):
-    order = []
-    while ready := rules.ready_after(graph, order):
-        order.append(min(ready, key=lambda node: released_at(node, order)).id)
-    return order
-
-
-def out_of_turn(graph, order):
-    """Name the first of the order's three rules that is broken, or return None."""
-    released = {node.id: released_at(node, order) for node in graph}
-    listed = [node.id for node in graph]
-    for first, second in pairwise(order):
-        if (released[first], listed.index(first)) < (released[second], listed.index(second)):
-            continue
-        if released[second] < 0:
-            rule = "The roots come first, in input order."
-        elif released[second] < released[first]:
-            rule = "A node that is released earlier comes earlier."
-        else:
-            rule = "Nodes that are released at the same moment go in input order."
-        return Broken(f"{rule} So {second!r} comes before {first!r}.", rule)
-    return None
-
-
-def ignoring_errors(function):
-    """For measuring work on bad input. Which error is raised is the business of task 3."""
-
-    @wraps(function)
-    def call(given):
-        with contextlib.suppress(Exception):
-            function(given)
-
-    return call
-
-
-def takes_linear_time(function, make_input, shape):
-    def plain_input(size):  # its names are ordinary strs, so only lines of Python count
-        return evaluate(repr(make_input(size)))
-
-    def advice(file, line):
-        too_many_lines = failure_of(partial(near_linear, function, plain_input, shape), "")
-        return ADVICE if too_many_lines else f"{ADVICE}\n{HIDDEN_LOOP}"
-
-    near_linear(function, make_input, shape, advice)
+sort_nodes = watched(queue_sort, "sort_nodes", checks.diagnose)
 
 
 class Task1DependenciesFirst(ExerciseTask):
     title = "Put dependencies first"
     points = 2
 
-    def test_examples(self):
-        examples = [graph_of(text) for text in ["c:0:b a:0 b:0:a", "", "c:0:a+b a:0 b:0"]]
-        join = graph_of("a:0 b:0:a+c c:0:a")  # b must not be released by a alone
-        for_all([*examples, *PAIRS, FORK, join], puts_dependencies_first)
+    def test_a_node_comes_after_its_dependencies(self):
+        self.assertEqual(sort_nodes(nodes("b:a a")), ["a", "b"])
+        self.assertEqual(sort_nodes(nodes("a b:a+c c:a")), ["a", "c", "b"])
 
-    def test_generated(self):
-        for_all(random_graphs(), puts_dependencies_first)
+    def test_no_nodes_give_an_empty_order(self):
+        self.assertEqual(sort_nodes([]), [])
 
-    def test_roots(self):
-        for root in [{}, {"dependencies": None}, {"dependencies": []}, {"dependencies": ()}]:
-            given = [{"name": "b", "dependencies": ["a"]}, {"name": "a", **root}]
-            accepted(
-                given, ["a", "b"], "A node is a root if its dependencies are absent, None or empty."
-            )
+    def test_a_root_need_not_have_the_field_dependencies(self):
+        given = [{"name": "b", "dependencies": ["a"]}, {"name": "a"}]
+        self.assertEqual(sort_nodes(given), ["a", "b"])
 
-    def test_repeated_dependency(self):
-        for text in ["b:0:a+a a:0", "c:0:a+a+b b:0:a a:0", "c:0:a+b+a+b+a b:0:a a:0"]:
-            graph = graph_of(text)
-            accepted(nodes(graph), sorted(node.id for node in graph), REPEAT)
+    def test_a_repeated_dependency_counts_once(self):
+        self.assertEqual(sort_nodes(nodes("b:a+a a")), ["a", "b"])
 
-    def test_unusual_input(self):
-        for source, rule in [
-            (
-                "({'name': 'b', 'dependencies': ('a',)}, {'name': 'a'})",
-                "The nodes, and a node's dependencies, may come in a tuple.",
-            ),
-            (
-                "[{'name': 'b', 'dependencies': ['a']}, MappingProxyType({'name': 'a'})]",
-                ANY_MAPPING,
-            ),
-            (
-                "ListSubclass([{'name': StrSubclass('a')},\n"
-                "    {'name': 'b', 'dependencies': ListSubclass([StrSubclass('a')])}])",
-                SUBCLASSES,
-            ),
-            (
-                "TupleSubclass([{'name': 'b', 'dependencies': TupleSubclass(['a'])},\n"
-                "    {'name': 'a'}])",
-                SUBCLASSES,
-            ),
-            (
-                "[{'name': 'b', 'dependencies': ['a'], 'id': 7, 7: 0},\n"
-                "    {'name': 'a', 'depends_on': ['b'], 'priority': 'high'}]",
-                OTHER_FIELDS,
-            ),
-        ]:
-            accepted(Typed(source), ["a", "b"], rule)
+    def test_forks_and_joins_in_any_valid_order(self):
+        checks.forks_and_joins()
 
-    def test_similar_names(self):
-        start = "reports/" * 10
-        pairs = [(" A", "b"), ("a", "A"), ("a", "a "), ("1", "01"), (start + "a", start + "b")]
-        for first, second in pairs:
-            given = [{"name": second, "dependencies": [first]}, {"name": first}]
-            accepted(given, [first, second], ANY_NAME)
+    def test_random_nodes_in_any_valid_order(self):
+        checks.random_nodes_in_any_valid_order()
+
+    def test_dependencies_may_be_absent_none_empty_or_repeated(self):
+        checks.every_kind_of_root()
+        checks.repeated_dependencies()
+
+    def test_tuples_mappings_subclasses_and_other_fields_are_accepted(self):
+        checks.unusual_types()
+
+    def test_names_are_used_unchanged(self):
+        checks.similar_names()
 
 
 class Task2QueueOrder(ExerciseTask):
     title = "Keep the queue's order"
     points = 2
 
-    def test_examples(self):
-        examples = [
-            "z:0 a:0 m:0",
-            "a:0 b:0:a c:0",  # all the roots come first
-            "z:0:r r:0 a:0:r m:0:r",
-            "x:0:b y:0:a a:0 b:0",  # a is placed before b, so y is released before x
-            "a:0 b:0 x:0:b+a y:0:a",  # x is released only when b is placed, after y
-            "a:0 b:0 y:0:a+b x:0:b",  # b releases y and x together
-            "a:0 b:0 y:0:b x:0:a+b",
-            "a:0 y:0:c x:0:b b:0:a c:0:a",  # the same rules hold further from the roots
-        ]
-        for_all(map(graph_of, examples), keeps_queue_order)
+    def test_the_roots_come_first_in_input_order(self):
+        self.assertEqual(sort_nodes(nodes("z a")), ["z", "a"])
+        self.assertEqual(sort_nodes(nodes("a b:a c")), ["a", "c", "b"])
 
-    def test_generated(self):
-        for_all(random_graphs(), keeps_queue_order)
+    def test_a_node_whose_last_dependency_is_placed_earlier_comes_earlier(self):
+        self.assertEqual(sort_nodes(nodes("x:b y:a a b")), ["a", "b", "y", "x"])
 
-    def test_repeated_dependency(self):
-        for text in ["a:0 b:0:a+a c:0:a", "a:0 b:0:a c:0:a+a"]:
-            accepted(nodes(graph_of(text)), ["a", "b", "c"], REPEAT)
+    def test_nodes_that_are_released_together_go_in_input_order(self):
+        self.assertEqual(sort_nodes(nodes("r z:r a:r")), ["r", "z", "a"])
 
-    def test_priority_is_ignored(self):
-        priorities = {"a": 2, "b": 1, "c": 3}
-        given = [{"name": n, "dependencies": [], "priority": priorities[n]} for n in priorities]
-        accepted(given, ["a", "b", "c"], OTHER_FIELDS)
+    def test_nodes_with_several_dependencies_and_far_from_the_roots(self):
+        checks.tricky_releases()
+
+    def test_random_nodes(self):
+        checks.random_nodes_in_queue_order()
+
+    def test_a_repeated_dependency_does_not_change_the_order(self):
+        checks.repeats_keep_the_order()
+
+    def test_a_priority_field_is_ignored(self):
+        checks.ignores_priority()
 
 
 class Task3ThreeErrors(ExerciseTask):
     title = "Tell three errors apart"
     points = 2
 
-    def test_valid(self):
-        for_all([graph_of("c:0:a+b b:0:a a:0")], puts_dependencies_first)
+    def test_valid_nodes_raise_nothing(self):
+        self.assertEqual(sort_nodes(nodes("a b:a")), ["a", "b"])
 
-    def test_cycles(self):
-        contract.reports_cycles(queue_sort.sort_nodes, nodes)
-        rule = "A node that depends on itself is a cycle, and must raise ScheduleCycleError."
-        never_released(nodes(graph_of("a:0 b:0:b+a c:0:b")), ["b", "c"], rule)
-        ring = Typed("[{'name': str(n), 'dependencies': [str((n + 1) % 200)]} for n in range(200)]")
-        never_released(ring, map(str, range(200)), contract.CYCLE_RULE)
+    def test_a_duplicate_name_is_shown_in_its_error(self):
+        with self.assertRaises(queue_sort.DuplicateNodeError) as caught:
+            sort_nodes(nodes("twin twin"))
+        self.assertIn("twin", str(caught.exception))
 
-    def test_duplicate_names(self):
-        for text in [
-            "twin:0 twin:0",
-            "twin:0 a:0:twin twin:0:a",
-            "twin:0:a a:0 twin:0 z:0",
-            "a:0 twin:0 twin:0 z:0",
-            "twin:0 twin:0 twin:0",
-            "twin:0:a a:0:twin twin:0:a",
-        ]:
-            self.check_named(graph_of(text), queue_sort.DuplicateNodeError, DUPLICATE, "twin")
-        one_dict_twice = Typed("[{'name': 'twin', 'dependencies': []}] * 2")
-        refused(one_dict_twice, queue_sort.DuplicateNodeError, DUPLICATE)
+    def test_an_unknown_dependency_is_shown_in_its_error(self):
+        with self.assertRaises(queue_sort.UnknownDependencyError) as caught:
+            sort_nodes(nodes("a:ghost"))
+        self.assertIn("ghost", str(caught.exception))
 
-    def test_unknown_dependencies(self):
-        for text in [
-            "a:0:ghost",
-            "a:0 b:0:a+ghost c:0:b",
-            "Ghost:0 a:0:ghost+Ghost",
-            "a:0 z:0 b:0:a+ghost+z",
-            "a:0:a+ghost",
-            "a:0:b b:0:a c:0:a+ghost",
-        ]:
-            self.check_named(graph_of(text), queue_sort.UnknownDependencyError, UNKNOWN, "ghost")
+    def test_a_cycle_is_reported_with_every_node_that_is_never_released(self):
+        with self.assertRaises(ScheduleCycleError) as caught:
+            sort_nodes(nodes("a:b b:a c:a d"))
+        self.assertEqual(caught.exception.blocked, ("a", "b", "c"))
 
-    def test_whole_name_is_shown(self):
-        for source in ["'Load  Orders '", "'reports/' * 10 + 'end'", "'reports/' * 500 + 'end'"]:
-            root = f"{{'name': {source}, 'dependencies': []}}"
-            twice = Typed(f"[{root}, {root}]")
-            unknown = Typed(f"[{{'name': 'a', 'dependencies': [{source}]}}]")
-            for given, kind, rule in [
-                (twice, queue_sort.DuplicateNodeError, DUPLICATE),
-                (unknown, queue_sort.UnknownDependencyError, UNKNOWN),
-            ]:
-                call = refused(given, kind, rule)
-                call.require(evaluate(source) in str(call.error), WHOLE_NAME)
+    def test_random_cycles_a_long_one_and_a_node_that_depends_on_itself(self):
+        checks.cycles()
 
-    def check_named(self, graph, kind, rule, name):
-        call = refused(nodes(graph), kind, rule, has_cycle=bool(rules.stuck(graph)))
-        call.require(name in str(call.error), Broken(f"{WHOLE_NAME} It is {name!r}.", WHOLE_NAME))
-        for both in [CYCLE + graph, graph_of("p:0:p") + graph]:
-            refused(nodes(both), kind, rule, has_cycle=True)
+    def test_a_duplicate_name_is_reported_even_beside_a_cycle(self):
+        checks.duplicate_names()
+
+    def test_an_unknown_dependency_is_reported_even_beside_a_cycle(self):
+        checks.unknown_dependencies()
+
+    def test_a_message_shows_the_whole_name_however_long(self):
+        checks.whole_names()
 
 
 class Task4Distrust(ExerciseTask):
     title = "Distrust the input, and leave it alone"
     points = 2
 
-    def test_valid(self):
-        for_all(PAIRS, puts_dependencies_first)
-        given = Typed("[defaultdict(list, name='a'), {'name': 'b', 'dependencies': ['a']}]")
-        call = sort(given)
-        call.check(rules.dependencies_first(PAIRS[0], call.result))
-        call.kept_input()
-        for root in [{"name": "a"}, {"name": "a", "dependencies": None}]:
-            sort([root]).kept_input()
-        given = [{"name": "a", "dependencies": [" "]}, {"name": " ", "dependencies": []}]
-        accepted(given, [" ", "a"], ANY_NAME)
+    def test_the_nodes_come_in_a_list_or_a_tuple(self):
+        with self.assertRaises(queue_sort.MalformedNodeError):
+            sort_nodes(None)
 
-    def test_collection(self):
-        for source in ["None", "7", "''", "{}", "set()", "{'name': 'a'}", "iter([{'name': 'a'}])"]:
-            rule = "The nodes must come in a list or a tuple."
-            refused(Typed(source), queue_sort.MalformedNodeError, rule)
-        refused(deque([{"name": "a"}]), queue_sort.MalformedNodeError, rule)
+    def test_a_malformed_node_is_reported_with_its_index(self):
+        with self.assertRaises(queue_sort.MalformedNodeError) as caught:
+            sort_nodes([{"name": "a", "dependencies": []}, {"name": "z", "dependencies": "ab"}])
+        self.assertIn("1", str(caught.exception))
 
-    def test_records(self):
-        bad_names = [None, "", 7, b"a", ["a"]]
-        bad_lists = ["a", "", 0, False, 7, {"a"}, {"a": 1}, {}, b"", range(0)]
-        for rule, records in {
-            "A node must be a Mapping.": [None, 7, "name", ["name"], [("name", "z")]],
-            "A node must have a name, which is a str and not empty.": [
-                {},
-                {"dependencies": ["a"]},
-                *({"name": bad} for bad in bad_names),
-            ],
-            "`dependencies` must be a list, a tuple or None.": [
-                {"name": "z", "dependencies": bad} for bad in bad_lists
-            ],
-            "Each dependency must be a str, and not empty.": [
-                {"name": "z", "dependencies": listed}
-                for bad in bad_names
-                for listed in [["a", bad], (bad, "a")]
-            ],
-        }.items():
-            for record in records:
-                self.check_index([*nodes(FORK[:1]), record], 1, rule)
-                self.check_index([*nodes(FORK + CYCLE), record], 5, rule, has_cycle=True)
-                self.check_index([record, *nodes(FORK)], 0, rule)
+    def test_valid_input_is_accepted_and_unchanged(self):
+        checks.valid_input_is_unchanged()
 
-    def check_index(self, given, index, rule, *, has_cycle=False):
-        call = refused(given, queue_sort.MalformedNodeError, rule, has_cycle=has_cycle)
-        call.require(
-            index in map(int, re.findall(r"\d+", str(call.error))),
-            Broken(
-                f"The message must show the bad node's index, {index}.",
-                "The message of a MalformedNodeError must show the bad node's index.",
-            ),
-        )
-        call.kept_input()
+    def test_every_other_collection_is_refused(self):
+        checks.bad_collections()
 
-    def test_after_an_error(self):
-        text = f"This call worked before another call raised an error. {contract.NO_STATE}"
-        rule = Broken(text, contract.NO_STATE)
-        puts_dependencies_first(graph_of("a:0:b b:0"))
-        for faulty in ["a:0 b:0:a a:0", "a:0 b:0:ghost+a", "a:0 b:0:b+a"]:
-            sort(nodes(graph_of(faulty))).kept_input()
-            accepted(nodes(graph_of("a:0:b b:0")), ["b", "a"], rule)
+    def test_every_malformed_node_is_refused(self):
+        checks.bad_nodes()
 
-    def test_no_side_effects(self):
-        sort(nodes(graph_of("c:0:b+a+b b:0 a:0"))).kept_input()
-        contract.leaves_no_trace(queue_sort.sort_nodes, nodes)
+    def test_a_call_that_raises_does_not_affect_the_next(self):
+        checks.works_after_an_error()
+
+    def test_the_input_is_unchanged_and_no_call_affects_another(self):
+        checks.leaves_no_trace()
 
 
 class Task5Linear(ExerciseTask):
@@ -398,53 +148,27 @@ class Task5Linear(ExerciseTask):
     points = 2
     seconds = 10
 
-    def test_growth(self):
-        for shape, needs in SHAPES.items():
-            # An exception is easier to understand on a small input.
-            few = [Node(f"n{n}", 0, tuple(f"n{m}" for m in needs(n, 4))) for n in range(4)]
-            call = sorted_graph(few)
-            call.require(call.error is None, MUST_RETURN)
-            takes_linear_time(queue_sort.sort_nodes, partial(counted_nodes, needs), shape)
+    def test_a_chain_may_be_listed_last_node_first(self):
+        self.assertEqual(sort_nodes(nodes("d:c c:b b:a a")), ["a", "b", "c", "d"])
 
-    def test_growth_when_dense(self):
-        def dense(size):  # about 4 * size dependencies, so it is E that grows 8 times
-            return counted_nodes(lambda n, count: range(n), math.isqrt(8 * size))
+    def test_8_times_the_input_takes_at_most_18_times_the_steps(self):
+        checks.grows_slowly()
 
-        shape = "nodes that each wait for all earlier ones"
-        takes_linear_time(queue_sort.sort_nodes, dense, shape)
+    def test_the_same_holds_with_many_dependencies(self):
+        checks.grows_slowly_when_dense()
 
-    def test_growth_with_a_cycle(self):
-        for shape, needs in CYCLIC_SHAPES.items():
-            quiet = ignoring_errors(queue_sort.sort_nodes)
-            takes_linear_time(quiet, partial(counted_nodes, needs), shape)
+    def test_the_same_holds_with_a_cycle(self):
+        checks.grows_slowly_with_a_cycle()
 
-    def test_growth_on_bad_input(self):
-        def with_repeats(size):
-            roots = counted_nodes(lambda n, size: [], size)
-            return roots + roots[size // 2 :]
+    def test_the_same_holds_for_input_that_is_refused(self):
+        checks.grows_slowly_on_bad_input()
 
-        def with_unknown_names(size):
-            return counted_nodes(lambda n, size: [n + 1 if n < size // 2 else n + size], size)
+    def test_a_chain_of_10000_nodes_needs_no_recursion(self):
+        checks.long_chain()
 
-        quiet = ignoring_errors(queue_sort.sort_nodes)
-        takes_linear_time(quiet, with_repeats, "nodes whose last names are repeated")
-        takes_linear_time(quiet, with_unknown_names, "nodes with unknown dependencies")
+    def test_a_cycle_of_1500_nodes_needs_no_recursion(self):
+        checks.long_cycle()
 
-    def test_long_chain(self):
-        self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
-        sys.setrecursionlimit(1000)
-        self.enterContext(mock.patch("sys.setrecursionlimit"))
-        chain = Typed(
-            "[{'name': f'n{n}', 'dependencies': [f'n{n - 1}'] if n else []}\n"
-            "    for n in reversed(range(10_000))]"
-        )
-        call = sort(chain)
-        if not same(call.result, [f"n{n}" for n in range(10_000)]):
-            graph = [Node(node["name"], 0, node["dependencies"]) for node in evaluate(chain)]
-            call.check(rules.dependencies_first(graph, call.result))
 
-    def test_long_cycle(self):
-        ring = "[{'name': str(n), 'dependencies': [str((n + 1) % 1500)]} for n in range(1500)]"
-        call = sort(Typed(ring))
-        if isinstance(call.error, RecursionError):  # task 3 judges any other outcome
-            call.fail("Use a loop, and not recursion, even to report a long cycle.")
+if __name__ == "__main__":
+    unittest.main()
