@@ -1,4 +1,4 @@
-"""For the tests: run a flow with scripted handlers on a simulated clock, and log what happens.
+"""Run a flow with scripted handlers on a simulated clock, and log what happens.
 
 The event loop is asyncio's own, but its clock jumps ahead instead of waiting. So an hour takes no
 time, every run is the same however busy the machine is, and a run that hangs shows at once.
