@@ -1,62 +1,21 @@
-"""Tests for variable_pool.py. They ask for nothing that README.md does not state."""
+"""Tests for variable_pool.py. new_pool(n=7) is a pool in which input.n is 7."""
 
 import sys
+import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import variable_pool
-from given_call_history import History
-from given_pool_races import check_first_use, check_race
-from given_workflow_rules import broken
 
+from checks import pool_checks as checks
+from checks.pool_checks import expect, new_pool, renders
+from checks.pool_races import check_first_use, check_race
+from checks.workflow_rules import broken
 from exercises._kata.testing import ExerciseTask
 from exercises._kata.testing.errors import Failure, report
 from exercises._kata.testing.threads import Racer
-
-STORED = "`get` returns the value that the last `update` gave to that variable."
-APART = "Scopes are separate: an update of one scope changes no other."
-OTHER_KEYS = "An update leaves the other keys of its scope as they are."
-REPLACE = "An update replaces the whole value of each key that it is given."
-ANY_VALUE = "A variable exists whatever its value is, even None, 0 or an empty string."
-OWN_VALUES = "Each pool has its own variables, and a new pool has none."
-WHOLE = "A string that is exactly one placeholder becomes the value itself, with its own type."
-INSIDE = (
-    "Inside a longer string, a str goes in as it is, and any other value as "
-    "json.dumps(value, ensure_ascii=False)."
-)
-EVERY = "`render` replaces every placeholder in a string, and leaves the rest of the text."
-ONLY_ONCE = "A placeholder inside an inserted value is not replaced."
-ANY_DEPTH = "`render` replaces placeholders however deep they are inside lists and dicts."
-NOT_KEYS = "`render` does not replace placeholders in the keys of a dict."
-OTHER_VALUES = "`render` leaves a value that is not a placeholder as it is."
-LATEST = "`render` uses the values that the pool has at the time of the call."
-MISSING = "`get` and `render` raise MissingVariable if a variable does not exist."
-NAME_IT = "MissingVariable's message names the variable as `scope.key`."
-COPY_IN = "The pool makes a deep copy of every value that it takes."
-COPY_OUT = "The pool makes a deep copy of every value that it returns."
-AFTER_AN_ERROR = "After a call has raised MissingVariable, other threads can still use the pool."
-LONG_NAME = "download_the_video_from_the_archive.address_of_the_smallest_preview_picture"
-
-
-def new_pool(**inputs):
-    pool = History("pool", variable_pool.VariablePool)
-    if inputs:
-        pool.do("update", "input", inputs)
-    return pool
-
-
-def expect(call, expected, rule):
-    call.not_refused(variable_pool.MissingVariable, rule)
-    call.expect(expected, rule)
-
-
-def renders(config, inputs, expected, rule):
-    call = new_pool(**inputs).call("render", config)
-    call.not_refused(variable_pool.MissingVariable, rule if all(inputs.values()) else ANY_VALUE)
-    call.expect(expected, rule)
-    call.kept_input()
 
 
 class Task2Pool(ExerciseTask):
@@ -67,11 +26,11 @@ class Task2Pool(ExerciseTask):
 
     # Each test adds one thing to what the earlier ones have shown, so a failure has one cause.
     def test_get(self):
-        expect(new_pool(n=7).call("get", "input", "n"), 7, STORED)
+        expect(new_pool(n=7).call("get", "input", "n"), 7, checks.STORED)
         for value in [None, 0, "", [], False]:
             call = new_pool(n=value).call("get", "input", "n")
-            call.not_refused(variable_pool.MissingVariable, ANY_VALUE)
-            call.expect(value, STORED)
+            call.not_refused(variable_pool.MissingVariable, checks.ANY_VALUE)
+            call.expect(value, checks.STORED)
 
     def test_two_pools(self):
         first = new_pool(n=1)
@@ -80,32 +39,34 @@ class Task2Pool(ExerciseTask):
         second.note("another pool has input.n = 1")
         call = second.call("get", "input", "n")
         is_shared = call.error is None and call.result == 1
-        call.refused(variable_pool.MissingVariable, OWN_VALUES if is_shared else MISSING)
+        call.refused(
+            variable_pool.MissingVariable, checks.OWN_VALUES if is_shared else checks.MISSING
+        )
         second.do("update", "input", {"n": 2})
-        expect(first.call("get", "input", "n"), 1, OWN_VALUES)
+        expect(first.call("get", "input", "n"), 1, checks.OWN_VALUES)
 
     def test_replace(self):
         for old, new in [(1, 2), ({"w": 1}, {"h": 2}), ({"w": 1}, [1]), ([1], [2]), ([2], None)]:
             pool = new_pool(size=old)
             pool.do("update", "input", {"size": new})
-            expect(pool.call("get", "input", "size"), new, REPLACE)
+            expect(pool.call("get", "input", "size"), new, checks.REPLACE)
         pool = new_pool(name="old", kept=1)
         pool.do("update", "input", {"name": "new"})
-        expect(pool.call("get", "input", "kept"), 1, OTHER_KEYS)
+        expect(pool.call("get", "input", "kept"), 1, checks.OTHER_KEYS)
 
     def test_scopes(self):
         scopes = ["input", "system", "environment", "session", "download", "Download"]
         pool = new_pool()
         for scope in scopes:
             pool.do("update", scope, {"name": f"from {scope}"})
-            expect(pool.call("get", scope, "name"), f"from {scope}", STORED)
+            expect(pool.call("get", scope, "name"), f"from {scope}", checks.STORED)
         for scope in scopes:
-            expect(pool.call("get", scope, "name"), f"from {scope}", APART)
+            expect(pool.call("get", scope, "name"), f"from {scope}", checks.APART)
 
     def test_render(self):
         for value in [7, "a\\1.mp4", ["é", False], 0, None]:
-            renders("{{ input.x }}", {"x": value}, value, WHOLE)
-        renders("{{input.x}}", {"x": 7}, 7, WHOLE)
+            renders("{{ input.x }}", {"x": value}, value, checks.WHOLE)
+        renders("{{input.x}}", {"x": 7}, 7, checks.WHOLE)
         for value, text in [
             ("talk", "talk"),
             (7, "7"),
@@ -117,7 +78,7 @@ class Task2Pool(ExerciseTask):
             (None, "null"),
             ("", ""),
         ]:
-            renders("get {{ input.x }} now", {"x": value}, f"get {text} now", INSIDE)
+            renders("get {{ input.x }} now", {"x": value}, f"get {text} now", checks.INSIDE)
         for config, expected in [
             ("{{ input.n }}/{{ input.m }}", "7/8"),
             (" {{ input.n }}", " 7"),
@@ -125,8 +86,8 @@ class Task2Pool(ExerciseTask):
             ("{{input.n}}" * 12, "7" * 12),
             ("{{ plain }} {", "{{ plain }} {"),
         ]:
-            renders(config, {"n": 7, "m": 8}, expected, EVERY)
-        renders("<{{  input.File-2.name  }}>", {"File-2.name": 7}, "<7>", EVERY)
+            renders(config, {"n": 7, "m": 8}, expected, checks.EVERY)
+        renders("<{{  input.File-2.name  }}>", {"File-2.name": 7}, "<7>", checks.EVERY)
 
     def test_render_inside_lists_and_dicts(self):
         for wrap in [
@@ -134,10 +95,10 @@ class Task2Pool(ExerciseTask):
             lambda item: {"k": item},
             lambda item: [[{"a": {"b": [[{"c": [item]}]]}}]],
         ]:
-            renders(wrap("{{ input.n }}"), {"n": 7}, wrap(7), ANY_DEPTH)
+            renders(wrap("{{ input.n }}"), {"n": 7}, wrap(7), checks.ANY_DEPTH)
         others = {"k": [1.5, None, True, "text", [], {}]}
-        renders(others, {"n": 7}, others, OTHER_VALUES)
-        renders({"{{ input.n }}": 1}, {"n": 7}, {"{{ input.n }}": 1}, NOT_KEYS)
+        renders(others, {"n": 7}, others, checks.OTHER_VALUES)
+        renders({"{{ input.n }}": 1}, {"n": 7}, {"{{ input.n }}": 1}, checks.NOT_KEYS)
 
     def test_inserted_values_stay(self):
         inputs = {"n": 7, "trick": "{{ input.n }}", "tricks": ["{{ input.n }}"]}
@@ -147,26 +108,28 @@ class Task2Pool(ExerciseTask):
             ("{{ input.tricks }}", ["{{ input.n }}"]),
             ({"k": "{{ input.tricks }}"}, {"k": ["{{ input.n }}"]}),
         ]:
-            renders(config, inputs, expected, ONLY_ONCE)
+            renders(config, inputs, expected, checks.ONLY_ONCE)
 
     def test_missing(self):
-        for name in ["input.ghost", "session.url", "nobody.url", "input.URL", LONG_NAME]:
+        for name in ["input.ghost", "session.url", "nobody.url", "input.URL", checks.LONG_NAME]:
             for method, *args in [
                 ["get", *name.split(".")],
                 ["render", "{{ " + name + " }}"],
                 ["render", {"k": ["see {{ " + name + " }}"]}],
             ]:
                 call = new_pool(url="talk.mp4").call(method, *args)
-                error = call.refused(variable_pool.MissingVariable, MISSING)
-                call.require(name in str(error), broken(NAME_IT, f"It must contain {name!r}."))
+                error = call.refused(variable_pool.MissingVariable, checks.MISSING)
+                call.require(
+                    name in str(error), broken(checks.NAME_IT, f"It must contain {name!r}.")
+                )
 
     def test_render_again(self):
         for config, results in [("{{ input.n }}", [1, 2]), ("n={{ input.n }}", ["n=1", "n=2"])]:
             pool = new_pool()
-            pool.call("render", config).refused(variable_pool.MissingVariable, MISSING)
+            pool.call("render", config).refused(variable_pool.MissingVariable, checks.MISSING)
             for n, expected in enumerate(results, 1):
                 pool.do("update", "input", {"n": n})
-                expect(pool.call("render", config), expected, LATEST)
+                expect(pool.call("render", config), expected, checks.LATEST)
 
     def test_copies(self):
         for make, inner in [
@@ -179,7 +142,7 @@ class Task2Pool(ExerciseTask):
                 pool.do("update", "input", {"x": given})
                 inner(given).append(2)
                 pool.note("the caller appends 2 to the innermost list that it gave")
-                expect(pool.call("get", "input", "x"), make(), COPY_IN)
+                expect(pool.call("get", "input", "x"), make(), checks.COPY_IN)
             for method, *args in [
                 ["get", "input", "x"],
                 ["render", "{{ input.x }}"],
@@ -189,18 +152,18 @@ class Task2Pool(ExerciseTask):
                 wanted = [make()] if isinstance(args[0], list) else make()
                 for _ in range(2):
                     call = pool.call(method, *args)
-                    expect(call, wanted, COPY_OUT)
+                    expect(call, wanted, checks.COPY_OUT)
                     inner(call.result[0] if isinstance(args[0], list) else call.result).append(2)
                     pool.note("the caller appends 2 to the innermost list that came back")
-                expect(pool.call("get", "input", "x"), make(), COPY_OUT)
+                expect(pool.call("get", "input", "x"), make(), checks.COPY_OUT)
 
     def test_render_copies_its_config(self):
         config = {"plain": [{"cells": [1]}]}
         call = new_pool().call("render", config)
-        call.expect(config, OTHER_VALUES)
+        call.expect(config, checks.OTHER_VALUES)
         shared = call.result["plain"][0]["cells"] is config["plain"][0]["cells"]
         here = "But the list [1] in this result is the very list that was passed in."
-        call.require(not shared, broken(COPY_OUT, here))
+        call.require(not shared, broken(checks.COPY_OUT, here))
 
     def test_render_is_atomic(self):
         update = "pool.update('session', {'a': 1, 'b': 1})"
@@ -248,7 +211,11 @@ class Task2Pool(ExerciseTask):
         except Failure as stuck:
             calls = "\n".join([*pool.lines, "pool.update('input', {'n': 1})"])
             lines = ["These calls:", calls, str(stuck)]
-            raise report(lines, AFTER_AN_ERROR, example=calls, cause=stuck.cause) from None
+            raise report(lines, checks.AFTER_AN_ERROR, example=calls, cause=stuck.cause) from None
         if isinstance(outcome, BaseException):
             raise outcome
-        expect(pool.call("get", "input", "n"), 1, STORED)
+        expect(pool.call("get", "input", "n"), 1, checks.STORED)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,44 +1,33 @@
-"""Tests for workflow_engine.py. They ask for nothing that README.md does not state."""
+"""Tests for workflow_engine.py. Trial("a b:a.yes") runs a, and b if a chooses the handle "yes"."""
 
 import itertools
 import sys
 import threading
+import unittest
 from pathlib import Path
 from types import MappingProxyType
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-import given_workflow_rules as rules
 import workflow_engine
 import workflow_graph
-from given_slow_consumer import check_elapsed_with_slow_consumer, interrupt_run
-from given_trial import (
-    GRACE,
-    PATIENCE,
-    Clock,
-    Script,
-    Trial,
-    check_on_event,
-    check_rendering,
-    judge_generated,
-    pool_fault,
-    slow_and_fast,
-)
-from given_workflow_rules import broken
-from given_workflow_shapes import behind, chain, grows_gently, usual_recursion_limit, workflow
 from workflow_graph import ConfigError
 
+from checks import slow_consumer
+from checks import workflow_rules as rules
+from checks import workflow_shapes as shapes
+from checks import workflow_trial as trials
+from checks.workflow_rules import broken
+from checks.workflow_shapes import chain, workflow
+from checks.workflow_trial import GRACE, PATIENCE, Clock, Script, Trial
 from exercises._kata.testing import Call, ExerciseTask
-
-VARIABLES = "A node's config can use the variables in all four fixed scopes."
-SHARED = "One handler serves every node of its type."
-OPTIONS = "Keep the checks that the starter's Options has."
 
 
 class Task3Run(ExerciseTask):
     title = "Run nodes side by side"
     points = 2
+    needs = 1
     seconds = 40
     concurrent = True
 
@@ -53,18 +42,20 @@ class Task3Run(ExerciseTask):
         scopes = ["input", "system", "environment", "session"]
         for scope in scopes:
             config = workflow("a", a={"config": {"x": "{{ " + scope + ".x }}"}})
-            check_rendering(config, {}, "", VARIABLES, {scope: {"x": 7}}, {"x": 7})
+            trials.check_rendering(config, {}, "", rules.VARIABLES, {scope: {"x": 7}}, {"x": 7})
         url = "{{ input.x }}/{{ system.x }}/{{ environment.x }}/{{ session.x }}"
         config = workflow("a", a={"config": {"url": url}})
         variables = {scope: {"x": scope} for scope in scopes}
-        check_rendering(config, {}, "", VARIABLES, variables, {"url": "/".join(scopes)})
+        trials.check_rendering(
+            config, {}, "", rules.VARIABLES, variables, {"url": "/".join(scopes)}
+        )
 
     def test_earlier_outputs(self):
         outputs = {name: {"n": name} for name in "abc"}
         work = {name: lambda config, name=name: {"n": name} for name in "abc"}
         config = workflow("a b:a c:b d:c", d={"config": {"all": "{{ a.n }} {{ b.n }} {{ c.n }}"}})
         note = "a, b and c each return their own id as n"
-        check_rendering(config, work, note, rules.OUTPUTS, outputs, {"all": "a b c"})
+        trials.check_rendering(config, work, note, rules.OUTPUTS, outputs, {"all": "a b c"})
 
     def test_records(self):
         def second(config):
@@ -79,7 +70,7 @@ class Task3Run(ExerciseTask):
         trial.all_succeed()
         trial.expect("a", rules.RECORD_OUTPUT, output={"size": 7})
         trial.expect("b", rules.RECORD_OUTPUT, output={"done": True})
-        clue = pool_fault(config["nodes"][1]["config"], {"a": {"size": 7}}, {"sizes": [7]})
+        clue = trials.pool_fault(config["nodes"][1]["config"], {"a": {"size": 7}}, {"sizes": [7]})
         trial.expect("b", rules.RECORD_INPUT, clue, input={"sizes": [7]})
         trial.expect("a", rules.RECORD_ELAPSED, elapsed=2)
         trial.expect("b", rules.RECORD_ELAPSED, elapsed=3)
@@ -115,7 +106,9 @@ class Task3Run(ExerciseTask):
         note = "the handler changes one dict of its own, and returns that same dict each time"
         trial = Trial(config, note=note, handlers={"count": count})
         trial.all_succeed()
-        trial.require(reused["n"] == 2, broken(SHARED, f"It got {reused['n']} call(s), not 2."))
+        trial.require(
+            reused["n"] == 2, broken(rules.SHARED, f"It got {reused['n']} call(s), not 2.")
+        )
         trial.expect("a", rules.RECORD_OUTPUT, output={"n": 1, "seen": [1]})
         trial.expect("b", rules.RECORD_OUTPUT, output={"n": 2, "seen": [1, 2]})
 
@@ -144,10 +137,10 @@ class Task3Run(ExerciseTask):
             ("max_steps", -1),
             ("max_seconds", "1"),
         ]:
-            Call(workflow_engine.Options, **{name: value}).refused(ConfigError, OPTIONS)
+            Call(workflow_engine.Options, **{name: value}).refused(ConfigError, rules.OPTIONS)
 
     def test_no_barrier(self):
-        slow_and_fast("slow a b:a c:b join:c+slow", "slow", "c")
+        trials.slow_and_fast("slow a b:a c:b join:c+slow", "slow", "c")
 
     def test_free_worker(self):
         tickets, all_started, met = itertools.count(1), threading.Event(), []
@@ -194,7 +187,7 @@ class Task3Run(ExerciseTask):
         trial.require(count["most"] == workers, broken(rule, here))
 
     def test_on_event_comes_first(self):
-        check_on_event("a b c:a+b")
+        trials.check_on_event("a b c:a+b")
 
     def test_on_event(self):
         arrived, met = threading.Event(), []
@@ -210,8 +203,8 @@ class Task3Run(ExerciseTask):
         trial.require(all(met), broken(rules.PROMPT_EVENTS, here))
 
     def test_consumer_stops(self):
-        interrupt_run(close=False)
-        interrupt_run(close=True)
+        slow_consumer.interrupt_run(close=False)
+        slow_consumer.interrupt_run(close=True)
 
     def test_closing(self):
         entered, heard = threading.Event(), threading.Event()
@@ -238,7 +231,7 @@ class Task3Run(ExerciseTask):
             trial.require(trial.error is None, rules.MAY_CLOSE)
 
     def test_slow_consumer(self):
-        check_elapsed_with_slow_consumer()
+        slow_consumer.check_elapsed_with_slow_consumer()
 
     def test_two_runs_at_once(self):
         config = workflow("a b:a", b={"config": {"n": "{{ a.n }}", "m": "{{ input.m }}"}})
@@ -260,20 +253,23 @@ class Task3Run(ExerciseTask):
             trial.expect("b", rules.SEPARATE, input={"n": number, "m": number}, attempts=1)
 
     def test_generated(self):
-        judge_generated()
-
-    def test_growth(self):
-        grows_gently("every node succeeds", lambda text: Trial(text, workers=1).ends(), wide=200)
+        trials.judge_generated()
 
     def test_long_chain(self):
-        with usual_recursion_limit():
+        with shapes.usual_recursion_limit():
             trial = Trial(chain(1500))
         trial.all_succeed()
+
+    def test_growth(self):
+        shapes.grows_gently(
+            "every node succeeds", lambda text: Trial(text, workers=1).ends(), wide=200
+        )
 
 
 class Task4Branches(ExerciseTask):
     title = "Follow branches"
     points = 2
+    needs = 3
     seconds = 40
     concurrent = True
 
@@ -311,23 +307,29 @@ class Task4Branches(ExerciseTask):
         for text in ["if a:if join:if.yes+a", "join:if.yes+a if a:if"]:
             Trial(text, {"if": Script("yes")}, workers=1).judge()
         text = "if slow a:if.yes b:a join:if.yes+if.no+slow"
-        slow_and_fast(text, "slow", "b", {"if": Script("yes")})
+        trials.slow_and_fast(text, "slow", "b", {"if": Script("yes")})
 
     def test_skip_does_not_wait(self):
-        slow_and_fast("if slow a:if.no b:a c:b+if", "slow", "c", {"if": Script("yes")})
+        trials.slow_and_fast("if slow a:if.no b:a c:b+if", "slow", "c", {"if": Script("yes")})
 
     def test_on_event(self):
-        check_on_event("if a:if.no b:a", {"if": Script("yes")})
+        trials.check_on_event("if a:if.no b:a", {"if": Script("yes")})
 
     def test_generated(self):
-        judge_generated(branches=True)
+        trials.judge_generated(branches=True)
 
     def test_long_skip(self):
-        with usual_recursion_limit():
-            trial = Trial(f"if {behind('if.never', chain(1500))} end:if+n1499")
+        with shapes.usual_recursion_limit():
+            trial = Trial(f"if {shapes.behind('if.never', chain(1500))} end:if+n1499")
         for n in range(1500):
             trial.expect_status(f"n{n}", "skipped")
         trial.expect_status("end", "succeeded")
 
     def test_growth(self):
-        grows_gently("all are skipped", lambda text: Trial("if " + behind("if.never", text)).ends())
+        shapes.grows_gently(
+            "all are skipped", lambda text: Trial("if " + shapes.behind("if.never", text)).ends()
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,97 +1,32 @@
-"""Tests for retries, failures and limits. They ask for nothing that README.md does not state."""
+"""Tests for retries, failures and limits. Trial("a b:a") runs a, and then b, which needs a."""
 
 import sys
 import threading
+import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-import given_workflow_rules as rules
-from given_slow_consumer import (
-    check_elapsed_with_slow_consumer,
-    check_limit_with_slow_consumer,
-    interrupt_run,
-)
-from given_trial import (
-    PATIENCE,
-    Clock,
-    Script,
-    Trial,
-    check_on_event,
-    judge_generated,
-    render_alone,
-    slow_and_fast,
-)
-from given_workflow_rules import broken
-from given_workflow_shapes import (
-    behind,
-    chain,
-    check_growth,
-    fan_in,
-    fan_out,
-    grows_gently,
-    usual_recursion_limit,
-    workflow,
-)
 from workflow_graph import ConfigError
 
+from checks import failure_checks as checks
+from checks import slow_consumer
+from checks import workflow_rules as rules
+from checks import workflow_shapes as shapes
+from checks import workflow_trial as trials
+from checks.failure_checks import count_attempts, error_has, fails, stopped
+from checks.workflow_rules import broken
+from checks.workflow_shapes import chain, workflow
+from checks.workflow_trial import PATIENCE, Clock, Script, Trial
 from exercises._kata.testing import ExerciseTask
-from exercises._kata.testing.calls import shown
 from exercises._kata.testing.errors import Failure
-
-FRESH_CONFIG = "Each attempt gets a newly rendered config, whatever an earlier one did to its own."
-NO_CONFIG = "If a variable is missing, the attempt fails before the handler is called."
-EITHER = (
-    "A node behind a failed node and an unfinished one is either `blocked`, with that one event, "
-    "or `unfinished`, with no event."
-)
-
-
-def fails(trial, name, attempts=1):
-    """Check a node in which every attempt fails."""
-    trial.expect_status(name, "failed")
-    started = trial.kinds(name).count("started")
-    if started == trial.final.records[name].attempts != attempts:
-        here = f"Node {name} must get {attempts} attempt(s), but it got {started}."
-        trial.fail(broken(rules.RETRY, here))
-    trial.expect_events(name, (["started", "retrying"] * attempts)[:-1] + ["failed"])
-    trial.expect(name, rules.RECORD_ATTEMPTS, attempts=attempts)
-    trial.expect(name, rules.RECORD_DEFAULTS, output=None)
-
-
-def error_has(trial, name, *words):
-    error = trial.final.records[name].error
-    for word in words:
-        here = f"The `error` of {name} must contain {word!r}, but it is {shown(error, 500)}."
-        trial.require(isinstance(error, str) and word in error, broken(rules.RECORD_ERROR, here))
-
-
-def count_attempts(trial, limit, steps):
-    final, made = trial.final, trial.calls.total()
-    here = f"The limits allow {steps} attempt(s) here, but {made} ran."
-    if made < steps and final.error:
-        here += f" The run's `error` is {shown(final.error)}."
-    rule = rules.LIMITS[limit] if made > steps else rules.NOT_TOO_SOON
-    trial.require(made == steps, broken(rule, here))
-
-
-def stopped(trial, limit, steps):
-    """Check a run that a limit must stop after this many steps."""
-    count_attempts(trial, limit, steps)
-    trial.ends(limit=limit)
-    for name in trial.nodes:
-        if not trial.calls[name]:
-            trial.expect_status(name, "unfinished")
-            trial.expect(name, rules.RECORD_DEFAULTS, attempts=0, elapsed=0, error=None)
-            trial.expect_events(name, [], rules.NO_EVENT)
-        elif not isinstance(trial.work.get(name), Script):
-            trial.expect(name, rules.LET_FINISH, status="succeeded")
 
 
 class Task5Failures(ExerciseTask):
     title = "Retry, fail and stop"
     points = 2
+    needs = 3
     seconds = 40
     concurrent = True
 
@@ -152,7 +87,7 @@ class Task5Failures(ExerciseTask):
         trial = Trial(config, {"a": clock.takes(4, spoil)}, note, clock=clock)
         fails(trial, "a", attempts=2)
         here = f"The two attempts must both pop 2, but they popped {given}."
-        trial.require(given == [2, 2], broken(FRESH_CONFIG, here))
+        trial.require(given == [2, 2], broken(checks.FRESH_CONFIG, here))
         trial.expect("a", rules.RECORD_INPUT, input={"todo": [1, 2]})
         trial.expect("a", rules.RECORD_ELAPSED, elapsed=4)
         error_has(trial, "a", "fault number 2")
@@ -161,9 +96,9 @@ class Task5Failures(ExerciseTask):
         config = workflow("a b:a c:b other", b={"config": {"x": "{{ a.ghost }}"}})
         trial = Trial(config, note="a returns {}, so a.ghost is missing")
         fails(trial, "b")
-        trial.require(not trial.calls["b"], NO_CONFIG)
+        trial.require(not trial.calls["b"], checks.NO_CONFIG)
         trial.expect("b", rules.RECORD_DEFAULTS, input=None)
-        raised = render_alone(config["nodes"][1]["config"], {"a": {}}).error
+        raised = trials.render_alone(config["nodes"][1]["config"], {"a": {}}).error
         # If the pool's own exception lacks one of these words, task 2 reports that.
         words = [word for word in ["a.ghost", "MissingVariable"] if word in repr(raised)]
         error_has(trial, "b", *words)
@@ -199,27 +134,18 @@ class Task5Failures(ExerciseTask):
             trial.expect("a", rules.KEEP_NOTHING, status="failed")
 
     def test_on_event(self):
-        check_on_event(workflow("a b:a", a={"retries": 1}), {"a": Script(failures=2)})
+        trials.check_on_event(workflow("a b:a", a={"retries": 1}), {"a": Script(failures=2)})
 
     def test_retry_does_not_wait(self):
         config = workflow("slow flaky", flaky={"retries": 1})
-        slow_and_fast(config, "slow", "flaky", {"flaky": Script(failures=1)})
+        trials.slow_and_fast(config, "slow", "flaky", {"flaky": Script(failures=1)})
 
     def test_consumer_stops(self):
-        interrupt_run(close=False, failing=True)
-        interrupt_run(close=True, failing=True)
-
-    def test_generated(self):
-        judge_generated(branches=True, failures=True)
-
-    def test_long_block(self):
-        with usual_recursion_limit():
-            trial = Trial(chain(1500), {"n0": Script(failures=1)})
-        for n in range(1, 1500):
-            trial.expect_status(f"n{n}", "blocked")
+        slow_consumer.interrupt_run(close=False, failing=True)
+        slow_consumer.interrupt_run(close=True, failing=True)
 
     def test_max_steps(self):
-        for text in [chain(5), fan_in(5)]:
+        for text in [chain(5), shapes.fan_in(5)]:
             for steps in [2, 0, 4]:
                 stopped(Trial(text, max_steps=steps), "max_steps", steps)
             trial = Trial(text, max_steps=5)
@@ -251,7 +177,7 @@ class Task5Failures(ExerciseTask):
         status, kinds = trial.final.records["join"].status, trial.kinds("join")
         trial.require(
             (status, kinds) in [("blocked", ["blocked"]), ("unfinished", [])],
-            broken(EITHER, f"But join is {status!r}, with the events {kinds}."),
+            broken(checks.EITHER, f"But join is {status!r}, with the events {kinds}."),
         )
 
     def test_retries_are_steps(self):
@@ -269,7 +195,7 @@ class Task5Failures(ExerciseTask):
 
     def test_max_seconds(self):
         note = "every attempt takes 5 s by `clock`"
-        for text in [chain(4), fan_in(4)]:
+        for text in [chain(4), shapes.fan_in(4)]:
             for seconds, steps in [(10, 2), (10.5, 3), (0, 0), (16, 4)]:
                 clock = Clock()
                 work = dict.fromkeys(["n0", "n1", "n2", "n3", "join"], clock.takes(5))
@@ -298,13 +224,15 @@ class Task5Failures(ExerciseTask):
             stopped(trial, limit, 2)
 
     def test_slow_consumer(self):
-        check_limit_with_slow_consumer("a b", "started", attempts=2)
-        check_limit_with_slow_consumer("a b:a", "succeeded", attempts=2)
-        check_limit_with_slow_consumer("if a:if.no b:a+if", "skipped", attempts=2)
+        slow_consumer.check_limit_with_slow_consumer("a b", "started", attempts=2)
+        slow_consumer.check_limit_with_slow_consumer("a b:a", "succeeded", attempts=2)
+        slow_consumer.check_limit_with_slow_consumer("if a:if.no b:a+if", "skipped", attempts=2)
         config = workflow("a", a={"retries": 1})
-        check_limit_with_slow_consumer(config, "retrying", 2, lambda: {"a": Script(failures=1)})
+        slow_consumer.check_limit_with_slow_consumer(
+            config, "retrying", 2, lambda: {"a": Script(failures=1)}
+        )
         for kind in ["failed", "blocked"]:  # from either end of the list, x or y is left after bad
-            check_limit_with_slow_consumer(
+            slow_consumer.check_limit_with_slow_consumer(
                 "x bad y a:bad",
                 kind,
                 attempts=3,
@@ -314,14 +242,23 @@ class Task5Failures(ExerciseTask):
 
     def test_elapsed_of_a_failure(self):
         try:
-            check_elapsed_with_slow_consumer()
+            slow_consumer.check_elapsed_with_slow_consumer()
         except Failure:
             return  # it is wrong for a success too, and task 3 reports that
-        check_elapsed_with_slow_consumer(failing=True)
+        slow_consumer.check_elapsed_with_slow_consumer(failing=True)
+
+    def test_generated(self):
+        trials.judge_generated(branches=True, failures=True)
+
+    def test_long_block(self):
+        with shapes.usual_recursion_limit():
+            trial = Trial(chain(1500), {"n0": Script(failures=1)})
+        for n in range(1, 1500):
+            trial.expect_status(f"n{n}", "blocked")
 
     def test_growth(self):
         def block(text):
-            Trial("bad " + behind("bad", text), {"bad": Script(failures=1)}).ends("bad")
+            Trial("bad " + shapes.behind("bad", text), {"bad": Script(failures=1)}).ends("bad")
 
         def fail(text):
             names = [word.partition(":")[0] for word in text.split()]
@@ -335,7 +272,13 @@ class Task5Failures(ExerciseTask):
         def stop(text):
             Trial(text, max_steps=len(text.split()) // 4, workers=1).ends(limit="max_steps")
 
-        grows_gently("all are blocked", block)
-        check_growth("many nodes that all fail", fan_in, fail)
-        check_growth("many nodes that each need one retry", fan_in, retry, size=100)
-        check_growth("many nodes that wait for one, where max_steps stops most", fan_out, stop)
+        shapes.grows_gently("all are blocked", block)
+        shapes.check_growth("many nodes that all fail", shapes.fan_in, fail)
+        shapes.check_growth("many nodes that each need one retry", shapes.fan_in, retry, size=100)
+        shapes.check_growth(
+            "many nodes that wait for one, where max_steps stops most", shapes.fan_out, stop
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,154 +1,21 @@
-"""Tests for workflow_graph.py. They ask for nothing that README.md does not state."""
+"""Tests for workflow_graph.py. workflow("a b c:a+b") is a config in which c needs a and b."""
 
 import sys
-from collections.abc import Mapping
+import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import workflow_graph
-from given_workflow_rules import NAME_THE_FAULT, NO_RECURSION, broken
-from given_workflow_shapes import chain, check_growth, edges_of, usual_recursion_limit, workflow
 
+from checks import load_graph_checks as checks
+from checks.load_graph_checks import check_links, load, refused
+from checks.workflow_rules import broken
+from checks.workflow_shapes import check_growth, usual_recursion_limit, workflow
 from exercises._kata.graphs import for_all, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, rules
-from exercises._kata.testing.calls import listeners, same, shown
-from exercises._kata.testing.errors import MUST_RETURN, with_clue
-from exercises._kata.testing.threads import Racer
-
-A_GRAPH = "load_graph returns a Graph."
-NODE_ORDER = "A Graph's `nodes` has every id, in the config's order."
-NODE_VALUES = "A Graph's `nodes` maps each id to the Node that parse_nodes returns."
-EVERY_ID = "`predecessors` and `successors` each map every id to a list."
-NO_REPEATS = "No list in `predecessors` or `successors` has an id twice."
-MEMBERS = {
-    "predecessors": "A node's `predecessors` are the nodes that it depends on.",
-    "successors": "A node's `successors` are the nodes that depend on it.",
-}
-ORDER = {
-    "predecessors": "A node's `predecessors` are in the order of its `depends_on`.",
-    "successors": "A node's `successors` are in the config's order.",
-}
-MATRIX = "In matrix(), row i, column j is 1 if node j depends on node i, and 0 if not."
-FRESH = "load_graph keeps nothing from one call to the next."
-DUPLICATE = "load_graph raises ConfigError if two nodes have the same id."
-UNKNOWN = "load_graph raises ConfigError for an edge from a node that does not exist."
-SELF = "load_graph raises ConfigError for a node that depends on itself."
-CYCLE = "load_graph raises ConfigError for a cycle."
-ON_THE_CYCLE = "For a cycle, the ConfigError's message names a node that is on the cycle."
-MALFORMED = "load_graph raises ConfigError for a config that parse_nodes refuses."
-
-# One node, and the word that its error must name.
-BAD_NODES = [
-    ("'a'", "nodes[0]"),
-    ("{'type': 't'}", "id"),
-    ("{'id': 'a'}", "type"),
-    ("{'id': 7, 'type': 't'}", "id"),
-    ("{'id': '', 'type': 't'}", "id"),
-    ("{'id': 'a.b', 'type': 't'}", "a.b"),
-    ("{'id': 'session', 'type': 't'}", "session"),
-    ("{'id': 'a', 'type': 't', 'colour': 1}", "colour"),
-    ("{'id': 'a', 'type': 't', 'config': []}", "config"),
-    ("{'id': 'a', 'type': 't', 'config': {'x': [{1}]}}", "set"),
-    ("{'id': 'a', 'type': 't', 'config': {1: 2}}", "key"),
-    ("{'id': 'a', 'type': 't', 'config': {'x': 1e999}}", "JSON"),
-    ("{'id': 'a', 'type': 't', 'retries': -1}", "retries"),
-    ("{'id': 'a', 'type': 't', 'retries': True}", "retries"),
-    ("{'id': 'a', 'type': 't', 'depends_on': 'b'}", "depends_on"),
-    ("{'id': 'a', 'type': 't', 'depends_on': [{'node': 'b'}]}", "depends_on"),
-    (
-        "{'id': 'a', 'type': 't', 'depends_on': [{'node': 'b', 'handle': 'h', 'x': 1}]}",
-        "depends_on",
-    ),
-]
-
-
-def config_of(graph):
-    words = [f"{node.id}:{'+'.join(node.depends_on)}".replace(" ", "_") for node in graph]
-    return workflow(" ".join(words))
-
-
-def load(config):
-    """Call load_graph. A failure shows each node of a well-formed config on its own line."""
-    if not isinstance(config, Typed):
-        nodes = "".join(f"    {node!r},\n" for node in config["nodes"])
-        config = Typed(f"{{'nodes': [\n{nodes}]}}")
-    call = Call(workflow_graph.load_graph, config)
-    if isinstance(call.error, RecursionError) and "1500" in config:
-        call.fail(NO_RECURSION)
-    return call
-
-
-def check_links(config):
-    call = load(config)
-    needs = {node["id"]: [source for source, _ in edges_of(node)] for node in config["nodes"]}
-    predecessors = {name: list(dict.fromkeys(needs[name])) for name in needs}
-    if call.error and predecessors != needs:
-        plain = [node | {"depends_on": predecessors[node["id"]]} for node in config["nodes"]]
-        clue = "Your code accepts this config if no two edges join the same two nodes."
-        call.require(load({"nodes": plain}).error, with_clue(MUST_RETURN, clue))
-    graph = call.result
-    call.require(isinstance(graph, workflow_graph.Graph), A_GRAPH)
-    ids = list(graph.nodes) if isinstance(graph.nodes, Mapping) else graph.nodes
-    here = f"It must be a dict with the keys {list(needs)}, but it has {shown(ids)}."
-    call.require(isinstance(graph.nodes, Mapping) and ids == list(needs), broken(NODE_ORDER, here))
-    check_lists(call, "predecessors", predecessors)
-    check_lists(
-        call, "successors", {name: [n for n in needs if name in needs[n]] for name in needs}
-    )
-    matrix = Call(graph.matrix)
-    matrix.text = f"{call.text}.matrix()"
-    matrix.expect([[int(row in needs[column]) for column in needs] for row in needs], MATRIX)
-    call.kept_input()
-
-
-def check_lists(call, field, expected):
-    """Check the shape, then the members, and then the order."""
-    found = getattr(call.result, field)
-    has_all = isinstance(found, Mapping) and set(found) == set(expected)
-    if not has_all or not all(isinstance(ids, list) for ids in found.values()):
-        call.fail(broken(EVERY_ID, f"`{field}` must be {expected}, but it is {shown(found)}."))
-    for name, ids in expected.items():
-        if same(found[name], ids):
-            continue
-        if any(other not in found[name] for other in ids) or any(n not in ids for n in found[name]):
-            rule = MEMBERS[field]
-        else:
-            rule = NO_REPEATS if len(found[name]) > len(ids) else ORDER[field]
-        here = f"{field}[{name!r}] must be {ids}, but it is {shown(found[name])}."
-        call.fail(broken(rule, here))
-
-
-def refused(config, rule, word=""):
-    call = load(config)
-    error = call.refused(workflow_graph.ConfigError, rule)
-    naming = ON_THE_CYCLE if rule in (CYCLE, SELF) else NAME_THE_FAULT
-    call.require(word in str(error), broken(naming, f"Here, it must contain {word!r}."))
-    call.kept_input()
-
-
-def load_on_a_thread(text):
-    """check_growth counts the lines on new threads. The other tests judge what comes back."""
-    config = workflow(text)
-    for listener in listeners:
-        listener(f"load_graph, with {len(config['nodes'])} nodes: {shown(config)}")
-    thread = Racer(lambda: workflow_graph.load_graph(config))
-    thread.start()
-    thread.finish()
-
-
-def backwards(size):
-    return " ".join(reversed(chain(size).split()))
-
-
-def ring(size):
-    return " ".join(f"n{n}:n{(n + 1) % size}" for n in range(size))
-
-
-def tail_of_a_cycle(size):
-    """A chain that only waits for a cycle. The cycle comes last, by place and by id."""
-    return backwards(size).removesuffix("n0") + "n0:x x:y y:x"
+from exercises._kata.testing.calls import shown
 
 
 class Task1Graph(ExerciseTask):
@@ -173,7 +40,7 @@ class Task1Graph(ExerciseTask):
         ]:
             found = call.result.nodes.get(node.id)
             here = f"nodes[{node.id!r}] must be {node}, but it is {shown(found)}."
-            call.require(found == node, broken(NODE_VALUES, here))
+            call.require(found == node, broken(checks.NODE_VALUES, here))
 
     def test_second_call(self):
         config = workflow("a b:a")
@@ -183,68 +50,78 @@ class Task1Graph(ExerciseTask):
             "successors['a'] must be ['b']. The test had emptied that list in an earlier result "
             "for the same config."
         )
-        call.require(call.result.successors["a"] == ["b"], broken(FRESH, here))
+        call.require(call.result.successors["a"] == ["b"], broken(checks.FRESH, here))
         config["nodes"][1]["depends_on"].clear()
         call = Call(workflow_graph.load_graph, config)
         here = "In an earlier call with the same dict, b depended on a. Now it does not."
-        call.require(call.result.successors["a"] == [], broken(FRESH, here))
+        call.require(call.result.successors["a"] == [], broken(checks.FRESH, here))
 
     def test_generated(self):
-        for_all(random_graphs(count=20), lambda graph: check_links(config_of(graph)))
+        for_all(random_graphs(), lambda graph: check_links(checks.config_of(graph)))
 
     def test_bad_links(self):
-        refused(workflow("twin b twin"), DUPLICATE, "twin")
-        refused(workflow("a b:a+ghost"), UNKNOWN, "ghost")
-        refused(workflow("a b:ghost.yes"), UNKNOWN, "ghost")
+        refused(workflow("twin b twin"), checks.DUPLICATE, "twin")
+        refused(workflow("a b:a+ghost"), checks.UNKNOWN, "ghost")
+        refused(workflow("a b:ghost.yes"), checks.UNKNOWN, "ghost")
 
     def test_cycles(self):
         def check(graph):
             if rules.stuck(graph):
-                refused(config_of(graph), CYCLE)
+                refused(checks.config_of(graph), checks.CYCLE)
 
-        refused(workflow("a loop1:loop2 loop2:loop1"), CYCLE, "loop")
-        refused(workflow("a loop:loop"), SELF, "loop")
-        refused(workflow("a:loop loop:loop z:loop"), SELF, "loop")
-        refused(workflow("a loop1:a+loop2.no loop2:loop1"), CYCLE, "loop")
+        refused(workflow("a loop1:loop2 loop2:loop1"), checks.CYCLE, "loop")
+        refused(workflow("a loop:loop"), checks.SELF, "loop")
+        refused(workflow("a:loop loop:loop z:loop"), checks.SELF, "loop")
+        refused(workflow("a loop1:a+loop2.no loop2:loop1"), checks.CYCLE, "loop")
         for waiting in [1, 12]:
             tails = " ".join(f"a{number}:loop1" for number in range(waiting))
             config = workflow(f"{tails} loop1:root+loop2 loop2:loop1 root z:loop2")
-            refused(config, CYCLE, "loop")
+            refused(config, checks.CYCLE, "loop")
         # b and c lie between two cycles, and are on neither.
         config = workflow("a:loop1 b:loop2 loop1:loop2 loop2:loop1 c:b loop3:c+loop4 loop4:loop3")
-        refused(config, CYCLE, "loop")
-        for_all(random_graphs(cycles=True, count=15), check)
+        refused(config, checks.CYCLE, "loop")
+        for_all(random_graphs(cycles=True), check)
 
     def test_long_id(self):
         name = "Convert_the_uploaded_video_to_every_size_that_the_web_site_and_the_phone_app_need"
         for text, rule in [
-            ("X X", DUPLICATE),
-            ("a:X", UNKNOWN),
-            ("X:X", SELF),
-            ("X1:X2 X2:X1", CYCLE),
+            ("X X", checks.DUPLICATE),
+            ("a:X", checks.UNKNOWN),
+            ("X:X", checks.SELF),
+            ("X1:X2 X2:X1", checks.CYCLE),
         ]:
             config = workflow(text.replace("X", name))
             refused({"nodes": [node | {"type": "t"} for node in config["nodes"]]}, rule, name)
 
     def test_malformed(self):
         for source in ["None", "[]", "{}", "{'nodes': {}}", "{'nodes': [], 'edges': []}"]:
-            refused(Typed(source), MALFORMED, "nodes")
-        for source, word in BAD_NODES:
-            refused(Typed(f"{{'nodes': [{source}, {{'id': 'b', 'type': 't'}}]}}"), MALFORMED, word)
-
-    def test_growth(self):
-        check_growth("a chain that is listed backwards", backwards, load_on_a_thread)
-        check_growth("one long cycle", ring, load_on_a_thread)
-        check_growth("a chain that waits for a short cycle", tail_of_a_cycle, load_on_a_thread)
+            refused(Typed(source), checks.MALFORMED, "nodes")
+        for source, word in checks.BAD_NODES:
+            refused(
+                Typed(f"{{'nodes': [{source}, {{'id': 'b', 'type': 't'}}]}}"),
+                checks.MALFORMED,
+                word,
+            )
 
     def test_long_chain(self):
         for order in ["range(1500)", "reversed(range(1500))"]:
             node = "{'id': f'n{n}', 'type': 't', 'depends_on': [f'n{n - 1}'] if n else []}"
             with usual_recursion_limit():
                 call = load(Typed(f"{{'nodes': [{node} for n in {order}]}}"))
-            call.require(len(call.result.nodes) == 1500, NODE_ORDER)
+            call.require(len(call.result.nodes) == 1500, checks.NODE_ORDER)
 
     def test_long_cycle(self):
         node = "{'id': f'loop{n}', 'type': 't', 'depends_on': [f'loop{(n + 1) % 1500}']}"
         with usual_recursion_limit():
-            refused(Typed(f"{{'nodes': [{node} for n in range(1500)]}}"), CYCLE, "loop")
+            refused(Typed(f"{{'nodes': [{node} for n in range(1500)]}}"), checks.CYCLE, "loop")
+
+    def test_growth(self):
+        check_growth("a chain that is listed backwards", checks.backwards, checks.load_on_a_thread)
+        check_growth("one long cycle", checks.ring, checks.load_on_a_thread)
+        check_growth(
+            "a chain that waits for a short cycle", checks.tail_of_a_cycle, checks.load_on_a_thread
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()

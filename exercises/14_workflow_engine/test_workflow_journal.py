@@ -1,127 +1,38 @@
-"""Tests for the journal and resuming. They ask for nothing that README.md does not state."""
+"""Tests for the journal and resuming. Trial("a b:a") runs a, and then b, which needs a."""
 
-import contextlib
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import threading
-import time
+import unittest
 from pathlib import Path
 from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-import given_video_demo as demo
-import given_workflow_rules as rules
 import workflow_journal
-from given_call_history import History
-from given_journal_files import (
-    VERSION_1,
-    change,
-    entries,
-    format_fault,
-    query,
-    quick_commits,
-    store_finished_run,
-    stored,
-)
-from given_slow_consumer import check_limit_with_slow_consumer
-from given_trial import PATIENCE, RECORD_FIELDS, Clock, Script, Trial, check_rendering
-from given_workflow_rules import broken
-from given_workflow_shapes import chain, check_growth, grows_gently, usual_recursion_limit, workflow
 from workflow_journal import JournalError, Record
 
+from checks import journal_checks as checks
+from checks import journal_files as files
+from checks import slow_consumer
+from checks import workflow_rules as rules
+from checks import workflow_shapes as shapes
+from checks import workflow_trial as trials
+from checks.call_history import History
+from checks.workflow_rules import broken
+from checks.workflow_shapes import chain, workflow
+from checks.workflow_trial import PATIENCE, Clock, Script, Trial
 from exercises._kata.testing import Call, ExerciseTask
-from exercises._kata.testing.calls import listeners, shown
-from exercises._kata.testing.errors import Cause, Failure, with_clue
-from exercises._kata.testing.programs import run_python
-
-UPSTREAM = {
-    "download": [],
-    "audio": ["download"],
-    "compress": ["download"],
-    "subtitles": ["download", "audio"],
-    "merge": ["download", "audio", "compress", "subtitles"],
-}
-
-
-def run_demo(note="", **options):
-    """Return the trial, and the nodes whose handlers ran."""
-    ran = []
-    studio = demo.Studio(ran.append)
-    given = {"variables": {"input": {"url": "talk.mp4"}}, "handlers": studio.handlers}
-    return Trial(demo.CONFIG, note=note, on_event=studio.notice, **given, **options), ran
-
-
-def kill_demo(victim, journal):
-    """Run the demo in a process that dies inside a node. Return the nodes it reported finished."""
-    script = Path(__file__).resolve().with_name("given_video_demo.py")
-    command = f"{script.name} --journal FILE --kill-at {victim}"
-    rule = "given_video_demo.py must run with a journal, up to the node at which it is killed."
-    for listener in listeners:
-        listener(command)
-    started = time.monotonic()
-    try:
-        child = run_python(script, "--journal", str(journal), "--kill-at", victim, seconds=50)
-    except subprocess.TimeoutExpired:
-        message = f"{command} had not ended after 50 seconds."
-        raise Failure(message, cause=Cause.WAITED, rule=rule, example=command) from None
-    if child.returncode in (0, 1):
-        printed = (child.stdout + child.stderr)[-800:]
-        message = f"{command} ended before it reached that node:\n{printed}"
-        # In a run this long, one of the demo's handlers may have given up waiting for another.
-        cause = Cause.WAITED if time.monotonic() - started >= PATIENCE else Cause.WRONG
-        raise Failure(message, cause=cause, rule=rule, example=command)
-    # The star tells a line of the timeline from one that the answer printed.
-    rows = [line.split() for line in child.stdout.splitlines()]
-    return [row[0] for row in rows if row[1:2] == ["succeeded"] and "*" in row]
-
-
-def resumes(trial, finished):
-    """Check that the run restored the `finished` nodes, and no others."""
-    for name in trial.final.records:
-        kinds = trial.kinds(name)
-        if name in finished:
-            trial.require(not trial.calls[name], broken(rules.NEVER_AGAIN, f"But {name} ran."))
-            trial.expect_events(name, ["restored"], rules.RESTORED)
-        elif "restored" in kinds:
-            trial.fail(broken(rules.ONLY_RESTORED, f"But {name} was restored."))
-
-
-def same_records(trial, earlier):
-    for name, record in earlier.final.records.items():
-        fields = {field: getattr(record, field) for field in RECORD_FIELDS}
-        trial.expect(name, rules.RECORD_BACK, **fields)
-
-
-def passes_on(trial):
-    """Check a run in which Journal.write raised."""
-    trial.require(isinstance(trial.error, JournalError), rules.PASS_ON)
-    trial.require(all(event.node for event in trial.events), rules.PASS_ON)
-
-
-def close_quietly(journal):
-    with contextlib.suppress(Exception):  # it may be closed already, or the test may have failed
-        journal.close()
-
-
-def failing_write(fails):
-    """Inside the block, Journal.write raises if `fails(node, record)` is true."""
-    write = workflow_journal.Journal.write
-
-    def full_disk(journal, node, record):
-        if fails(node, record):
-            raise JournalError("the disk is full")
-        write(journal, node, record)
-
-    return mock.patch.object(workflow_journal.Journal, "write", full_disk)
+from exercises._kata.testing.calls import shown
+from exercises._kata.testing.errors import with_clue
 
 
 class Task6Journal(ExerciseTask):
     title = "Survive a crash"
     points = 2
+    needs = 3
     seconds = 60
     concurrent = True
 
@@ -130,14 +41,14 @@ class Task6Journal(ExerciseTask):
             self.enterContext(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         )
         self.path = self.folder / "run.db"
-        self.enterContext(quick_commits())
+        self.enterContext(files.quick_commits())
 
     def open(self, after=None, path=None):
         """Open the journal. A failure also shows what was done with the one in `after`."""
         journal = History(
             "journal", workflow_journal.Journal, path or self.path, "run", after=after
         )
-        self.addCleanup(close_quietly, journal.object)
+        self.addCleanup(checks.close_quietly, journal.object)
         return journal
 
     def has_records(self, journal, expected, rule):
@@ -153,7 +64,7 @@ class Task6Journal(ExerciseTask):
         journal.do("write", "a", Record(attempts=1))
         journal.do("write", "任务", Record(attempts=1))
         journal.do("close")
-        fault = format_fault(self.path, "run")
+        fault = files.format_fault(self.path, "run")
         journal.last.require(not fault, broken(rules.FORMAT, fault))
         journal = self.open(journal, str(self.path))
         journal.do("write", "a", done)
@@ -174,11 +85,11 @@ class Task6Journal(ExerciseTask):
         call = journal.call("write", "a", Record(attempts=4))
         call.require(call.error is None, rules.NEXT_NUMBER)
         journal.do("close")
-        found = [(node, record.get("attempts")) for node, record in entries(self.path)]
+        found = [(node, record.get("attempts")) for node, record in files.entries(self.path)]
         expected = [("a", attempts) for attempts in [1, 2, 3, 4]]
         here = f"The entries' nodes and attempts must be {expected}, but they are {found}."
         journal.last.require(found == expected, broken(rules.NEXT_NUMBER, here))
-        fault = format_fault(self.path, "run")
+        fault = files.format_fault(self.path, "run")
         journal.last.require(not fault, broken(rules.FORMAT, fault))
 
     def test_any_text(self):
@@ -201,7 +112,7 @@ class Task6Journal(ExerciseTask):
             config, path = workflow("a", a={"retries": 2}), self.folder / f"{attempts}.db"
             trial = Trial(config, {"a": Script(failures=attempts - 1)}, journal=path)
             trial.judge()
-            found = [record.get("status") for _, record in entries(path)]
+            found = [record.get("status") for _, record in files.entries(path)]
             expected = ["unfinished"] * (2 * attempts - 1) + ["succeeded"]
             here = f"Their statuses must be {expected}, but they are {found}."
             trial.require(found == expected, broken(rules.WRITE_TWICE, here))
@@ -211,12 +122,12 @@ class Task6Journal(ExerciseTask):
 
         def listen(event):
             ended = event.kind in ("succeeded", "failed")
-            if ended and (found := stored(self.path)).get(event.node) != event.kind:
+            if ended and (found := files.stored(self.path)).get(event.node) != event.kind:
                 here = f"At the event '{event.node} {event.kind}', another connection read {found}."
                 late.append(broken(rules.WRITE_AFTER, here))
 
         def look():
-            found = stored(self.path)
+            found = files.stored(self.path)
             if found != {"a": "succeeded", "b": "unfinished"}:
                 rule = rules.WRITE_BEFORE if found.get("a") == "succeeded" else rules.WRITE_AFTER
                 late.append(broken(rule, f"In b's handler, another connection read {found}."))
@@ -232,7 +143,7 @@ class Task6Journal(ExerciseTask):
 
         def listen(event):
             if event.kind == "retrying":
-                found.extend((r.get("status"), r.get("error")) for _, r in entries(self.path))
+                found.extend((r.get("status"), r.get("error")) for _, r in files.entries(self.path))
 
         config = workflow("a", a={"retries": 1})
         trial = Trial(config, {"a": Script(failures=1)}, journal=self.path, on_event=listen)
@@ -251,36 +162,40 @@ class Task6Journal(ExerciseTask):
         for _ in range(2):  # a resumed run must leave the journal fit for the next one
             heard, note = [], "the journal holds a complete run"
             again = Trial("a b:a", note=note, journal=self.path, on_event=heard.append)
-            resumes(again, ["a", "b"])
-            same_records(again, first)
+            checks.resumes(again, ["a", "b"])
+            checks.same_records(again, first)
             again.ends()
             again.require(heard == again.events, rules.ON_EVENT)
 
     def test_format(self):
-        change(self.path, VERSION_1)
+        files.change(self.path, files.VERSION_1)
         note = "in the journal, a has succeeded and b has only started"
         trial = Trial("a b:a", note=note, journal=self.path)
-        resumes(trial, ["a"])
+        checks.resumes(trial, ["a"])
         trial.expect("a", rules.RECORD_BACK, output={"n": 7}, elapsed=0.5)
         trial.all_succeed()
         trial.require(trial.calls["b"] == 1, broken(rules.FROM_FIRST_ATTEMPT, "b must run once."))
-        nodes = [node for node, _ in entries(self.path)]
+        nodes = [node for node, _ in files.entries(self.path)]
         here = f"The entries must now be for a, a, b, b and b, but they are for {nodes}."
         trial.require(nodes == list("aabbb"), broken(rules.WRITE_TWICE, here))
-        fault = format_fault(self.path, workflow_journal.fingerprint(trial.config, {}))
+        fault = files.format_fault(self.path, workflow_journal.fingerprint(trial.config, {}))
         trial.require(not fault, broken(rules.FORMAT, fault))
         trial = Trial("a", journal=self.folder / "new.db")
-        fault = format_fault(self.folder / "new.db", workflow_journal.fingerprint(trial.config, {}))
+        fault = files.format_fault(
+            self.folder / "new.db", workflow_journal.fingerprint(trial.config, {})
+        )
         trial.require(not fault, broken(rules.FORMAT, fault))
 
     def test_restored_output(self):
         config = workflow("a b:a", b={"config": {"n": "{{ a.n }}"}})
         work = {"a": lambda config: {"n": 7}}
         outputs, note = {"a": {"n": 7}}, "a returns n=7"
-        check_rendering(config, work, note, rules.OUTPUTS, outputs, {"n": 7}, journal=self.path)
-        change(self.path, "DELETE FROM entries WHERE node = 'b'")
+        trials.check_rendering(
+            config, work, note, rules.OUTPUTS, outputs, {"n": 7}, journal=self.path
+        )
+        files.change(self.path, "DELETE FROM entries WHERE node = 'b'")
         trial = Trial(config, note="in the journal, a has succeeded with n=7", journal=self.path)
-        resumes(trial, ["a"])
+        checks.resumes(trial, ["a"])
         trial.expect("b", rules.RESTORED_OUTPUT, input={"n": 7})
 
     def test_failure_is_restored(self):
@@ -288,8 +203,8 @@ class Task6Journal(ExerciseTask):
         first = Trial(config, {"upload": Script(failures=9)}, journal=self.path)
         first.judge()
         again = Trial(config, note="this resumes a run in which upload failed", journal=self.path)
-        resumes(again, ["upload"])
-        same_records(again, first)
+        checks.resumes(again, ["upload"])
+        checks.same_records(again, first)
         again.ends("upload")
 
     def test_unfinished(self):
@@ -298,7 +213,7 @@ class Task6Journal(ExerciseTask):
         first.ends(limit="max_steps")
         note = "this resumes a run that stopped after b's first attempt had failed"
         trial = Trial(config, {"b": Script(failures=1)}, note, journal=self.path)
-        resumes(trial, ["a"])
+        checks.resumes(trial, ["a"])
         trial.expect("b", rules.FROM_FIRST_ATTEMPT, status="succeeded", attempts=2)
         here = f"The handler of b must get 2 calls, but it got {trial.calls['b']}."
         trial.require(trial.calls["b"] == 2, broken(rules.FROM_FIRST_ATTEMPT, here))
@@ -311,21 +226,23 @@ class Task6Journal(ExerciseTask):
             Trial("a b:a", work, "a takes 5 s", **options, **{limit: value}).ends(limit=limit)
             note = "this resumes a run in which a took 5 s, and b did not start"
             trial = Trial("a b:a", work, note, **options, **{limit: value})
-            resumes(trial, ["a"])
+            checks.resumes(trial, ["a"])
             trial.expect("b", rules.LIMITS_AGAIN, status="succeeded")
             trial.ends()
             note = "the journal holds a complete run"
             trial = Trial("a b:a", note=note, **options, **{limit: 0})
-            resumes(trial, ["a", "b"])
+            checks.resumes(trial, ["a", "b"])
             trial.ends()
 
     def test_slow_consumer(self):
         def options():
             path = Path(tempfile.mkdtemp(dir=self.folder), "a_has_finished.db")
-            change(path, VERSION_1)
+            files.change(path, files.VERSION_1)
             return {"journal": path}
 
-        check_limit_with_slow_consumer("a b:a", "restored", attempts=1, options=options)
+        slow_consumer.check_limit_with_slow_consumer(
+            "a b:a", "restored", attempts=1, options=options
+        )
 
     def test_resume_again_and_again(self):
         config, path = workflow("a b:a c:b d:c"), self.folder / "my run #1, 100%41 é.db"
@@ -333,10 +250,10 @@ class Task6Journal(ExerciseTask):
             note = f"{done} earlier call(s) ran one node each"
             trial = Trial(config, note=note, journal=str(path), max_steps=1)
             trial.require(trial.final and path.is_file(), rules.EXACT_PATH)
-            resumes(trial, list("abcd"[:done]))
+            checks.resumes(trial, list("abcd"[:done]))
             trial.expect(name, rules.LIMITS_AGAIN, status="succeeded")
             trial.require(trial.calls == {name: 1}, rules.LIMITS["max_steps"])
-        fault = format_fault(path, workflow_journal.fingerprint(config, {}))
+        fault = files.format_fault(path, workflow_journal.fingerprint(config, {}))
         trial.require(not fault, broken(rules.FORMAT, fault))
 
     def test_resume_after_closing(self):
@@ -357,10 +274,10 @@ class Task6Journal(ExerciseTask):
         first = Trial("a b c:b", work, note, on_read=on_read, journal=self.path)
         first.require(first.error is None, rules.MAY_CLOSE)
         # b's result may be in the journal, or not. Both are right.
-        found = stored(self.path)
+        found = files.stored(self.path)
         note = f"this resumes a run that was closed early, and left the statuses {found}"
         trial = Trial("a b c:b", note=note, journal=self.path)
-        resumes(trial, ["a", "b"] if found.get("b") == "succeeded" else ["a"])
+        checks.resumes(trial, ["a", "b"] if found.get("b") == "succeeded" else ["a"])
         trial.all_succeed()
 
     def test_skips_and_failures(self):
@@ -374,7 +291,7 @@ class Task6Journal(ExerciseTask):
             finished = {n for n in records if records[n].status in ("succeeded", "failed")}
             note = f"this resumes a run in which if chose 'yes', and {sorted(finished)} finished"
             trial = Trial(config, {"bad": Script(failures=9)}, note, journal=path)
-            resumes(trial, finished)
+            checks.resumes(trial, finished)
             for name in trial.nodes:
                 trial.expect_status(name, statuses.get(name, "succeeded"))
             for name in "bcd":
@@ -387,46 +304,9 @@ class Task6Journal(ExerciseTask):
             trial = Trial("a b:a", work, note, journal=self.path)
             trial.expect_status("b", "failed")
             trial.ends("b")
-            found, expected = stored(self.path), {"a": "succeeded", "b": "failed"}
+            found, expected = files.stored(self.path), {"a": "succeeded", "b": "failed"}
             here = f"The journal's last statuses must be {expected}, but they are {found}."
             trial.require(found == expected, broken(rules.WRITE_AFTER, here))
-
-    def test_killed_at_each_node(self):
-        whole, _ = run_demo("the handler of compress keeps running until subtitles has ended")
-        if "TimeoutError" in str(whole.final.records["compress"].error):
-            whole.fail(broken(rules.START_AT_ONCE, "But subtitles waited for compress."))
-        whole.all_succeed()
-        for victim, upstream in UPSTREAM.items():
-            path = self.folder / f"{victim}.db"
-            finished = {*kill_demo(victim, path), *upstream}
-            trial, ran = run_demo(f"this resumes a process killed inside {victim}", journal=path)
-            trial.all_succeed()
-            if repeated := sorted(finished & set(ran)):
-                trial.fail(broken(rules.NEVER_AGAIN, f"But {repeated} ran again."))
-            here = f"{victim} must run once, but it ran {ran.count(victim)} times."
-            trial.require(ran.count(victim) == 1, broken(rules.FROM_FIRST_ATTEMPT, here))
-            for name, record in whole.final.records.items():
-                rule = rules.RESTORED_OUTPUT if name in ran else rules.RECORD_BACK
-                trial.expect(name, rule, output=record.output)
-
-    def test_long_resume(self):
-        store_finished_run(self.path, workflow(chain(1500)))
-        with usual_recursion_limit():
-            trial = Trial(chain(1500), note="the journal holds a complete run", journal=self.path)
-        trial.all_succeed()
-        trial.require(not trial.calls, rules.NEVER_AGAIN)
-
-    def test_growth(self):
-        def resume(text):
-            path = Path(tempfile.mkdtemp(dir=self.folder), "run.db")
-            store_finished_run(path, workflow(text))
-            Trial(text, note="the journal holds a complete run", journal=path).ends()
-
-        def record(text):
-            Trial(text, journal=Path(tempfile.mkdtemp(dir=self.folder), "run.db")).ends()
-
-        grows_gently("all are restored", resume)
-        check_growth("a chain, with a new journal", chain, record)
 
     def refuses(self, rule, what, config="a b:a", **given):
         before = self.path.read_bytes()
@@ -457,7 +337,7 @@ class Task6Journal(ExerciseTask):
             trial.ends()
 
     def test_corrupt(self):
-        change(self.path, VERSION_1)
+        files.change(self.path, files.VERSION_1)
         good = self.path.read_bytes()
         damage = [
             "UPDATE entries SET record = replace(record, '7', '8')",
@@ -476,7 +356,7 @@ class Task6Journal(ExerciseTask):
         ]
         for script in damage + other_files:
             self.path.write_bytes(good)
-            change(self.path, script)
+            files.change(self.path, script)
             rule = rules.REFUSE_DAMAGE if script in damage else rules.REFUSE_OTHER_FILE
             self.refuses(rule, f"a good journal was changed by: {script}")
         self.path.write_bytes(b"Shopping: eggs, milk\n" * 20)
@@ -514,48 +394,48 @@ class Task6Journal(ExerciseTask):
         second.note("another Journal on the same file now writes entry number 1, for node a")
         self.cannot_write(second, "b")
         second.do("close")
-        found = stored(self.path)
+        found = files.stored(self.path)
         here = f"It must hold only a's entry, but it holds {found}."
         second.last.require(found == {"a": "succeeded"}, broken(rules.LEAVE_UNCHANGED, here))
 
     def test_write_after_a_failed_write(self):
         journal = self.open()
         trigger = "CREATE TRIGGER no BEFORE INSERT ON entries WHEN NEW.node = 'bad'"
-        change(self.path, f"{trigger} BEGIN SELECT RAISE(ABORT, 'no room'); END")
+        files.change(self.path, f"{trigger} BEGIN SELECT RAISE(ABORT, 'no room'); END")
         journal.note("from now on, the database refuses to store an entry for the node 'bad'")
         self.cannot_write(journal, "bad")
         call = journal.call("write", "good", Record())  # it may work, or be refused too
         if call.error:
             call.refused(JournalError, rules.REFUSE_WRITE)
-        numbers = [number for (number,) in query(self.path, "SELECT number FROM entries")]
+        numbers = [number for (number,) in files.query(self.path, "SELECT number FROM entries")]
         call.require(numbers in ([], [1]), broken(rules.NO_GAP, f"They are {shown(numbers)}."))
 
     def test_lost_table(self):
         journal = self.open()
-        change(self.path, "DROP TABLE entries")
+        files.change(self.path, "DROP TABLE entries")
         journal.note("another connection runs: DROP TABLE entries")
         self.cannot_write(journal, "a")
 
     def test_failed_write(self):
-        with failing_write(lambda node, record: node == "b"):
+        with checks.failing_write(lambda node, record: node == "b"):
             trial = Trial("a b:a", note="Journal.write raises for b", journal=self.path)
-        passes_on(trial)
+        checks.passes_on(trial)
         here = "b's entry could not be written, but its handler ran."
         trial.require(not trial.calls["b"], broken(rules.WRITE_BEFORE, here))
-        found = stored(self.path)
+        found = files.stored(self.path)
         here = f"It must still hold a's result, but it holds {found}."
         trial.require(found == {"a": "succeeded"}, broken(rules.LEAVE_UNCHANGED, here))
 
     def test_result_that_cannot_be_written(self):
         trial = self.run_until_the_disk_is_full()
-        passes_on(trial)
+        checks.passes_on(trial)
         kinds = [event.kind for event in trial.events]
         here = "a's result could not be written, so no event may report it, and b must not run."
         is_unused = kinds in ([], ["started"]) and not trial.calls["b"]
         trial.require(is_unused, broken(rules.WRITE_AFTER, here))
 
     def run_until_the_disk_is_full(self):
-        with failing_write(lambda node, record: record.status == "succeeded"):
+        with checks.failing_write(lambda node, record: record.status == "succeeded"):
             note = "Journal.write raises for a's result"
             return Trial("a b:a", note=note, journal=self.folder / "full.db")
 
@@ -590,3 +470,48 @@ class Task6Journal(ExerciseTask):
         with mock.patch("sqlite3.connect", watch):
             trial = self.run_until_the_disk_is_full()
         trial.require(not opened, rules.CLOSE_JOURNAL)
+
+    def test_long_resume(self):
+        files.store_finished_run(self.path, workflow(chain(1500)))
+        with shapes.usual_recursion_limit():
+            trial = Trial(chain(1500), note="the journal holds a complete run", journal=self.path)
+        trial.all_succeed()
+        trial.require(not trial.calls, rules.NEVER_AGAIN)
+
+    def test_killed_at_each_node(self):
+        whole, _ = checks.run_demo(
+            "the handler of compress keeps running until subtitles has ended"
+        )
+        if "TimeoutError" in str(whole.final.records["compress"].error):
+            whole.fail(broken(rules.START_AT_ONCE, "But subtitles waited for compress."))
+        whole.all_succeed()
+        for victim, upstream in checks.UPSTREAM.items():
+            path = self.folder / f"{victim}.db"
+            finished = {*checks.kill_demo(victim, path), *upstream}
+            trial, ran = checks.run_demo(
+                f"this resumes a process killed inside {victim}", journal=path
+            )
+            trial.all_succeed()
+            if repeated := sorted(finished & set(ran)):
+                trial.fail(broken(rules.NEVER_AGAIN, f"But {repeated} ran again."))
+            here = f"{victim} must run once, but it ran {ran.count(victim)} times."
+            trial.require(ran.count(victim) == 1, broken(rules.FROM_FIRST_ATTEMPT, here))
+            for name, record in whole.final.records.items():
+                rule = rules.RESTORED_OUTPUT if name in ran else rules.RECORD_BACK
+                trial.expect(name, rule, output=record.output)
+
+    def test_growth(self):
+        def resume(text):
+            path = Path(tempfile.mkdtemp(dir=self.folder), "run.db")
+            files.store_finished_run(path, workflow(text))
+            Trial(text, note="the journal holds a complete run", journal=path).ends()
+
+        def record(text):
+            Trial(text, journal=Path(tempfile.mkdtemp(dir=self.folder), "run.db")).ends()
+
+        shapes.grows_gently("all are restored", resume)
+        shapes.check_growth("a chain, with a new journal", chain, record)
+
+
+if __name__ == "__main__":
+    unittest.main()

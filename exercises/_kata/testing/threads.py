@@ -144,14 +144,6 @@ class Interleaver:
     def __init__(self) -> None:
         self._patience = 1.0
 
-    def race(
-        self, first: Callable[[], object], second: Callable[[], object], lines: int
-    ) -> tuple[str, object, object]:
-        """Hold `first` after so many lines. Return where ("" if it ended), and both outcomes."""
-        held, other = Racer(first, lines), Racer(second)
-        self.run(held, other)
-        return held.place, held.outcome, other.outcome
-
     def run(self, first: Racer, second: Racer) -> None:
         """Run each until it halts. Then let the first go on, and the second if it was held too."""
         with watched_mutexes():

@@ -1,4 +1,4 @@
-"""For the tests: let two threads use one pool, and hold them at each line of the answer in turn."""
+"""Let two threads use one pool, and hold them at each line of the answer in turn."""
 
 import itertools
 from functools import partial
@@ -58,14 +58,15 @@ def check_race(held: str, rival: str, allowed: list[Any], afterwards: str = "") 
         with watched_mutexes():
             pool = module.VariablePool()
             _run(FILLED, pool)
-        actions = partial(_run, held, pool), partial(_run, rival, pool)
-        place, *outcomes = INTERLEAVER.race(*actions, lines)
-        if not place:
+        one, other = Racer(partial(_run, held, pool), lines), Racer(partial(_run, rival, pool))
+        INTERLEAVER.run(one, other)
+        if not one.place:
             return
+        outcomes = [one.outcome, other.outcome]
         story = [
             "In a pool where session.a, session.b and system.c are 0, one thread ran",
             f"    {held}",
-            f"and was held at {place}, while another thread ran",
+            f"and was held at {one.place}, while another thread ran",
             f"    {rival}",
         ]
         if afterwards:

@@ -1,4 +1,4 @@
-"""For the tests: the rules of README.md that a run can break, each as one sentence.
+"""The rules of README.md that a run can break, each as one sentence.
 
 A teacher's report groups failures by these sentences, so each must be clear without its test.
 """
@@ -19,6 +19,9 @@ BAD_VARIABLES = "run_workflow raises ConfigError for variables that check_variab
 BAD_HANDLERS = "`handlers` must be a Mapping with a callable for every node's type."
 REFUSE_FIRST = "A run that is refused must raise before it calls any handler or yields any event."
 NAME_THE_FAULT = "A ConfigError's message names what is at fault."
+VARIABLES = "A node's config can use the variables in all four fixed scopes."
+SHARED = "One handler serves every node of its type."
+OPTIONS = "Keep the checks that the starter's Options has."
 ANY_MAPPING = "`handlers` may be any Mapping."
 NO_HANG = "A run must not wait or loop for ever."
 NO_RAISE = "A run with valid arguments ends with a final event, and raises nothing."

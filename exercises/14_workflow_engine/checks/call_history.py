@@ -1,4 +1,4 @@
-"""For the tests: call an object's methods so that a failure shows the earlier calls too."""
+"""Call an object's methods so that a failure shows the earlier calls too."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""For the tests: make, change and read a journal's file without the answer's Journal."""
+"""Make, change and read a journal's file without the answer's Journal."""
 
 import json
 import sqlite3

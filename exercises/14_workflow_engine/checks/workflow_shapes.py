@@ -1,4 +1,4 @@
-"""For the tests: workflows of any size, and how the cost of a run grows with that size.
+"""Workflows of any size, and how the cost of a run grows with that size.
 
 Task 1 uses this file, so it must not import the engine: a fault there would then fail task 1 too.
 """
@@ -12,10 +12,9 @@ from functools import partial
 from typing import Any
 from unittest import mock
 
-from given_workflow_rules import GROWTH
-
-from exercises._kata.testing.errors import report, with_clue
-from exercises._kata.testing.growth import ALLOWED, Tally, count_steps
+from checks.workflow_rules import GROWTH
+from exercises._kata.testing.errors import Failure, report, with_clue
+from exercises._kata.testing.growth import ALLOWED, OverBudget, Tally, count_steps
 
 CLEARLY_LINEAR = 9  # times as many lines, for eight times the size
 
@@ -97,25 +96,29 @@ def check_growth(
 ) -> None:
     """Count the lines of the answer that run, on the threads that `run` starts, at two sizes."""
 
-    def count(text: str, tally: Tally | None = None) -> int:
-        return count_steps(partial(run, text), tally=tally, in_new_threads=True)
+    def count(text: str, budget: float = math.inf, tally: Tally | None = None) -> int:
+        return count_steps(partial(run, text), budget, tally, in_new_threads=True)
 
     # Counting is slow, so look at a quarter of the sizes first. Quadratic work that would be over
     # the limit at the full sizes already grows more than 10 times at these.
     if count(make(2 * size)) <= CLEARLY_LINEAR * count(make(size // 4)):
         return
     small, large = make(size), make(8 * size)
-    few, many = count(small), count(large)
-    if many <= ALLOWED * few:
+    few = count(small)
+    budget = ALLOWED * few
+    tally: Tally = defaultdict(int)
+    try:
+        count(large, budget, tally)
         return
-    tally: Tally = defaultdict(int)  # it slows the count down, so it is kept only for a failure
-    count(large, tally)
+    except (OverBudget, Failure):  # a run that is stopped halfway may break other rules too
+        if sum(tally.values()) <= budget:
+            raise
     file, line = max(tally, key=lambda place: tally[place])
     lines = [
         f"On {what}, your code ran",
         f"    {few:,} lines for {_size(small)}, and",
-        f"    {many:,} lines for {_size(large)}.",
-        f"expected: at most {ALLOWED} times as many, which is {ALLOWED * few:,}",
+        f"    over {budget:,} lines for {_size(large)}, so it was stopped.",
+        f"expected: at most {ALLOWED} times as many, which is {budget:,}",
     ]
     clue = f"The line that ran most often is {file}, line {line}."
     raise report(lines, with_clue(GROWTH, clue), example=what)

@@ -1,15 +1,16 @@
-"""For the tests: a consumer of events that pauses, takes its time, or stops before the end."""
+"""A consumer of events that pauses, takes its time, or stops before the end."""
 
 import itertools
 import threading
 from collections.abc import Callable
 from typing import Any
 
-import given_workflow_rules as rules
 import workflow_engine
-from given_trial import GRACE, PATIENCE, Clock, Trial, Work
-from given_workflow_rules import broken
-from given_workflow_shapes import workflow
+
+from checks import workflow_rules as rules
+from checks.workflow_rules import broken
+from checks.workflow_shapes import workflow
+from checks.workflow_trial import GRACE, PATIENCE, Clock, Trial, Work
 
 
 def interrupt_run(*, close: bool, failing: bool = False) -> None:

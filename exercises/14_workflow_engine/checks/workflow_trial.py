@@ -1,4 +1,4 @@
-"""For the tests: run a workflow on scripted handlers, and judge what happened by the rules."""
+"""Run a workflow on scripted handlers, and judge what happened by the rules."""
 
 import contextlib
 import itertools
@@ -13,13 +13,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-import given_workflow_rules as rules
 import variable_pool
 import workflow_engine
 import workflow_graph
-from given_workflow_rules import broken
-from given_workflow_shapes import edges_of, workflow
 
+from checks import workflow_rules as rules
+from checks.workflow_rules import broken
+from checks.workflow_shapes import edges_of, workflow
 from exercises._kata import graphs
 from exercises._kata.testing.calls import Call, listeners, shown
 from exercises._kata.testing.errors import (
@@ -29,8 +29,10 @@ from exercises._kata.testing.errors import (
     explain,
     is_answer,
     report,
+    with_clue,
     wrapped,
 )
+from exercises._kata.testing.slips import clue_for
 
 PATIENCE = 8  # seconds; only a wrong answer waits this long
 GRACE = 0.05  # seconds for something forbidden to show itself; a right answer passes with any value
@@ -395,6 +397,8 @@ class Trial:
             lines.append(wrapped(f"raised:   {explain(self.error)}"))
         if self.events and (clue := self._wrong_links()):
             rule = Broken(rule, getattr(rule, "rule", rule), clue=clue)
+        elif self.error and not getattr(rule, "clue", ""):
+            rule = with_clue(rule, clue_for(self.error))
         cause = Cause.WAITED if self._waited else cause_of(self.error)
         raise report(lines, rule, example=self._example, cause=cause)
 
@@ -532,4 +536,4 @@ def judge_generated(*, branches: bool = False, failures: bool = False) -> None:
             extras[name] = {"retries": pick([0, 1, 2], name, "retries")} if failures else {}
         Trial(workflow(" ".join(words), **extras), work, workers=3).judge()
 
-    graphs.for_all(graphs.random_graphs(count=25), check)
+    graphs.for_all(graphs.random_graphs(), check)
