@@ -1,128 +1,29 @@
-"""Tests for dispatcher.py. They ask for nothing that README.md does not state."""
+"""Tests for dispatcher.py. In example(world, steps, ids), each ask must give the next id."""
 
-import contextlib
 import itertools
 import math
 import random
 import sys
-import threading
-from collections import Counter
-from functools import cache, partial
+import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import dispatcher
-from dispatcher import Annotation, Batch, Dispatcher, Item, Project, User
-from given_dispatch_chance import LOTTERIES, draw, hold, require_no_pattern
-from given_dispatch_races import LATE, Race
-from given_dispatch_rules import SAME_ITEM, SOME_ITEM, Facts, World
-from given_dispatch_script import REPEATABLE, Script, Step, compiled, play, source
-from given_dispatch_worlds import (
-    ASSIGNED,
-    BY_AGE,
-    BY_ORDER,
-    BY_PRIORITY,
-    BY_SCORE,
-    CLOSED,
-    NOT_OPEN,
-    OPEN,
-    ROLES,
-    SAMPLINGS,
-    random_world,
-    two_projects,
-    world_of,
-)
+from dispatcher import Annotation, Batch, Item, Project, User
 
-from exercises._kata.graphs import SEED
-from exercises._kata.testing import Call, ExerciseTask, calls
-from exercises._kata.testing.errors import Broken, cause_of, explain, report
-from exercises._kata.testing.growth import near_linear
-from exercises._kata.testing.threads import DEADLOCK_SECONDS, Racer, watched_mutexes
-from exercises._kata.testing.variants import fresh_copy
-
-STATUSES = OPEN + CLOSED
-ASSIGNEES = [None, "ann", "bob", "", "Ann", "anna"]
-KEEP_LISTS = "The caller's lists are never changed."
-NO_SHARING = "Two dispatchers share no state."
-SECOND_DISPATCHER = "other = Dispatcher([Project('p')], [Batch('b')], [Item('x', 'p', 'b')])"
-ann, bob, eve, joe, kim = map(User, ["ann", "bob", "eve", "joe", "kim"])
-ANN_ASKS, BOB_ASKS = "d.next_item(ann, 'p')", "d.next_item(bob, 'p')"
-SUBMIT, RENEW, RELEASE = "d.submit(ann, 'x', 'cat')", "d.renew(ann, 'x')", "d.release(ann, 'x')"
-MARK = "d.mark_labelled('x')"
-EVE_ASKS, COUNT = "d.next_item(eve, 'p')", "len(d.annotations('x'))"
-
-
-def ask(user, project_id="p"):
-    return Step("next_item", user, project_id)
-
-
-def wait(seconds):
-    return Step("wait", None, seconds)
-
-
-def example(world, steps, expected):
-    """The referee words any failure. The expected ids are a check on the referee."""
-    given = play(dispatcher, world, steps)
-    if given != expected:
-        raise AssertionError(f"The steps {steps} gave the items {given}, not {expected}.")
-
-
-def play_random_scripts(actions):
-    rng = random.Random(SEED)
-    for _ in range(80):
-        world, facts = random_world(rng, rng.randint(1, 4), [ann, bob, eve], unusual=0.2)
-        steps = []
-        for action in rng.choices(actions, k=25):
-            user, item = rng.choice([ann, bob, eve]), rng.choice(world.items)
-            if action == "next_item":
-                steps.append(ask(user, rng.choice("pppq")))
-            elif action == "wait":
-                steps.append(wait(rng.choice([0.25, 0.5, 29.5, 30, 30, 60])))
-            elif action == "mark_labelled":
-                steps.append(Step(action, None, item.id))
-            else:
-                steps.append(Step(action, user, rng.choice([None, None, None, item.id])))
-        play(dispatcher, world, steps, facts)
-
-
-def second_life(first_life, meanwhile=()):
-    """ann locks x, and first_life follows. None of that may harm the next lock, or outlast it."""
-    start = [ask(ann)]
-    for step in first_life:
-        start += [wait(10), step]
-    for takers, maximum in itertools.product([[ann], [bob], [bob, ann]], [1, 2]):
-        steps = [*start, wait(10), *map(ask, takers), *meanwhile]
-        # In the new lock's last second, every earlier expiry has passed. Then it expires too.
-        steps += [wait(59), ask(eve), ask(joe), ask(takers[-1]), wait(1), ask(kim)]
-        play(dispatcher, world_of("xy", maximum_annotations=maximum), steps)
-
-
-def refuses(expressions):
-    for expression in expressions:
-        script = Script(dispatcher, world_of("x"), [ann])
-        rule = "An unknown or repeated id, or a setting that makes no sense, raises ValueError."
-        script.expect(isinstance(script.call(expression), ValueError), rule, "raise ValueError")
-
-
-def check_no_sharing(script):
-    """`other` has its own item x, which is free whatever was done with the x of `d`."""
-    item = script.result("other.next_item(bob, 'p')")
-    script.expect(isinstance(item, Item), NO_SHARING, "the item 'x'")
-
-
-def script_with_lists(sampling):
-    """The lists are in no sorted order, so that sorting one in place shows."""
-    script = Script(dispatcher, None, [ann, bob])
-    script.run(
-        "def make_lists(): return (\n"
-        f"    [Project('q'), Project('p', {sampling!r})], [Batch('c'), Batch('b', priority=1)],\n"
-        "    [Item('y', 'p', 'c'), Item('x', 'p', 'b'), Item('z', 'p', 'b')],\n"
-        "    [Annotation('z', 'bob'), Annotation('x', 'bob', cancelled=True)])"
-    )
-    script.run("lists = make_lists(); d = Dispatcher(*lists)")
-    return script
+from checks import dispatch_chance as chance
+from checks import dispatch_checks as checks
+from checks import dispatch_worlds as worlds
+from checks.dispatch_checks import ANN_ASKS, MARK, ann, ask, bob, eve, example, wait
+from checks.dispatch_races import LATE, Race
+from checks.dispatch_rules import SAME_ITEM, SOME_ITEM, Facts, World
+from checks.dispatch_script import REPEATABLE, Script, Step, play
+from checks.dispatch_worlds import two_projects, world_of
+from exercises._kata.graphs import MANY, SEED
+from exercises._kata.testing import Call, ExerciseTask
+from exercises._kata.testing.errors import Broken
 
 
 class Task1CanSee(ExerciseTask):
@@ -130,18 +31,23 @@ class Task1CanSee(ExerciseTask):
     points = 1
 
     def check(self, role, assignees, seen, rule):
-        for assignee, status in itertools.product(assignees, STATUSES):
+        for assignee, status in itertools.product(assignees, checks.STATUSES):
             # strip() makes a string that is equal to the assignee, but not the same object.
             user, batch = User(" ann".strip(), role), Batch("b", status, 0, assignee)
             Call(dispatcher.can_see, user, batch).expect(status in seen, rule)
 
     def test_super_admin_and_owner(self):
         for role in ["super_admin", "owner"]:
-            self.check(role, ASSIGNEES, STATUSES, "A super admin and an owner see every batch.")
+            self.check(
+                role,
+                checks.ASSIGNEES,
+                checks.STATUSES,
+                "A super admin and an owner see every batch.",
+            )
 
     def test_reviewer(self):
         rule = "A reviewer sees active, annotating and reviewing batches, anyone's."
-        self.check("reviewer", ASSIGNEES, ["active", "annotating", "reviewing"], rule)
+        self.check("reviewer", checks.ASSIGNEES, ["active", "annotating", "reviewing"], rule)
 
     def test_annotator(self):
         rule = (
@@ -188,7 +94,7 @@ class Task2Candidates(ExerciseTask):
                     play(dispatcher, world, [ask(ann)])
 
     def test_every_role(self):
-        for role, author in itertools.product(ROLES, ["ann", "Ann", "anna"]):
+        for role, author in itertools.product(worlds.ROLES, ["ann", "Ann", "anna"]):
             world = world_of("x", Annotation("x", author), maximum_annotations=2)
             play(dispatcher, world, [ask(User("ann", role))])
 
@@ -209,20 +115,20 @@ class Task2Candidates(ExerciseTask):
             play(dispatcher, world, [ask(User("ann", role))], Facts({("ann", "b"): why_barred}))
 
     def test_every_batch(self):
-        self.check_batches(ROLES, CLOSED, ASSIGNEES, NOT_OPEN)
-        self.check_batches(["super_admin", "owner", "reviewer"], OPEN, ASSIGNEES)
-        self.check_batches(["annotator"], OPEN, [None, "ann"])
-        self.check_batches(["annotator"], OPEN, ["bob", "", "Ann", "anna"], ASSIGNED)
+        self.check_batches(worlds.ROLES, worlds.CLOSED, checks.ASSIGNEES, worlds.NOT_OPEN)
+        self.check_batches(["super_admin", "owner", "reviewer"], worlds.OPEN, checks.ASSIGNEES)
+        self.check_batches(["annotator"], worlds.OPEN, [None, "ann"])
+        self.check_batches(["annotator"], worlds.OPEN, ["bob", "", "Ann", "anna"], worlds.ASSIGNED)
 
     def test_generated(self):
         rng = random.Random(SEED)
-        for _ in range(150):
-            user = User("ann", rng.choice(ROLES))
-            world, facts = random_world(rng, rng.randint(1, 4), [user], unusual=0.5)
+        for _ in range(4 * MANY):
+            user = User("ann", rng.choice(worlds.ROLES))
+            world, facts = worlds.random_world(rng, rng.randint(1, 4), [user], unusual=0.5)
             play(dispatcher, world, [ask(user)], facts._replace(ordered=False))
 
     def test_bad_input(self):
-        refuses(
+        checks.refuses(
             [
                 "d.next_item(ann, 'ghost')",
                 "d.annotations('ghost')",
@@ -243,15 +149,16 @@ class Task2Candidates(ExerciseTask):
         )
 
     def test_own_copy(self):
-        for sampling in SAMPLINGS:
-            script = script_with_lists(sampling)
+        for sampling in worlds.SAMPLINGS:
+            script = checks.script_with_lists(sampling)
             script.require(isinstance(script.result(ANN_ASKS), Item), SOME_ITEM)
-            script.require(script.call("lists == make_lists()"), KEEP_LISTS)
+            script.require(script.call("lists == make_lists()"), checks.KEEP_LISTS)
 
 
 class Task3Sampling(ExerciseTask):
     title = "Choose by the project's sampling"
     points = 2
+    needs = 2
     seconds = 10
 
     def check_pairs(self, sampling, rule, pairs):
@@ -274,7 +181,7 @@ class Task3Sampling(ExerciseTask):
             ({"batch_id": "ten"}, {"batch_id": "two"}),
             ({}, {"batch_id": "low"}),
         ]
-        self.check_pairs("sequence", BY_PRIORITY, pairs)
+        self.check_pairs("sequence", worlds.BY_PRIORITY, pairs)
 
     def test_sequence_order(self):
         pairs = [
@@ -286,7 +193,7 @@ class Task3Sampling(ExerciseTask):
             ({"batch_id": "c", "sequence_order": 1}, {"sequence_order": 2}),
             ({"sequence_order": 1}, {"batch_id": "c", "sequence_order": 2}),
         ]
-        self.check_pairs("sequence", BY_ORDER, pairs)
+        self.check_pairs("sequence", worlds.BY_ORDER, pairs)
 
     def test_created_at(self):
         pairs = [
@@ -294,7 +201,7 @@ class Task3Sampling(ExerciseTask):
             ({"created_at": -1}, {}),
             ({"sequence_order": 1, "created_at": 0.25}, {"sequence_order": 1, "created_at": 0.5}),
         ]
-        self.check_pairs("sequence", BY_AGE, pairs)
+        self.check_pairs("sequence", worlds.BY_AGE, pairs)
 
     def test_uncertainty(self):
         pairs = [
@@ -307,7 +214,7 @@ class Task3Sampling(ExerciseTask):
             ({"score": -math.inf}, {"score": -1e300}),
             ({"score": 0.5}, {"score": 0.5 + 1e-12}),
         ]
-        self.check_pairs("uncertainty", BY_SCORE, pairs)
+        self.check_pairs("uncertainty", worlds.BY_SCORE, pairs)
 
     def test_ids(self):
         for sampling in ["sequence", "uncertainty"]:
@@ -322,7 +229,7 @@ class Task3Sampling(ExerciseTask):
             example(World([Project("p", "uncertainty")], batches, items, []), [ask(ann)], ["a"])
 
     def test_best_item_is_no_candidate(self):
-        for sampling in SAMPLINGS:
+        for sampling in worlds.SAMPLINGS:
             world = world_of(
                 "wxyz", *(Annotation(name, "bob") for name in "wxz"), sampling=sampling
             )
@@ -331,20 +238,20 @@ class Task3Sampling(ExerciseTask):
 
     def test_generated(self):
         rng = random.Random(SEED)
-        for _ in range(200):
-            world, facts = random_world(rng, rng.randint(2, 10), [ann], unusual=0.2)
+        for _ in range(4 * MANY):
+            world, facts = worlds.random_world(rng, rng.randint(2, 10), [ann], unusual=0.2)
             play(dispatcher, world, [ask(ann)], facts)
 
     def test_uniform_is_fair(self):
-        for lottery in LOTTERIES:
-            hold(Script(dispatcher, None, [ann]), lottery)
+        for lottery in chance.LOTTERIES:
+            chance.hold(Script(dispatcher, None, [ann]), lottery)
 
     def test_uniform_draws_afresh(self):
         world = world_of("xy", sampling="uniform", maximum_annotations=1000)
         script, again = Script(dispatcher, world, []), Script(dispatcher, world, [])
         for each in [script, again]:
-            draw(each, "d.next_item(User(str(n)), 'p')", 600)
-        require_no_pattern(script)
+            chance.draw(each, "d.next_item(User(str(n)), 'p')", 600)
+        chance.require_no_pattern(script)
         if again.names["drawn"] != script.names["drawn"]:
             again.fail(REPEATABLE, "Run twice, these lines gave different items.")
 
@@ -352,6 +259,7 @@ class Task3Sampling(ExerciseTask):
 class Task4Locks(ExerciseTask):
     title = "Lock what you hand out"
     points = 2
+    needs = 2
     seconds = 10
 
     def test_others_are_kept_out(self):
@@ -403,18 +311,18 @@ class Task4Locks(ExerciseTask):
         example(world_of("xy"), steps, ["x", "y", "x"])
         script = Script(dispatcher, world_of("xy", sampling="uniform"), [ann])
         script.lines.append("# (now := now + 60) lets ann's lock expire before each call.")
-        draw(script, "(now := now + 60) and d.next_item(ann, 'p')", 200)
-        require_no_pattern(script)
+        chance.draw(script, "(now := now + 60) and d.next_item(ann, 'p')", 200)
+        chance.require_no_pattern(script)
 
     def test_next_best_item(self):
-        for sampling, rule in [("sequence", BY_ORDER), ("uncertainty", BY_SCORE)]:
+        for sampling, rule in [("sequence", worlds.BY_ORDER), ("uncertainty", worlds.BY_SCORE)]:
             items = [Item(name, "p", "b", n, score=n) for n, name in enumerate("zyx")]
             facts = Facts(places={item.id: [(n, rule)] for n, item in enumerate(items)})
             world = World([Project("p", sampling)], [Batch("b")], items[::-1], [])
             play(dispatcher, world, [ask(ann), ask(bob), wait(60), ask(bob), ask(eve)], facts)
 
     def test_every_role_and_sampling(self):
-        for role, sampling in itertools.product(ROLES, SAMPLINGS):
+        for role, sampling in itertools.product(worlds.ROLES, worlds.SAMPLINGS):
             first, second = User("ann", role), User("bob", role)
             steps = [ask(first), ask(second), ask(first), wait(60), ask(second), ask(first)]
             example(world_of("x", sampling=sampling), steps, ["x", None, "x", "x", None])
@@ -444,13 +352,13 @@ class Task4Locks(ExerciseTask):
 
     def test_two_dispatchers(self):
         script = Script(dispatcher, world_of("x"), [ann, bob])
-        script.run(SECOND_DISPATCHER)
+        script.run(checks.SECOND_DISPATCHER)
         script.result(ANN_ASKS)
-        check_no_sharing(script)
+        checks.check_no_sharing(script)
 
     def test_a_second_lock(self):
         for first_life in [[wait(60)], [ask(ann), wait(60)], [wait(60), ask(ann), wait(60)]]:
-            second_life(first_life)
+            checks.second_life(first_life)
 
     def test_each_user_is_judged_anew(self):
         """What one user may not have, or may have, says nothing about the next user."""
@@ -459,7 +367,7 @@ class Task4Locks(ExerciseTask):
             batches=[Batch("b", assignee_id="bob")]
         )
         for users in itertools.permutations([ann, bob, owner]):
-            play(dispatcher, world, [*map(ask, users)], Facts({("ann", "b"): ASSIGNED}))
+            play(dispatcher, world, [*map(ask, users)], Facts({("ann", "b"): worlds.ASSIGNED}))
         world = world_of("xy", Annotation("x", "ann"), maximum_annotations=2)
         example(world, [ask(ann), ask(bob)], ["y", "x"])
 
@@ -476,12 +384,13 @@ class Task4Locks(ExerciseTask):
             script.expect(item == expected, rule, "the item 'x'" if expected else "None")
 
     def test_generated(self):
-        play_random_scripts(["next_item", "next_item", "wait"])
+        checks.play_random_scripts(["next_item", "next_item", "wait"])
 
 
 class Task5EndOfALock(ExerciseTask):
     title = "Renew, release and submit"
     points = 1
+    needs = 4
     seconds = 10
 
     def test_submit(self):
@@ -490,6 +399,30 @@ class Task5EndOfALock(ExerciseTask):
         example(world_of("x"), [ask(ann), Step("submit", bob, "x"), wait(60), submit], ["x"])
         steps = [ask(ann), submit, ask(ann), ask(bob), Step("submit", bob, "x"), ask(eve)]
         example(world_of("x", maximum_annotations=2), steps, ["x", None, "x", None])
+
+    def test_renew(self):
+        renew = Step("renew", ann, "x")
+        steps = [renew, ask(ann), wait(50), renew, wait(59), ask(bob), wait(1), renew, ask(bob)]
+        example(world_of("x"), steps, ["x", None, "x"])
+
+    def test_release_ends_no_other_lock(self):
+        release, bob_asks = "d.release(ann, 'x')", "d.next_item(bob, 'p')"
+        world = world_of("x", maximum_annotations=2)
+        for before in [[ANN_ASKS, bob_asks], [bob_asks]]:
+            checks.keeps_lock(world, before, release, "d.renew(bob, 'x')")
+        before = [ANN_ASKS, "d.next_item(ann, 'q')"]
+        checks.keeps_lock(two_projects(), before, release, "d.renew(ann, 'y')")
+
+    def test_release(self):
+        release = Step("release", ann, "x")
+        steps = [release, ask(ann), release, ask(bob), release, ask(eve)]
+        example(world_of("x"), steps, ["x", "x", None])
+        example(world_of("xy"), [ask(ann), release, ask(ann)], ["x", "x"])
+
+    def test_mark_labelled(self):
+        steps = [ask(ann), Step("mark_labelled", None, "x"), Step("renew", ann, "x")]
+        steps += [Step("submit", ann, "x"), ask(ann), ask(bob)]
+        example(world_of("xy"), steps, ["x", "y", None])
 
     def test_submit_keeps_the_rest(self):
         world = world_of("x", Annotation("x", "ann", "old", cancelled=True), maximum_annotations=3)
@@ -503,7 +436,7 @@ class Task5EndOfALock(ExerciseTask):
         example(two_projects(task_lock_ttl_seconds=10), steps, ["y", *[None] * 5, "y"])
 
     def test_without_a_live_lock(self):
-        for role, action in itertools.product(ROLES, ["renew", "submit", "release"]):
+        for role, action in itertools.product(worlds.ROLES, ["renew", "submit", "release"]):
             user = User("ann", role)
             # She holds x. Nobody holds z, and bob holds y.
             steps = [ask(user), ask(bob), Step(action, user, "z"), Step(action, user, "y")]
@@ -522,27 +455,11 @@ class Task5EndOfALock(ExerciseTask):
                 world = world_of("x", maximum_annotations=2)
                 example(world, [*steps, later, Step("submit", bob, "x")], ["x", "x"])
 
-    def test_renew(self):
-        renew = Step("renew", ann, "x")
-        steps = [renew, ask(ann), wait(50), renew, wait(59), ask(bob), wait(1), renew, ask(bob)]
-        example(world_of("x"), steps, ["x", None, "x"])
-
     def test_clock_below_zero(self):
         """Each of these calls comes when the lock's expiry is 0."""
         for action in ["renew", "submit", "release"]:
             steps = [ask(ann), wait(30), Step(action, ann, "x"), ask(bob)]
             play(dispatcher, world_of("x"), steps, Facts(start=-60))
-
-    def test_release(self):
-        release = Step("release", ann, "x")
-        steps = [release, ask(ann), release, ask(bob), release, ask(eve)]
-        example(world_of("x"), steps, ["x", "x", None])
-        example(world_of("xy"), [ask(ann), release, ask(ann)], ["x", "x"])
-
-    def test_mark_labelled(self):
-        steps = [ask(ann), Step("mark_labelled", None, "x"), Step("renew", ann, "x")]
-        steps += [Step("submit", ann, "x"), ask(ann), ask(bob)]
-        example(world_of("xy"), steps, ["x", "y", None])
 
     def test_mark_ends_every_lock(self):
         users, mark = [ann, bob, eve], Step("mark_labelled", None, "x")
@@ -552,82 +469,51 @@ class Task5EndOfALock(ExerciseTask):
         example(world, [mark, mark, ask(ann)], ["y"])
 
     def test_nothing_else_changes(self):
-        script = script_with_lists("sequence")
-        script.run(SECOND_DISPATCHER)
+        script = checks.script_with_lists("sequence")
+        script.run(checks.SECOND_DISPATCHER)
         # Task 3 judges which item is chosen, so any will do here.
         script.require(isinstance(script.result(ANN_ASKS, keep_as="item"), Item), SOME_ITEM)
         for call in ["d.submit(ann, item.id, 'cat')", MARK]:
             script.run(call)
-        script.require(script.call("lists == make_lists()"), KEEP_LISTS)
-        check_no_sharing(script)
+        script.require(script.call("lists == make_lists()"), checks.KEEP_LISTS)
+        checks.check_no_sharing(script)
 
     def test_a_second_lock(self):
         acts = [Step(action, ann, "x") for action in ["release", "submit", "renew"]]
         events = [*acts, Step("mark_labelled", None, "x"), wait(60), ask(ann), ask(bob)]
         for first_life in itertools.product(events, repeat=2):
-            second_life(first_life)
+            checks.second_life(first_life)
         # ann comes back to x too late, when she or bob has a new lock.
         for end, too_late in itertools.product(events[:5], acts):
-            second_life([end], meanwhile=[too_late])
-        second_life([acts[0], ask(ann)] * 4 + [acts[0]])
+            checks.second_life([end], meanwhile=[too_late])
+        checks.second_life([acts[0], ask(ann)] * 4 + [acts[0]])
 
     def test_generated(self):
         usual = ["next_item"] * 3 + ["wait", "submit", "renew", "release"]
-        play_random_scripts([*usual * 4, "mark_labelled"])
+        checks.play_random_scripts([*usual * 4, "mark_labelled"])
 
     def test_bad_input(self):
         acts = ["renew(ann, 'ghost')", "release(ann, 'ghost')", "submit(ann, 'ghost', 'cat')"]
-        refuses(f"d.{call}" for call in [*acts, "mark_labelled('ghost')"])
+        checks.refuses(f"d.{call}" for call in [*acts, "mark_labelled('ghost')"])
 
 
-BY_BOB = "Annotation(i, 'bob')"
-HELD = f"x = {ANN_ASKS}.id"  # whichever item the answer chooses
-ONE_LOOP = "One call may loop over the items, but not over a long list again for each item."
-
-
-@cache
-def watched_copy():
-    """The answer, loaded so that its mutexes are watched even after `from threading import`."""
-    with watched_mutexes():
-        return fresh_copy(dispatcher)
-
-
-def check_growth(call, shape, marks, before=(), status="active", **settings):
-    """Count the steps of one call. `marks` is the source of the annotations on the item i."""
-    project = Project("p", **settings)
-
-    def prepared(size):
-        script = Script(dispatcher, None, [ann, bob])
-        script.run(f"ids = ['x', *(f'y{{n}}' for n in range(1, {size}))]")
-        script.run(
-            f"d = Dispatcher([{source(project)}], [Batch('b', {status!r})],\n"
-            f"    [Item(i, 'p', 'b') for i in ids], [{marks} for i in ids],\n"
-            "    clock=lambda: now, rng=Random(0))"
-        )
-        for statement in before:
-            script.run(statement)
-        script.announce(call)
-        return script.names
-
-    def run(names):
-        with contextlib.suppress(dispatcher.LockError, ValueError):  # a refusal has a cost too
-            eval(compiled(call), names)
-
-    run.__name__ = call
-    near_linear(run, prepared, shape, ONE_LOOP)
+BOB_ASKS, EVE_ASKS = "d.next_item(bob, 'p')", "d.next_item(eve, 'p')"
+SUBMIT, RENEW, RELEASE = "d.submit(ann, 'x', 'cat')", "d.renew(ann, 'x')", "d.release(ann, 'x')"
+COUNT = "len(d.annotations('x'))"
 
 
 class Task6Threads(ExerciseTask):
     title = "Serve many threads at once"
     points = 2
+    needs = 5
     seconds = 60
     concurrent = True
 
     def race(self, world, one, other, before=(), after=(COUNT, RENEW, BOB_ASKS, EVE_ASKS)):
-        Race(watched_copy(), world, (one, other), before, after).check()
+        Race(checks.watched_copy(), world, (one, other), before, after).check()
 
     def test_two_users_ask(self):
-        for sampling in SAMPLINGS:
+        for sampling in worlds.SAMPLINGS:
             self.race(world_of("x", sampling=sampling), ANN_ASKS, BOB_ASKS, after=[RENEW])
 
     def test_one_user_asks_twice(self):
@@ -683,68 +569,33 @@ class Task6Threads(ExerciseTask):
 
     def test_growth_of_next_item(self):
         # With no candidate, an answer that stops at the first one must look at every item.
-        for sampling in SAMPLINGS:
+        for sampling in worlds.SAMPLINGS:
             for shape, marks, maximum, status in [
-                ("items that each have an annotation", BY_BOB, 2, "active"),
-                ("items that are all finished", BY_BOB, 1, "active"),
+                ("items that each have an annotation", checks.BY_BOB, 2, "active"),
+                ("items that are all finished", checks.BY_BOB, 1, "active"),
                 ("items that the user has all annotated", "Annotation(i, 'ann')", 2, "active"),
-                ("items in a draft batch", BY_BOB, 2, "draft"),
+                ("items in a draft batch", checks.BY_BOB, 2, "draft"),
             ]:
                 settings = {"sampling": sampling, "maximum_annotations": maximum}
-                check_growth(ANN_ASKS, f"{shape} ({sampling})", marks, (), status, **settings)
+                checks.check_growth(
+                    ANN_ASKS, f"{shape} ({sampling})", marks, (), status, **settings
+                )
 
     def test_growth_of_other_calls(self):
         for state, before in [
-            ("ann holds a lock on x", [HELD]),
-            ("ann's lock on x has expired", [HELD, "now = 60"]),
+            ("ann holds a lock on x", [checks.HELD]),
+            ("ann's lock on x has expired", [checks.HELD, "now = 60"]),
             ("ann holds no lock", ["x = 'x'"]),
         ]:
             shape = f"items that each have an annotation ({state})"
             for call in [ANN_ASKS, RENEW, SUBMIT, RELEASE, MARK, "d.renew(ann, 'ghost')"]:
-                check_growth(call.replace("'x'", "x"), shape, BY_BOB, before, maximum_annotations=2)
-
-    def test_drain(self):
-        projects = [Project(f"p{n}", SAMPLINGS[n % 3], 1 + n % 4 % 3) for n in range(20)]
-        items = [Item(f"i{n}", projects[n % 20].id, "b") for n in range(2000)]
-        desk = Dispatcher(projects, [Batch("b")], items, clock=lambda: 0, rng=random.Random(SEED))
-        start = threading.Barrier(16)
-        submitted = []
-        scene = "16 threads asked and submitted until 2,000 items were used up, on a stopped clock."
-
-        def work(user):
-            start.wait()
-            for project in projects:
-                for _ in items:  # a bound, in case None never comes
-                    if not (item := desk.next_item(user, project.id)):
-                        break
-                    desk.submit(user, item.id, "cat")
-                    submitted.append(item.id)
-
-        for listener in calls.listeners:
-            listener(f"# {scene}")
-        threads = [Racer(partial(work, User(f"u{n}"))) for n in range(16)]
-        for thread in threads:
-            thread.start()
-        rule = "While many threads ask for items and submit them, no call raises an error."
-        for thread in threads:
-            while thread.is_alive():
-                progress = len(submitted)
-                thread.join(DEADLOCK_SECONDS)
-                if thread.is_alive() and len(submitted) == progress:
-                    raise thread.stuck()
-            if isinstance(error := thread.finish(), BaseException):
-                lines = [scene, f"One raised {explain(error)}"]
-                raise report(lines, rule, example=scene, cause=cause_of(error))
-
-        counts = Counter(submitted)
-        limits = {project.id: project.maximum_annotations for project in projects}
-        for item in items:
-            authors = [annotation.user_id for annotation in desk.annotations(item.id)]
-            if not counts[item.id] == len(authors) == len(set(authors)) == limits[item.project_id]:
-                found = f"{item.id!r} had {counts[item.id]} submits, and has annotations by"
-                text = (
-                    f"It must end with exactly maximum_annotations, {limits[item.project_id]}, "
-                    "each by a different user."
+                checks.check_growth(
+                    call.replace("'x'", "x"), shape, checks.BY_BOB, before, maximum_annotations=2
                 )
-                rule = "An item ends with exactly maximum_annotations, each by a different user."
-                raise report([scene, f"{found} {authors}."], Broken(text, rule), example=scene)
+
+    def test_16_threads_use_up_2000_items(self):
+        checks.drain()
+
+
+if __name__ == "__main__":
+    unittest.main()

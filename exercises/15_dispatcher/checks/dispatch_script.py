@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple, NoReturn
 
-from given_dispatch_rules import Facts, Referee, World
-
+from checks.dispatch_rules import Facts, Referee, World
 from exercises._kata.graphs import failure_of, shrink
 from exercises._kata.testing import calls
 from exercises._kata.testing.errors import (
@@ -20,6 +19,7 @@ from exercises._kata.testing.errors import (
     report,
     with_clue,
 )
+from exercises._kata.testing.slips import clue_for
 from exercises._kata.testing.threads import watched_mutexes
 from exercises._kata.testing.variants import fresh_copy
 
@@ -72,6 +72,7 @@ class Script:
         """Without a world there is no `d`: the script makes its own dispatchers."""
         self.module = module
         self._cause = Cause.WRONG  # until a line raises an error that tells more
+        self._slip = ""  # a clue from the error of the last call, if it raised one
         self.names = dict(vars(module))
         self.lines = [f"from dispatcher import *; {_IMPORTS}"]
         exec(compiled(_IMPORTS, "exec"), self.names)
@@ -118,7 +119,9 @@ class Script:
             return error
 
     def note(self, expression: str, outcome: object) -> None:
+        self._slip = ""
         if isinstance(outcome, BaseException):
+            self._slip = clue_for(outcome)
             text = f"raised {explain(outcome).removeprefix(self.module.__name__ + '.')}"
             if cause_of(outcome) is not Cause.WRONG:
                 self._cause = cause_of(outcome)
@@ -139,6 +142,8 @@ class Script:
             self.fail(Broken(rule, rule, expected=expected))
 
     def fail(self, rule: str, *remarks: str) -> NoReturn:
+        if self._slip and not getattr(rule, "clue", ""):
+            rule = with_clue(rule, self._slip)
         example = "\n".join(self.lines)
         raise report(["These lines:", example, *remarks], rule, example=example, cause=self._cause)
 

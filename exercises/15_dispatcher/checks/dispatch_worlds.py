@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from dispatcher import Annotation, Batch, Item, Project, User
-from given_dispatch_rules import Facts, World
+
+from checks.dispatch_rules import Facts, World
 
 ROLES = ["super_admin", "owner", "reviewer", "annotator"]
 OPEN = ["active", "annotating"]

@@ -10,9 +10,8 @@ from functools import partial
 from types import ModuleType
 from typing import NamedTuple
 
-from given_dispatch_rules import World
-from given_dispatch_script import REPEATABLE, Script, compiled, succeeded
-
+from checks.dispatch_rules import World
+from checks.dispatch_script import REPEATABLE, Script, compiled, succeeded
 from exercises._kata.testing.errors import MUST_RETURN, Failure, with_clue
 from exercises._kata.testing.threads import Interleaver, Racer, watched_mutexes
 

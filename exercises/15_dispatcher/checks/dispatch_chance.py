@@ -8,10 +8,9 @@ so each input is built to make one kind of bias far wider. No draw depends on th
 import math
 from typing import NamedTuple
 
-from given_dispatch_rules import SOME_ITEM
-from given_dispatch_script import Script
-from given_dispatch_worlds import NOT_OPEN
-
+from checks.dispatch_rules import SOME_ITEM
+from checks.dispatch_script import Script
+from checks.dispatch_worlds import NOT_OPEN
 from exercises._kata.testing.errors import Broken
 
 FAIR = "Under uniform sampling, each call makes a new choice, and each candidate is equally likely."
