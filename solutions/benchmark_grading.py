@@ -109,7 +109,7 @@ def sorting(scratch: Path, students: int) -> None:
     for size in 3 * list(times):
         start = time.perf_counter()
         with contextlib.redirect_stdout(io.StringIO()):
-            dry_run(COURSE, Assignment(PART_ONE), [scratch / str(size)])
+            dry_run(COURSE, Assignment(PART_ONE), [scratch / str(size)], out=None)
         times[size].append(time.perf_counter() - start)
     few, many = map(statistics.median, times.values())
     say(f"--dry-run on {10 * students}: {many:.1f} s, {many / few:.1f} times as long as {students}")

@@ -16,7 +16,8 @@ class Replay:
     task: int = 0
     call_number: int = 0
     expression: str = ""
-    file: str = ""  # where to write the recording
+    file: str = ""  # where to write the recording; with none, the call is only made
+    is_endless: bool = False  # it is known to run out of time, so it ends with the recording
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import ast
 import codecs
 import hashlib
+import re
 import warnings
 
 
@@ -30,7 +31,8 @@ def same_code(source: bytes, original: bytes) -> bool:
 
 def same_core(source: bytes, original: bytes) -> bool:
     """The demo at the end of scheduler.py is no part of what an answer imports."""
-    return same_code(*(each.partition(b'\nif __name__ == "')[0] for each in [source, original]))
+    demo = re.compile(rb'\nif __name__ == ".*(\n([ \t\r].*)?$)*', re.MULTILINE)
+    return same_code(demo.sub(b"", source), demo.sub(b"", original))
 
 
 def _code(source: bytes) -> str | bytes:

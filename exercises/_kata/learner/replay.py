@@ -1,18 +1,16 @@
 """`replay`: record the failing call in the learner's own code, and show it as a page."""
 
 import ast
-import contextlib
-import json
-import tempfile
+import textwrap
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from exercises._kata.course import Course, UsageError
 from exercises._kata.learner.route import chosen
-from exercises._kata.pages.replay import replay_page
-from exercises._kata.results import Answer, Replay, Status, TaskResult
+from exercises._kata.pages.replay import NEVER_ENDED, replay_page
+from exercises._kata.results import Replay, Status
 from exercises._kata.running.queue import Queue
+from exercises._kata.running.recordings import recordings
 from exercises._kata.text import explanation, launcher, say
 
 DEBUGGER = 'Use the debugger: see "Debug one test" in exercises/README.md.'
@@ -30,6 +28,7 @@ def replay(
     [answer] = chosen(course, names, seed, task)
     # In double quotes, because Windows PowerShell drops those that stand inside an argument.
     own_call = f'{launcher()} replay {answer.exercise.short_name} --call "my_function(...)"'
+    failure = None
     if call is not None:
         wanted = Replay(expression=_expression(call))
     elif task is not None and answer.exercise.task(task).concurrent:
@@ -51,35 +50,28 @@ def replay(
                 say("That failure is not one call to your code, so it cannot be replayed.")
                 say(f"To replay a call of your own: {own_call}")
             return 1
-        wanted = Replay(task=failure.task.number, call_number=failure.call_number)
-    steps, outcome = record(answer, wanted)
+        is_endless = failure.cause in NEVER_ENDED
+        wanted = Replay(failure.task.number, failure.call_number, is_endless=is_endless)
+    with Queue() as queue:
+        [(steps, outcome)] = recordings(queue, [replace(answer, replay=wanted)])
+    if wanted.is_endless and failure:
+        outcome = failure
     if not steps:
         say(f"No line of your code ran, so there is nothing to replay.\n{explanation(outcome)}")
         return 1
     return replay_page(course, answer, steps, outcome, out)
 
 
-def record(answer: Answer, wanted: Replay) -> tuple[list[dict[str, Any]], TaskResult]:
-    """Run the tests again as far as the call. Return its steps, and how that same run ended."""
-    steps = []
-    with tempfile.TemporaryDirectory() as folder, Queue() as queue:
-        file = Path(folder, "steps")
-        result = queue.result(replace(answer, replay=replace(wanted, file=str(file))))
-        # There is no file if no line ran, and the process may have died in the middle of a step.
-        with contextlib.suppress(FileNotFoundError, ValueError):
-            for line in file.read_bytes().splitlines():
-                steps.append(json.loads(line))
-    return steps, result.tasks[-1]
-
-
 def _expression(call: str) -> str:
+    """A call as `check` prints it may have imports before it, and comments after it."""
+    call = textwrap.dedent(call.strip("\n").removeprefix("This call:")).strip()
     try:
-        ast.parse(call.strip(), mode="eval")
-    except (SyntaxError, ValueError) as error:
+        ast.parse(ast.unparse(ast.parse(call).body[-1]), mode="eval")
+    except (SyntaxError, ValueError, IndexError) as error:
         raise UsageError(
             f"--call needs one Python expression, in quotes, but got {call!r}: {error.args[0]}"
         ) from None
-    return call.strip()
+    return call
 
 
 def _refuse_threads(task: int) -> int:

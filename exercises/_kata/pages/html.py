@@ -21,7 +21,7 @@ def publish(
 
     `files` are the page's own .html, .css and .js files in static/. `data` needs a "title".
     """
-    path, page = out or course.cache.parent / name, _html(SHARED + files, data)
+    path, page = out or course.cache.parent / name, filled("page.html", SHARED + files, data)
     try:
         if out and out.exists() and not _is_our_page(out):
             raise UsageError(f"{out} exists, and is not one of these pages; give another --out")
@@ -43,12 +43,12 @@ def _is_our_page(path: Path) -> bool:
         return MARK in file.read(300)
 
 
-def _html(files: list[str], data: Mapping[str, object]) -> str:
+def filled(template: str, files: list[str], data: Mapping[str, object]) -> str:
     def joined(suffix: str) -> str:
         paths = [STATIC / name for name in files if name.endswith(suffix)]
         return "\n".join(path.read_text(encoding="utf-8") for path in paths)
 
-    return Template((STATIC / "page.html").read_text(encoding="utf-8")).substitute(
+    return Template((STATIC / template).read_text(encoding="utf-8")).substitute(
         body=joined(".html"),
         style=joined(".css"),
         script=joined(".js"),

@@ -12,11 +12,13 @@ from exercises._kata.pages.captions import shown
 from exercises._kata.pages.graph_layout import layout
 from exercises._kata.pages.html import publish
 from exercises._kata.pages.trace import MOST_ARROWS_DRAWN, MOST_TASKS_DRAWN
-from exercises._kata.results import Answer, TaskResult
-from exercises._kata.testing.rules import ready_after, stuck
+from exercises._kata.results import Answer, Cause, TaskResult
+from exercises._kata.source import fingerprint, parsed
+from exercises._kata.testing.rules import AFTER_DEPENDENCIES, ready_after
 from exercises._kata.text import harmless
 
 Step = dict[str, Any]  # as running/child/recorder.py writes it
+NEVER_ENDED = (Cause.OUT_OF_TIME, Cause.CROWDED, Cause.ENDLESS, Cause.OUT_OF_MEMORY)
 
 
 def replay_page(
@@ -30,10 +32,12 @@ def replay_page(
         "title": f"Your code: {answer.exercise.name}{task}",
         "sources": {name: decode_source(text).split("\n") for name, text in answer.files.items()},
         "call": harmless(outcome.example),
-        "steps": [step for step in steps if not step["is_too_many"]],
-        "isCut": steps[-1]["is_too_many"],
+        "loops": {name: _loops(text) for name, text in answer.files.items()},
+        "steps": steps,
+        "digest": fingerprint(repr([answer.files, outcome.example]).encode("utf-8")),
+        "wasStopped": outcome.cause in NEVER_ENDED,
         "outcome": harmless(outcome.message),
-        "wrong": first_wrong_id(steps, graph, outcome.expected) if outcome.tests else None,
+        "wrong": first_wrong_id(steps, graph, outcome),
     }
     if graph and is_small and len(needs) == len(graph):  # not if two tasks have one id
         nodes = [{"id": n.id, "name": shown(n.id), "priority": n.priority} for n in graph]
@@ -41,42 +45,43 @@ def replay_page(
     return publish(course, "replay.html", ["replay.html", "replay.css", "replay.js"], data, out)
 
 
-def first_wrong_id(steps: list[Step], graph: list[Node], expected: str) -> dict[str, Any] | None:
+def _loops(source: bytes) -> list[tuple[int, int | None]]:
+    nodes = ast.walk(tree) if (tree := parsed(source)) else []
+    return [
+        (node.lineno, node.end_lineno) for node in nodes if isinstance(node, ast.While | ast.For)
+    ]
+
+
+def first_wrong_id(
+    steps: list[Step], graph: list[Node], outcome: TaskResult
+) -> dict[str, Any] | None:
     """If the call returned a wrong order: its first wrong id, and the step that put it there."""
-    order = steps[-1].get("order", [])
-    place = _first_wrong_place(order, graph, expected)
-    if place is None or steps[-1]["is_too_many"]:
+    steps = [step for step in steps if step["kind"] != "later"]
+    order = steps[-1].get("order", []) if steps[-1]["kind"] == "return" else []
+    if (place := _first_wrong_place(order, graph, outcome)) is None:
         return None
     start = repr(order[: place + 1]).removesuffix("]")
     # Go back for as long as that very list begins so, whatever the learner calls it.
     entered = len(steps) - 1
     for number in reversed(range(len(steps))):
-        variables = [each for frame in steps[number]["stack"] for each in frame["variables"]]
-        for text in [each["text"] for each in variables if each["list"] == steps[-1]["list"]]:
-            if not text.startswith(start):
+        variables = [
+            each["parts"] for frame in steps[number]["stack"] for each in frame["variables"]
+        ]
+        for parts in [parts for parts in variables if parts[0] == steps[-1]["list"]]:
+            if not "".join(map(str, parts[1:])).startswith(start):
                 return {"id": order[place], "place": place, "step": entered}
             entered = number
     return {"id": order[place], "place": place, "step": entered}
 
 
-def _first_wrong_place(order: list[str], graph: list[Node], expected: str) -> int | None:
-    right = None
-    with contextlib.suppress(ValueError, SyntaxError):  # it may be words, such as "raise ..."
-        right = ast.literal_eval(expected)
-    if isinstance(right, tuple) and right:
-        right = right[0]
-    if isinstance(right, list) and all(isinstance(name, str) for name in right):
-        wrong = (n for n, name in enumerate(order) if [name] != right[n : n + 1])
-        return next(wrong, None)
-    if expected or set(order) != {node.id for node in graph} or not _has_an_order(graph):
-        return None
-    # Several orders are right, so the first wrong id is the first that was not ready.
-    for place, name in enumerate(order):
-        if name not in [node.id for node in ready_after(graph, order[:place])]:
-            return place
+def _first_wrong_place(order: list[str], graph: list[Node], outcome: TaskResult) -> int | None:
+    """An id is blamed for its place only if the order is all that the failed rule can be about."""
+    if outcome.rule == AFTER_DEPENDENCIES and graph:
+        ready = ([node.id for node in ready_after(graph, order[:n])] for n in range(len(order)))
+        return next((place for place, ids in enumerate(ready) if order[place] not in ids), None)
+    with contextlib.suppress(ValueError, SyntaxError, TypeError, LookupError):  # it may be words
+        right = ast.literal_eval(outcome.expected)
+        right = right[0] if isinstance(right, tuple) else right
+        if isinstance(right, list) and sorted(right) == sorted(order):
+            return next((place for place, name in enumerate(order) if name != right[place]), None)
     return None
-
-
-def _has_an_order(graph: list[Node]) -> bool:
-    ids = {node.id for node in graph}
-    return all(ids.issuperset(node.depends_on) for node in graph) and not stuck(graph)

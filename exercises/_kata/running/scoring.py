@@ -80,6 +80,8 @@ def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[Ta
             "writable": writable(root, answer),
             "starts_python": any(b"run_python" in each for each in exercise.sources.values()),
         }
+        if answer.replay and answer.replay.expression:  # such a call needs no test
+            plan["module"] = Path(exercise.answer_files[0]).stem
         if answer.for_advice:
             plan["advice"] = json.dumps(
                 {"module": Path(exercise.answer_files[0]).stem, **exercise.advice}
@@ -114,7 +116,10 @@ def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[Ta
 
 def writable(root: Path, answer: Answer) -> list[str]:
     """The answer's own folder, and the one that a replay is recorded in."""
-    return [str(root), *([str(Path(answer.replay.file).parent)] if answer.replay else [])]
+    return [
+        str(root),
+        *([str(Path(answer.replay.file).parent)] if answer.replay and answer.replay.file else []),
+    ]
 
 
 def _read(path: Path) -> str:

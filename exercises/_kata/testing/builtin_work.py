@@ -9,15 +9,11 @@ import builtins
 import contextlib
 import functools
 import heapq
-import inspect
-import sys
 from collections import Counter, deque
-from collections.abc import Iterator
-from pathlib import Path
-from types import BuiltinMethodType, CodeType, FunctionType
+from types import BuiltinMethodType
 from typing import Any
 
-from exercises._kata.testing.errors import is_answer
+from exercises._kata.testing.variants import call_of, rewritten
 
 SETS: tuple[type, ...] = (set, frozenset, type({}.keys()))
 COLLECTIONS: tuple[type, ...] = (
@@ -35,7 +31,6 @@ FUNCTIONS: list[Any] = [min, max, sum, sorted, list, tuple, set, frozenset, dict
 FUNCTIONS += [heapq.heapify, heapq.nsmallest, heapq.nlargest]
 BY_NAME = {each.__name__: each for each in FUNCTIONS}
 ON_ITSELF = {"sort", "copy", "count", "reverse", "union", "difference", "symmetric_difference"}
-WRAPPERS: Any = (FunctionType, staticmethod, classmethod, type(functools.cache(len)))
 ON_ARGUMENTS = {"union", "update", "extend", "difference_update", "join", "fromkeys"}
 
 
@@ -92,34 +87,8 @@ class _Rewriter(ast.NodeTransformer):
         return node  # a pattern may hold no call
 
 
-def _metered(method: str, *operands: ast.expr) -> ast.expr:
-    function = ast.Attribute(ast.Name("_kata_meter", ast.Load()), method, ast.Load())
-    return ast.copy_location(ast.Call(function, list(operands), []), operands[0])
+_metered = functools.partial(call_of, "_kata_meter")
 
 
-@functools.cache
-def _rewritten(file: str) -> dict[tuple[str, int], CodeType]:
-    tree = ast.fix_missing_locations(_Rewriter().visit(ast.parse(Path(file).read_bytes())))
-    codes = [compile(tree, file, "exec")]
-    for code in codes:  # the list grows as we go through it
-        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
-    return {(code.co_qualname, code.co_firstlineno): code for code in codes}
-
-
-@contextlib.contextmanager
-def counted() -> Iterator[None]:
-    modules = [
-        m for m in list(sys.modules.values()) if is_answer(getattr(m, "__file__", None) or "")
-    ]
-    files = {module.__file__ for module in modules if module.__spec__}  # not made from text
-    things = [thing for module in modules for thing in vars(module).values()]
-    things += [each for thing in things if isinstance(thing, type) for each in vars(thing).values()]
-    with contextlib.ExitStack() as undo:
-        for function in {inspect.unwrap(each) for each in things if isinstance(each, WRAPPERS)}:
-            code = getattr(function, "__code__", None)
-            if code and code.co_filename in files and code.co_name != "<lambda>":
-                undo.callback(setattr, function, "__code__", code)
-                function.__code__ = _rewritten(code.co_filename)[
-                    code.co_qualname, code.co_firstlineno
-                ]
-        yield
+def counted() -> contextlib.AbstractContextManager[None]:
+    return rewritten(_Rewriter)

@@ -194,5 +194,9 @@ def place_of(error: BaseException) -> str:
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
         code = frame.f_code
         if is_answer(code.co_filename):
-            return f" ({Path(code.co_filename).name}, line {line}, in {code.co_name})"
+            # Only some versions of Python give a comprehension a name of its own.
+            names = [name for name in code.co_qualname.split(".") if not name.startswith("<")]
+            return (
+                f" ({Path(code.co_filename).name}, line {line}, in {(names or ['<module>'])[-1]})"
+            )
     return ""

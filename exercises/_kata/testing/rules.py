@@ -13,6 +13,7 @@ from exercises._kata.testing import clues
 from exercises._kata.testing.errors import Broken
 
 MOST_DIAGNOSED = 50  # tasks; explaining a wrong order takes far more work than finding it
+AFTER_DEPENDENCIES = "Each task comes after its dependencies."
 COMPETES = "A task that has just become ready competes at once with those that were already ready."
 
 
@@ -62,7 +63,7 @@ def dependencies_first(graph: Graph, order: Any) -> str | None:
         for other in node.depends_on:
             if place[other] > place[node.id]:
                 text = f"{node.id!r} depends on {other!r}, so it must come after it."
-                return Broken(text, "Each task comes after its dependencies.")
+                return Broken(text, AFTER_DEPENDENCIES)
     return None
 
 

@@ -1,14 +1,21 @@
 """Other versions of a module: edited, loaded afresh, or compiled as `python -O` would."""
 
+import ast
+import contextlib
+import functools
+import inspect
 import itertools
 import sys
-from collections.abc import Callable, Iterable, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from exercises._kata.testing.errors import is_answer
 from exercises._kata.testing.streams import spare_streams
 
+FUNCTIONS = (FunctionType, staticmethod, classmethod, type(functools.cache(len)))
 _numbers = itertools.count()
 
 
@@ -33,6 +40,45 @@ def load(source: str | bytes, file: str, *, asserts: bool = True) -> ModuleType:
 def fresh_copy(module: ModuleType, *, asserts: bool = True) -> ModuleType:
     file = str(module.__file__)
     return load(Path(file).read_bytes(), file, asserts=asserts)
+
+
+@contextlib.contextmanager
+def rewritten(rewriter: Callable[[], ast.NodeTransformer]) -> Iterator[None]:
+    """Inside the block, each function of the answer runs as the rewriter has changed it."""
+    modules = [
+        each
+        for each in list(sys.modules.values())
+        if is_answer(getattr(each, "__file__", None) or "")
+    ]
+    files = {module.__file__ for module in modules if module.__spec__}  # not made from text
+    things = [thing for module in modules for thing in vars(module).values()]
+    things += [
+        each for thing in things if issubclass(type(thing), type) for each in vars(thing).values()
+    ]
+    with contextlib.ExitStack() as undo:
+        for function in {inspect.unwrap(each) for each in things if type(each) in FUNCTIONS}:
+            code = getattr(function, "__code__", None)
+            if code and code.co_filename in files and code.co_name != "<lambda>":
+                undo.callback(setattr, function, "__code__", code)
+                codes = _compiled(code.co_filename, rewriter)
+                function.__code__ = codes[code.co_qualname, code.co_firstlineno]
+        yield
+
+
+@functools.cache
+def _compiled(file: str, rewriter: Any) -> dict[tuple[str, int], CodeType]:
+    tree = ast.fix_missing_locations(rewriter().visit(ast.parse(Path(file).read_bytes())))
+    with warnings.catch_warnings(action="ignore"):  # the learner has seen them already
+        codes = [compile(tree, file, "exec")]
+    for code in codes:  # the list grows as we go through it
+        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+    return {(code.co_qualname, code.co_firstlineno): code for code in codes}
+
+
+def call_of(owner: str, method: str, *operands: ast.expr) -> ast.expr:
+    """For a rewriter: the call `owner.method(...)`, at the place of its first operand."""
+    function = ast.Attribute(ast.Name(owner, ast.Load()), method, ast.Load())
+    return ast.copy_location(ast.Call(function, list(operands), []), operands[0])
 
 
 def rejection(module: ModuleType, check: str, scheduler: Callable[[Any], Any]) -> Exception | None:

@@ -5,9 +5,11 @@ verdict for each task. The answer's own output never gets there. Another file al
 the current test and call, so that the parent can name them even after a crash.
 """
 
+import ast
 import builtins
 import contextlib
 import faulthandler
+import functools
 import importlib
 import json
 import mmap
@@ -16,6 +18,7 @@ import site
 import sys
 import traceback
 import unittest
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -76,6 +79,7 @@ class Session:
             self.place_file = mmap.mmap(file.fileno(), 0)  # far quicker than a write for each call
         self.plan = plan
         self.to_record = 0  # the number of this task's call that `replay` asks for
+        self.after_the_call: Callable[[], object] = tuple
         calls.Call.around = self.around
         builtins.input = self.refuse_input
         self.has_skipped_a_breakpoint = False
@@ -96,8 +100,12 @@ class Session:
     def recording(self) -> contextlib.AbstractContextManager[None]:
         from exercises._kata.running.child.recorder import Recorder  # only a replay waits for it
 
-        file, answer_files = self.plan["replay"]["file"], self.plan["answer_files"]
-        return Recorder(file, answer_files, self.printed.take).recording()
+        replay = self.plan["replay"]
+        end = functools.partial(self.stop, "the recording is over", Cause.ENDLESS)
+        on_cut = end if replay["is_endless"] else tuple
+        recorder = Recorder(replay["file"], self.plan["answer_files"], self.printed.take, on_cut)
+        self.after_the_call = recorder.finish
+        return recorder.recording() if replay["file"] else contextlib.nullcontext()
 
     def note_place(self, **facts: object) -> None:
         self.place |= facts
@@ -154,6 +162,8 @@ class Session:
             self.note_place(tests=len(tests), tests_passed=passed, test=name)
             self.begin()
             failure = first_problem(case(name))
+            self.after_the_call()
+            self.after_the_call = tuple
             if failure is None:
                 passed += 1
                 continue
@@ -179,8 +189,10 @@ class Session:
         try:
             for file in self.plan["answer_files"]:
                 names |= vars(importlib.import_module(Path(file).stem))
+            *setup, last = ast.parse(expression).body  # a failure prints its imports first
+            exec(ast.unparse(ast.Module(setup, [])), names)
             with self.recording():
-                value = eval(expression, names)
+                value = eval(ast.unparse(last), names)
         except BaseException as error:
             status, message = "failed", f"raised:   {explain(error)}"
         else:

@@ -152,7 +152,7 @@ class Surroundings(ToyCourse):
         for command in [["--help"], ["hint"], ["pack", "a.zip"], ["trace"]]:
             printed = self.started(*command)[1]
             self.assertIn("_kata.cli", printed)
-            self.assertNotRegex(printed, r"_kata\.(grading|authoring)")
+            self.assertNotRegex(printed, r"_kata\.(grading|authoring|exam)")
 
     @unittest.skipIf(os.name == "nt", "a name cannot hold a colon")
     def test_run_works_in_a_folder_with_a_colon_and_shows_only_the_files_own_lines(self):

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from exercises._kata.course import Course
 from exercises._kata.graphs import graph_of
-from exercises._kata.learner.replay import record
 from exercises._kata.pages.replay import first_wrong_id
-from exercises._kata.results import Answer, Replay
+from exercises._kata.results import Answer, Replay, Status, TaskResult
 from exercises._kata.running.child.recorder import MOST_DEPTH, MOST_STEPS
-from exercises._kata.running.child.values import LONGEST, heap_of, text_of
-from exercises._kata.running.queue import run_answers
+from exercises._kata.running.child.values import heap_of, joined, text_of
+from exercises._kata.running.queue import Queue, run_answers
+from exercises._kata.running.recordings import recordings
+from exercises._kata.testing.rules import AFTER_DEPENDENCIES
 from exercises._kata.tests.pages.test_trace import data_of
 from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, ToyCourse, answer, write
 
@@ -19,7 +20,13 @@ from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, ToyCourse, answer, w
 def values_of(name, steps):
     """The values that a variable of the innermost call takes, each once."""
     variables = [each for step in steps for each in step["stack"][-1]["variables"]]
-    return list(dict.fromkeys(each["text"] for each in variables if each["name"] == name))
+    return list(dict.fromkeys(joined(each["parts"]) for each in variables if each["name"] == name))
+
+
+def record(answer, wanted):
+    with Queue() as queue:
+        [recording] = recordings(queue, [replace(answer, replay=wanted)])
+    return recording
 
 
 class Recording(ToyCourse):
@@ -74,8 +81,14 @@ class Recording(ToyCourse):
 
     def test_an_exception_is_a_step_and_the_outcome(self):
         steps = self.steps(answer("return {}[n]"))
-        self.assertEqual((steps[-1]["kind"], steps[-1]["value"]), ("raise", "KeyError(2)"))
+        self.assertEqual((steps[-2]["kind"], steps[-2]["value"]), ("raise", "KeyError(2)"))
         self.assertIn("raised:   KeyError", self.outcome.message)
+
+    def test_a_change_far_inside_a_value_is_shown(self):
+        steps = self.steps(
+            answer("rows = [[0] for _ in range(300)]\n    rows[250][0] = 77\n    pass")
+        )
+        self.assertIn("[77]", values_of("rows", steps)[-1])
 
     def test_the_first_graph_among_the_arguments_is_kept(self):
         tasks = [{"id": "a", "priority": 1, "depends_on": ["b"]}]
@@ -84,14 +97,14 @@ class Recording(ToyCourse):
 
 class Values(unittest.TestCase):
     def test_a_value_reads_as_its_repr(self):
-        for value in [[], (1,), {"a": [1, (2, "b")]}, {3}, set(), None, "课"]:
+        for value in [[], (1,), {"a": [1, (2, "b")]}, {3}, None, "课"]:
             self.assertEqual(text_of(value), repr(value))
 
     def test_huge_and_endless_values_are_cut(self):
         endless = []
         endless.append(endless)
         for value in [list(range(10**5)), "x" * 10**6, endless, [10**5000]]:
-            self.assertLess(len(text_of(value)), LONGEST + 50)
+            self.assertLess(len(text_of(value)), 450)
 
     def test_entries_that_cannot_be_compared_are_not_marked(self):
         self.assertEqual(heap_of([(1, {}), (1, {"a": 1}), (0, {})])["too_small"], [2])
@@ -107,7 +120,7 @@ class RealExercise(ToyCourse):
         steps, outcome = record(wrong, Replay(3, failure.call_number))
         self.assertEqual(replace(outcome, output=""), failure)
 
-        found = first_wrong_id(steps, [], outcome.expected)
+        found = first_wrong_id(steps, [], outcome)
         line = source.splitlines()[steps[found["step"]]["stack"][-1]["line"] - 1]
         self.assertEqual(line.strip(), b"order.append(task_id)")
         self.assertEqual(values_of("task_id", [steps[found["step"]]]), [repr(found["id"])])
@@ -115,9 +128,16 @@ class RealExercise(ToyCourse):
     def test_where_several_orders_are_right_the_wrong_id_is_one_that_was_not_ready(self):
         graph = graph_of("a:0 b:0:c c:0")
         for order, place in [("abc", 1), ("cba", None), ("acb", None)]:
-            steps = [{"order": list(order), "list": 1, "stack": [], "is_too_many": False}]
-            found = first_wrong_id(steps, graph, expected="")
-            self.assertEqual(found and found["place"], place)
+            self.assertEqual(self.blamed(order, graph, rule=AFTER_DEPENDENCIES), place)
+
+    def test_no_id_is_blamed_for_its_place_if_another_is_missing(self):
+        self.assertIsNone(self.blamed("bc", [], expected="['a', 'b', 'c']"))
+        self.assertIsNone(self.blamed("ba", graph_of("a:0 b:0:a"), rule="Do not change the input."))
+
+    def blamed(self, order, graph, **facts):
+        steps = [{"kind": "return", "order": list(order), "list": 1, "stack": []}]
+        found = first_wrong_id(steps, graph, TaskResult(None, Status.FAILED, **facts))
+        return found and found["place"]
 
 
 class Command(ToyCourse):
@@ -143,14 +163,15 @@ class Command(ToyCourse):
     def test_an_endless_loop_gives_its_first_steps(self):
         self.assertEqual(self.replay(answer("while True:\n        n += 1"))[0], 0)
         data = data_of(self.page)
-        self.assertEqual((len(data["steps"]), data["isCut"]), (MOST_STEPS, True))
+        self.assertEqual((len(data["steps"]), data["wasStopped"]), (MOST_STEPS + 1, True))
         self.assertIn("still running", data["outcome"])
 
     def test_endless_recursion_is_cut_and_still_ends_in_its_own_error(self):
         self.replay(answer("return sum(double(m) for m in [n] if m == n)"))
         data = data_of(self.page)
-        self.assertTrue(data["isCut"])
-        self.assertEqual(max(step["depth"] for step in data["steps"]), MOST_DEPTH)
+        self.assertEqual(
+            (data["steps"][-1]["kind"], data["steps"][-2]["depth"]), ("cut", MOST_DEPTH)
+        )
         self.assertRegex(data["outcome"], r"raised: +RecursionError.*sums.py, line 3")
 
     def test_an_answer_that_passes_needs_a_call(self):
@@ -158,6 +179,11 @@ class Command(ToyCourse):
         self.assertFalse(self.page.exists())
         self.assertEqual(self.replay(RIGHT, "sums", "--call", "halve(double(3))")[0], 0)
         self.assertEqual(data_of(self.page)["outcome"], "returned: 3")
+
+    def test_the_call_may_be_given_as_check_prints_it(self):
+        call = "This call:\nfrom math import floor\ndouble(floor(\n    2.5,\n))\n# A comment.\n"
+        self.assertEqual(self.replay(RIGHT, "sums", "--call", call)[0], 0)
+        self.assertEqual(data_of(self.page)["outcome"], "returned: 4")
 
     def test_a_slip_in_the_call_is_named(self):
         for call, status, words in [

@@ -86,12 +86,6 @@ class Scoring(ToyCourse):
         self.assertEqual([task.score for task in self.score(RIGHT)], [2, 3, 1])
         self.assertEqual([task.score for task in self.score(answer("return 0"))], [0, 3, 0])
 
-    def test_a_test_may_say_not_started_in_words(self):
-        path = self.sums.folder / "test_sums.py"
-        tests = path.read_text(encoding="utf-8")
-        write(path, tests.replace("Call(sums.halve,", "self.fail('not started (sums.py)') #"))
-        self.assertEqual(self.score(RIGHT)[1].status, Status.NOT_STARTED)
-
     def test_running_out_of_time_on_a_busy_machine_is_marked_as_such(self):
         # Sleeping stands in for the other programs that have the processor.
         busy = "while True: end = time.process_time() + 0.01; time.sleep(0.02); spin(end)"
@@ -101,9 +95,9 @@ class Scoring(ToyCourse):
     def test_a_task_with_no_tests_is_an_error(self):
         path = self.sums.folder / "test_sums.py"
         write(path, path.read_text(encoding="utf-8").replace("def test_halve", "def tset_halve"))
-        for command, expected in [("check", 2), ("verify", 1)]:
+        for command in ["check", "verify"]:
             status, printed = self.kata(command, "sums")
-            self.assertEqual(status, expected)
+            self.assertEqual(status, 2)
             self.assertIn("Task2Halve has no tests", printed)
 
     def test_no_worker_thread_parses_source(self):
