@@ -28,6 +28,7 @@ MAY_USE = {
     "pages": PLAIN,
     "learner": [*PLAIN, "running", "pages"],
     "grading": [*PLAIN, "running"],
+    "exam": [*PLAIN, "running", "pages", "grading"],
     "authoring": [*PLAIN, "running", "grading"],
 }
 # Each stage of grading may import only those before it.

@@ -2,6 +2,7 @@
 
     cli                  the command line. It imports each command only when that is run.
     learner/             check, watch, hint, replay, progress, pack, reset, run; backups
+    exam/                a paper for each student, and its key
     pages/               trace and drill, and the offline pages of these and of replay
     authoring/           verify, handout and autograder, and the course's test of itself
     grading/             grade: from a download to a gradebook. It has a map of its own.
@@ -15,7 +16,8 @@
     tests/               the runner's own tests, in folders of the same names
 
 A part imports only from parts that are listed below it, and a learner's command imports nothing
-from `authoring` or `grading`. `.ci/check_project.py` has the exact table, and checks it.
+from `authoring`, `exam` or `grading`.
+`.ci/check_project.py` has the exact table, and checks it.
 
 The path of one answer: a command hands it to `running.queue`, which asks the `cache` first. For a
 new answer, `workspace` makes a fresh folder, and `processes` starts or forks a fresh process. There

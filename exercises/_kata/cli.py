@@ -30,6 +30,7 @@ for teachers and authors:
   handout OUT.zip              the students' copy, with no solutions
   autograder OUT.zip           an autograder for Gradescope
   grade SUBMISSIONS --out DIR  a gradebook and feedback, from folders or zips
+  exam --roster FILE --out DIR a paper for each student, to print, and its key
   verify [NAME...]             check starters, solutions, mistakes, hints and examples
 
 NAME is 04, 4, fifo, 04_fifo or the folder's path. For options: COMMAND --help
@@ -96,6 +97,15 @@ def make_parser(arguments: list[str]) -> Parser:
     verify.add_argument("names", nargs="*", metavar="NAME", help="default: every exercise")
     verify.add_argument("--record", action="store_true", help="accept a changed starter or core")
     verify.add_argument("--seeds", type=positive, default=5, metavar="N", help="how many to try")
+
+    exam = commands.add_parser("exam")
+    people = exam.add_mutually_exclusive_group(required=True)
+    people.add_argument("--roster", dest="people", type=Path, metavar="FILE", help="the class list")
+    people.add_argument("--copies", dest="people", type=positive, metavar="N", help="with no names")
+    exam.add_argument("--marks", type=Path, metavar="DIR", help="from grade; adds their own code")
+    exam.add_argument("--out", type=Path, metavar="DIR", required=True)
+    exam.add_argument("--seed", type=int, metavar="N", help="repeats an exam; default: random")
+    exam.add_argument("--force", action="store_true", help="move an earlier exam to kept/")
 
     handout, autograder, grade = map(commands.add_parser, ["handout", "autograder", "grade"])
     gradescope = commands.add_parser("gradescope")  # only the autograder calls this one
@@ -189,6 +199,10 @@ def run_command(course: Course, args: argparse.Namespace) -> int:
             from exercises._kata.authoring.verify import verify
 
             return verify(course, args.names, args.record, range(args.seeds))
+        case "exam":
+            from exercises._kata.exam.command import exam
+
+            return exam(course, args.people, args.marks, args.out, args.seed, args.force)
         case "gradescope":
             from exercises._kata.grading.autograder import run_autograder
 

@@ -54,7 +54,7 @@ def drill(course: Course, seed: int | None, out: Path | None) -> int:
 def puzzle(level: Level, rng: random.Random) -> tuple[Graph, Question]:
     """Try random graphs until one holds the level's traps."""
     while True:
-        graph = _graph(level.ids.split(), rng, with_cycle=level.ask is blocked)
+        graph = random_graph(level.ids.split(), rng, with_cycle=level.ask is blocked)
         questions = list(level.ask(graph, list(steps_of(graph))))
         rng.shuffle(questions)
         for question in questions:
@@ -65,7 +65,7 @@ def puzzle(level: Level, rng: random.Random) -> tuple[Graph, Question]:
                 return graph, question
 
 
-def _graph(ids: list[str], rng: random.Random, with_cycle: bool) -> Graph:
+def random_graph(ids: list[str], rng: random.Random, with_cycle: bool) -> Graph:
     rng.shuffle(ids)
     needs = {
         name: rng.sample(ids[:place], min(place, rng.choice([0, 1, 1, 2])))

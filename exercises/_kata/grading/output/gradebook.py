@@ -97,6 +97,7 @@ def _record(row: Row, book: Gradebook) -> dict[str, object]:
         **({"imported": imported} if book.takes_marks else {}),
         "labels": list(dict.fromkeys([*labels, str(student.who)])),
         "codes": sorted(set(row.codes)),
+        "graded": book.copies(row),
     }
 
 

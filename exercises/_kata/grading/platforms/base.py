@@ -8,6 +8,7 @@ from exercises._kata.grading.csv_files import Line, Table
 from exercises._kata.grading.notes import Note, digest
 from exercises._kata.grading.records import File, Identity
 
+NO_MARKS = "\0"  # in place of a roster's column, when only the names are wanted
 Tops = Mapping[str, File]  # a download's top-level files and folders, by name
 
 

@@ -10,7 +10,15 @@ from typing import NamedTuple
 from exercises._kata.course import UsageError
 from exercises._kata.grading.csv_files import Table, as_number, as_text, key
 from exercises._kata.grading.notes import WORDING, note
-from exercises._kata.grading.platforms.base import Claim, Person, Platform, Roster, Submission, Tops
+from exercises._kata.grading.platforms.base import (
+    NO_MARKS,
+    Claim,
+    Person,
+    Platform,
+    Roster,
+    Submission,
+    Tops,
+)
 from exercises._kata.grading.platforms.folders import like_people
 from exercises._kata.grading.records import File, Identity
 from exercises._kata.text import some
@@ -51,16 +59,20 @@ class Canvas(Platform):
         return {"id", "section"} <= set(columns) and ("student" in columns or "lastname" in columns)
 
     def roster(self, table: Table, column: str | None) -> Roster:
-        column = _assignment_column(table, column)
-        title, listed, maximum = table.headers[column], [], None
+        listed, possible = [], None
         for line in table.lines:
             name = line["student"] or ", ".join(filter(None, [line["lastname"], line["firstname"]]))
             if line["id"]:
                 listed += [(Identity(name, line["id"]), line)] if name != NOBODY else []
             elif key(name) == "points possible":
-                maximum = line.number(column) if line[column] else None
+                possible = line
             elif name:
                 raise UsageError(f"{line.where}: {name!r} has no ID")
+        if column == NO_MARKS:
+            return Roster(self, [Person(who, line) for who, line in listed])
+        column = _assignment_column(table, column)
+        title = table.headers[column]
+        maximum = possible.number(column) if possible and possible[column] else None
         if maximum is None or maximum < 0:  # 0 is how Canvas gives extra credit
             problem = f"{table.path} has no Points Possible for {title!r}"
             raise UsageError(f"{problem}; set them, and export again")
