@@ -85,7 +85,9 @@ class Task4Promises(ExerciseTask):
         self.assertEqual(caught.exception.blocked, ("a", "b", "c"))
 
     def test_all_good_input_is_accepted(self):
-        contract.accepts_good_input(snapshots.schedule_with_snapshots, lambda pair: pair[0])
+        contract.accepts_good_input(
+            snapshots.schedule_with_snapshots, lambda pair: pair[0], deep=False
+        )
 
     def test_a_chain_of_1500_tasks(self):
         checks.long_chain()

@@ -106,7 +106,7 @@ def lost_heap_clue():
 def diagnose_order(call):
     graph = unparsed(call.given())
     if rules.stuck(graph):
-        contract._reports_cycle(call, graph)
+        contract.judge_cycle(call, graph)
     else:
         judge_choices(call, graph)
 

@@ -125,14 +125,6 @@ def long_list():
         call.fail(fault_in_long_order(call.result), expected=shown(LONG_ORDER))
 
 
-def long_chain():
-    """At its full length, because a method that is too slow would pass on a short chain."""
-    call = Call(fifo.schedule_fifo, contract.CHAIN)
-    if not same(call.result, contract.CHAIN_IDS):
-        graph = contract.parsed_graph(evaluate(contract.CHAIN))
-        call.fail(rules.dependencies_first(graph, call.result), shown(contract.CHAIN_IDS))
-
-
 def random_independent_tasks():
     graphs = ([n._replace(depends_on=()) for n in graph] for graph in random_graphs(count=FEW))
     for_all(graphs, follows_the_rules)

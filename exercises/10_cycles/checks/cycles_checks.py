@@ -96,8 +96,8 @@ DENSE_SHAPES = {
 }
 # The core takes many steps for each task, and these can hide a cheap scan in a small input. So
 # growth is measured again at larger sizes: most of all on the longest paths and most components.
-LARGER = {"SMALL": 100, "LARGE": 800}
-LARGEST = {"SMALL": 200, "LARGE": 1600}
+LARGER = 100
+LARGEST = 200
 LONG_SHAPES = ["a ring", "a chain behind a cycle", "many separate cycles", "a chain with no cycle"]
 # Every unusual type that schedule accepts, in a graph that has a cycle.
 UNUSUAL_CYCLE = Typed(
@@ -402,17 +402,17 @@ def leaves_the_limit_alone(set_limit):
             )
 
 
-def near_linear(function, make_input, shape):
+def near_linear(function, make_input, shape, size=growth.SMALL):
     def advice(file, line):
         """Say so if the lines alone grow slowly enough, so the work is inside one of them."""
-        small, large = make_input(growth.SMALL), make_input(growth.LARGE)
+        small, large = make_input(size), make_input(size * growth.FACTOR)
         with contextlib.suppress(growth.OverBudget, Exception):
             lines = growth.count_steps(lambda: function(small))
             growth.count_steps(lambda: function(large), lines * growth.ALLOWED)
             return f"{ADVICE}\n{HIDDEN_LOOP}"
         return ADVICE
 
-    growth.near_linear(function, make_input, shape, advice)
+    growth.near_linear(function, make_input, shape, advice, size)
 
 
 def grows_slowly():
@@ -426,13 +426,11 @@ def grows_slowly():
 
 def grows_slowly_on_long_input():
     others = [shape for shape in DENSE_SHAPES | SHAPES if shape not in LONG_SHAPES]
-    for sizes, shapes in [(LARGEST, LONG_SHAPES), (LARGER, others)]:
-        with mock.patch.multiple(growth, **sizes):
-            for shape, function in product(shapes, [cycles.find_cycle, cycles.diagnose]):
-                near_linear(function, functools.partial(grown, shape), shape)
+    for size, shapes in [(LARGEST, LONG_SHAPES), (LARGER, others)]:
+        for shape, function in product(shapes, [cycles.find_cycle, cycles.diagnose]):
+            near_linear(function, functools.partial(grown, shape), shape, size)
 
 
-@mock.patch.multiple(growth, **LARGER)
 def grows_slowly_on_bad_input():
     def with_repeats(size):
         tasks = grown("a chain listed from its first task", size)
@@ -445,8 +443,8 @@ def grows_slowly_on_bad_input():
 
     for function in [cycles.find_cycle, cycles.diagnose]:
         quiet = ignoring_errors(function)
-        near_linear(quiet, with_repeats, "tasks whose last ids are repeated")
-        near_linear(quiet, with_unknown_ids, "tasks with unknown dependencies")
+        near_linear(quiet, with_repeats, "tasks whose last ids are repeated", LARGER)
+        near_linear(quiet, with_unknown_ids, "tasks with unknown dependencies", LARGER)
 
 
 def right_when_tiny(shape):

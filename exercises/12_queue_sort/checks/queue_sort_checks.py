@@ -198,20 +198,20 @@ def ignoring_errors(function):
     return call
 
 
-# Checking a node takes many steps, which would hide a cheap scan at the usual sizes.
-@mock.patch.multiple(growth, SMALL=100, LARGE=800)
 def takes_linear_time(function, make_input, shape):
+    size = 100  # checking a node takes many steps, which would hide a cheap scan at the usual size
+
     def advice(file, line):
         """Say so if the lines alone grow slowly enough, so the work is inside one of them."""
         # With ordinary strs as names, count_steps counts only lines of Python.
-        small, large = (evaluate(repr(make_input(size))) for size in [growth.SMALL, growth.LARGE])
+        small, large = (evaluate(repr(make_input(n))) for n in [size, size * growth.FACTOR])
         with contextlib.suppress(growth.OverBudget, Exception):
             lines = growth.count_steps(lambda: function(small))
             growth.count_steps(lambda: function(large), lines * growth.ALLOWED)
             return f"{ADVICE}\n{HIDDEN_LOOP}"
         return ADVICE
 
-    near_linear(function, make_input, shape, advice)
+    near_linear(function, make_input, shape, advice, size)
 
 
 def shows_name(call, kind, rule, name, *, has_cycle=False):

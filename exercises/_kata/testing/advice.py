@@ -13,7 +13,7 @@ from typing import Any
 
 import scheduler
 from exercises._kata.testing.errors import Cause, Failure
-from exercises._kata.testing.growth import ALLOWED, LARGE, SMALL, CountedInt, CountedStr, growth
+from exercises._kata.testing.growth import ALLOWED, FACTOR, SMALL, CountedInt, CountedStr, growth
 
 # For each shape: what to call it, and which tasks the task numbered n depends on.
 SHAPES: dict[str, tuple[str, Callable[[int], list[int]]]] = {
@@ -35,7 +35,8 @@ class Growth(unittest.TestCase):
                 if is_slow:
                     raise Failure(
                         f"{name} is right, but slow on large input. On {title}, it took {small:,} "
-                        f"steps for {SMALL} tasks, and over {ALLOWED} times as many for {LARGE}. "
+                        f"steps for {SMALL} tasks, and over {ALLOWED} times as many "
+                        f"for {SMALL * FACTOR}. "
                         "A faster way needs only 8 to 11 times as many.",
                         cause=Cause.SLOW,
                     )

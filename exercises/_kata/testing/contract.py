@@ -83,7 +83,9 @@ def passes_when_short(check: Callable[[Typed, list[str]], object], tasks: Typed)
     return False
 
 
-def accepts_good_input(function: Function, order_of: Function = lambda result: result) -> None:
+def accepts_good_input(
+    function: Function, order_of: Function = lambda result: result, *, deep: bool = True
+) -> None:
     """Empty, unusual and deep input. `order_of` finds the order in the function's result."""
 
     def check(tasks: Typed, order: list[str]) -> None:
@@ -101,7 +103,7 @@ def accepts_good_input(function: Function, order_of: Function = lambda result: r
 
     check(Typed("[]"), [])
     check(UNUSUAL, UNUSUAL_IDS)
-    if not passes_when_short(check, CHAIN):
+    if deep:  # at its full length, because a far too slow method would pass on a short chain
         check(CHAIN, CHAIN_IDS)
 
 
@@ -130,11 +132,11 @@ def diagnose_errors(call: Call) -> Graph:
     except ScheduleInputError as error:
         _refused(call, Broken(f"This is bad input: {error}.", "Bad input must be refused."))
         return []
-    _reports_cycle(call, graph)
+    judge_cycle(call, graph)
     return [] if rules.stuck(graph) else graph
 
 
-def _reports_cycle(call: Call, graph: Graph) -> None:
+def judge_cycle(call: Call, graph: Graph) -> None:
     blocked = tuple(sorted(rules.stuck(graph)))
     if blocked and not same(found := _blocked(call, blocked), blocked):
         call.fail(_wrong_blocked(graph, found, blocked))
@@ -148,7 +150,7 @@ def leaves_iterator(function: Function) -> None:
 def reports_cycles(function: Function, make_input: Function = records) -> None:
     def check(graph: Graph) -> None:
         if rules.stuck(graph):
-            _reports_cycle(Call(function, make_input(graph)), graph)
+            judge_cycle(Call(function, make_input(graph)), graph)
 
     for_all([*random_graphs(cycles=True, count=FEW), graph_of(TANGLED)], check)
 

@@ -24,7 +24,7 @@ from exercises._kata.testing.errors import (
 )
 from exercises._kata.testing.streams import spare_streams
 
-SMALL, LARGE = 50, 400
+SMALL, FACTOR = 50, 8
 ALLOWED = 18  # eight times the tasks: a heap takes 8 to 11 times the steps, a scan over 30
 ENDLESS = 1_000_000  # steps; far more than any right answer takes on two or three tasks
 
@@ -55,16 +55,18 @@ def near_linear(
     make_input: Callable[[int], object],
     shape: str,
     advice: str | Callable[[str, int], str],
+    size: int = SMALL,
 ) -> None:
     """Fail unless the steps grow about as the size does. `make_input` takes a size.
 
-    `advice` may be a function of the file and the line that took the most steps.
+    `advice` may be a function of the file and the line that took the most steps. A larger first
+    `size` finds a cheap scan behind costly work for each task.
     """
-    name = function.__name__
+    name, large = function.__name__, size * FACTOR
     for listener in listeners:
-        listener(f"{name}(...)  # on {shape}, at size {SMALL} and then {LARGE}")
+        listener(f"{name}(...)  # on {shape}, at size {size} and then {large}")
     try:
-        small, is_slow = growth(function, make_input)
+        small, is_slow = growth(function, make_input, size)
     except NotImplementedError:
         raise
     except Exception as error:
@@ -73,13 +75,13 @@ def near_linear(
     if is_slow:
         tally: Tally = defaultdict(int)  # only now, because it makes counting slower by half
         with contextlib.suppress(OverBudget, Exception):
-            count_work(functools.partial(function, make_input(LARGE)), small * ALLOWED, tally)
+            count_work(functools.partial(function, make_input(large)), small * ALLOWED, tally)
         file, line = max(tally, key=lambda place: tally[place])
         busiest = f"{file}, line {line}" if file else name
         advice = advice(file, line) if callable(advice) else advice
         raise Failure(
-            f"On {shape}, {name} took {small:,} steps at size {SMALL}.\n"
-            f"At size {LARGE} it took over {ALLOWED} times as many, so it was stopped.\n"
+            f"On {shape}, {name} took {small:,} steps at size {size}.\n"
+            f"At size {large} it took over {ALLOWED} times as many, so it was stopped.\n"
             "Work that grows about as fast as the input would take 8 to 11 times as many.\n"
             f"Most steps came from {busiest}.\n{advice}".rstrip(),
             rule="The work must grow about as the input does.",
@@ -88,12 +90,12 @@ def near_linear(
 
 
 def growth(
-    function: Callable[[Any], object], make_input: Callable[[int], object]
+    function: Callable[[Any], object], make_input: Callable[[int], object], size: int = SMALL
 ) -> tuple[int, bool]:
-    """The steps at size SMALL, and whether size LARGE takes over ALLOWED times as many."""
-    small = count_work(functools.partial(function, make_input(SMALL)))
+    """The steps at this size, and whether the larger size takes over ALLOWED times as many."""
+    small = count_work(functools.partial(function, make_input(size)))
     try:
-        count_work(functools.partial(function, make_input(LARGE)), small * ALLOWED)
+        count_work(functools.partial(function, make_input(size * FACTOR)), small * ALLOWED)
     except OverBudget:
         return small, True
     return small, False

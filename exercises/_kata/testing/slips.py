@@ -17,7 +17,9 @@ def clue_for(error: BaseException) -> str:
         for pair in traceback.walk_tb(error.__traceback__)
         if is_answer(pair[0].f_code.co_filename)
     ]
-    if not frames or not isinstance(error, AttributeError | TypeError | KeyError):
+    # `while ready:` skips a heap that was lost to None, and the tasks then look blocked.
+    is_usual = isinstance(error, AttributeError | TypeError | KeyError) or hasattr(error, "blocked")
+    if not frames or not is_usual:
         return ""
     frame, line = frames[-1]
     name, owner = getattr(error, "name", ""), getattr(error, "obj", None)
@@ -43,7 +45,7 @@ def _from_the_code(error: BaseException, frame: FrameType, line: int) -> str:
     for node in nodes:
         match node:
             case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(attr=call) | ast.Name(call))):
-                is_none = name in used and frame.f_locals.get(name, 0) is None
+                is_none = (name in used or call == "heapify") and values.get(name, 0) is None
                 if (
                     is_none
                     and call in CHANGE_IN_PLACE
