@@ -21,7 +21,6 @@ from `authoring`, `exam` or `grading`.
 
 The path of one answer: a command hands it to `running.queue`, which asks the `cache` first. For a
 new answer, `workspace` makes a fresh folder, and `processes` starts or forks a fresh process. There
-`child.main` runs the tests under `child.limits` and `child.confinement`.
-`scoring` turns the child's reports into a
-`Result`, which the cache keeps and the command shows.
+`child.main` runs the tests under `child.limits` and `child.confinement`. `scoring` turns the
+child's reports into a `Result`, which the cache keeps and the command shows.
 """

@@ -15,7 +15,7 @@ from exercises._kata.running.child.values import joined
 from exercises._kata.running.recordings import Step
 
 MOST_ROWS, COLUMNS = 62, 100  # of code, on one side of a sheet
-MOST_STEPS = 200  # lines and items; more is too much to follow by hand
+MOST_STEPS = 400  # lines and items; more is too much to follow by hand
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 LOOPS = (ast.For, ast.While)
 # With these, the result may rest on what the paper does not show.

@@ -157,6 +157,7 @@ class EveryDemo(DemoCase):
         for exercise in Course(course).exercises:
             for name in exercise.answer_files:  # a learner may have begun
                 shutil.copy(exercise.starter_copy(name), exercise.folder / name)
+                (exercise.solution / name).unlink()  # or `handout` would test it, at length
         result = self.python(course / "exercises", "handout", "out.zip", "--all")
         self.assertEqual(result[0], 0, result[1])
         with zipfile.ZipFile(self.scratch / "out.zip") as archive:

@@ -1,14 +1,14 @@
 """Answer generated papers from what is printed, with a solver that shares no code with them."""
 
-import os
 import re
 import unittest
 from collections import Counter
 
 from exercises._kata.exam.command import make_papers
 from exercises._kata.grading.records import Identity
+from exercises._kata.tests.toy import IN_FULL
 
-PAPERS = 1000 if os.environ.get("CI") else 300
+PAPERS = 1000 if IN_FULL else 300
 
 
 def students(count):

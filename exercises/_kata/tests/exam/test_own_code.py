@@ -1,6 +1,5 @@
 """Question 4: run the printed listing on the printed input, and compare with the key."""
 
-import os
 import re
 import sys
 import tomllib
@@ -10,7 +9,7 @@ from exercises._kata.course import Course
 from exercises._kata.exam.command import CALLS, add_code_questions, make_papers
 from exercises._kata.testing.variants import apply_edits
 from exercises._kata.tests.exam.test_fairness import students
-from exercises._kata.tests.toy import ROOT
+from exercises._kata.tests.toy import IN_FULL, ROOT
 
 FIFO = (ROOT / "solutions/04_fifo/fifo.py").read_text(encoding="utf-8")
 LOOP = """\
@@ -69,7 +68,7 @@ def course_answers():
         for right in [path, *path.parent.glob(f"alternatives/*/{name}")]:
             yield {name: right.read_text(encoding="utf-8")}
         listed = tomllib.loads(path.with_name("mistakes.toml").read_text(encoding="utf-8"))
-        for mistake in listed["mistake"] if os.environ.get("CI") else []:
+        for mistake in listed["mistake"] if IN_FULL else []:
             yield {name: apply_edits(path.read_text(encoding="utf-8"), mistake["edits"])}
 
 

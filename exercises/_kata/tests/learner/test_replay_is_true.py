@@ -95,7 +95,7 @@ class Differential(unittest.TestCase):
 
     def test_every_listed_mistake_and_every_right_answer_on_the_same_calls(self):
         compared = 0
-        for exercise in COURSE.exercises:
+        for exercise in [each for each in COURSE.exercises if IN_FULL or each.part < 2]:
             mistakes = read_toml(exercise.solution / "mistakes.toml")["mistake"]
             wrong = [_mistake(exercise, each) for each in mistakes[:: 1 if IN_FULL else 40]]
             wrong = [each for each in wrong if not exercise.task(each.only_task).concurrent]
