@@ -60,7 +60,7 @@ class Task2Refuse(ExerciseTask):
             schedule_with_payloads(tasks("a:0:b b:0:a c:0:a d:0"))
         self.assertEqual(caught.exception.blocked, ("a", "b", "c"))
 
-    def test_every_bad_payload_is_reported_even_if_there_is_a_cycle_too(self):
+    def test_each_kind_of_bad_payload_is_refused_even_if_there_is_a_cycle_too(self):
         checks.bad_payloads()
 
     def test_all_good_input_is_accepted(self):
@@ -133,6 +133,7 @@ class Task5Deep(ExerciseTask):
     def test_a_set_becomes_a_frozenset(self):
         pairs = schedule_with_payloads(tasks("a:0", a={"n": {1}}), deep=True)
         self.assertEqual(pairs, [("a", {"n": frozenset({1})})])
+        self.assertIsInstance(pairs[0][1]["n"], frozenset)  # a set would be equal too
 
     def test_a_container_inside_a_tuple_is_frozen_too(self):
         pairs = schedule_with_payloads(tasks("a:0", a={"n": ([1],)}), deep=True)
