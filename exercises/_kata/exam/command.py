@@ -165,7 +165,10 @@ def add_code_questions(course: Course, papers: list[Paper]) -> None:
 
 def _write(out: Path, papers: list[Paper], seed: int) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    shown = [{"name": str(p.who), "questions": [q.shown for q in p.questions]} for p in papers]
+    shown = [
+        {"name": p.who.name, "id": p.who.student_id, "questions": [q.shown for q in p.questions]}
+        for p in papers
+    ]
     page = filled("papers.html", ["papers.css", "draw.js", "papers.js"], {"papers": shown})
     lines, sections = [["student", "question", "answer"]], []
     for paper in papers:

@@ -22,10 +22,10 @@ class Question(NamedTuple):
     key: dict[str, str]  # the answer to each part
 
 
-def graphs(rng: random.Random, tasks: int, edges: int, with_cycle: bool = False) -> Iterator[Graph]:
+def graphs(rng: random.Random, tasks: int, edges: int) -> Iterator[Graph]:
     """Endless. Each task has an arrow, so that none is an answer for free."""
     while True:
-        graph = random_graph(rng.sample(LETTERS, tasks), rng, with_cycle)
+        graph = random_graph(rng.sample(LETTERS, tasks), rng, with_cycle=False)
         arrows = [(other, node.id) for node in graph for other in node.depends_on]
         if len(arrows) == edges and len({name for arrow in arrows for name in arrow}) == tasks:
             yield graph
@@ -53,12 +53,19 @@ def order_question(rng: random.Random) -> Question:
 
 
 def cycle_question(rng: random.Random) -> Question:
-    for graph in graphs(rng, 7, 8, with_cycle=True):
+    for graph in graphs(rng, 7, 7):
+        # One more arrow closes a cycle of three. Between two tasks, arrows are hard to tell apart.
+        by_id = {node.id: node for node in graph}
+        paths = [(a, c) for c in graph for b in c.depends_on for a in by_id[b].depends_on]
+        if not (ends := [(by_id[a], c) for a, c in paths if a not in c.depends_on]):
+            continue
+        first, last = rng.choice(ends)
+        graph[graph.index(first)] = first._replace(depends_on=(*first.depends_on, last.id))
         members = cycle_members(graph)
         blocked, free = stuck(graph) - members, {node.id for node in graph} - stuck(graph)
         feeds_the_cycle = any(free & set(n.depends_on) for n in graph if n.id in members)
         is_far_behind = any(members.isdisjoint(n.depends_on) for n in graph if n.id in blocked)
-        if len(free) > 1 and len(members) < 4 and feeds_the_cycle and is_far_behind:
+        if len(members) == 3 and feeds_the_cycle and is_far_behind:
             break
     return Question(
         _drawn(graph), {"2a": listed(members), "2b": listed(blocked), "2c": listed(free)}

@@ -12,13 +12,13 @@ function html(tag, className, ...children) {
   return element;
 }
 
-for (const { name, questions } of JSON.parse(document.getElementById("data").textContent).papers) {
+for (const { name, id, questions } of JSON.parse(document.getElementById("data").textContent).papers) {
   const sides = [...document.getElementById("paper").content.cloneNode(true).children];
   document.body.append(...sides);
   const all = (selector) => sides.flatMap((side) => [...side.querySelectorAll(selector)]);
   const write = (selector, text) => all(selector).forEach((element) => { element.textContent = text; });
   const [first, , third, own] = questions;
-  write(".who", name);
+  write(".who", id ? `${name} (${id})` : name);
   write(".total", `15 minutes. Points: ______ of ${own ? 14 : 10}`);
   write(".round", first.round);
   write(".order", third.order.join(", "));

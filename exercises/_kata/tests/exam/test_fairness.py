@@ -105,6 +105,7 @@ class Fairness(unittest.TestCase):
             groups = [members, blocked, set(waits) - members - blocked]
             self.assertEqual(list(key.values()), [", ".join(sorted(each)) for each in groups])
             self.assertTrue(all(groups))
+            self.assertEqual(len(members), 3)
 
     def test_question_3_breaks_one_rule_first_where_no_wrong_method_looks(self):
         letters = Counter()
