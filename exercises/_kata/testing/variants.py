@@ -16,6 +16,7 @@ from exercises._kata.testing.errors import is_answer
 from exercises._kata.testing.streams import spare_streams
 
 FUNCTIONS = (FunctionType, staticmethod, classmethod, type(functools.cache(len)))
+OPTIMIZE = "__optimize__"  # a variant's level, so that it is compiled again in the same way
 _numbers = itertools.count()
 
 
@@ -31,9 +32,10 @@ def apply_edits(source: str, edits: Iterable[Sequence[str]]) -> str:
 def load(source: str | bytes, file: str, *, asserts: bool = True) -> ModuleType:
     module = ModuleType(f"variant_{next(_numbers)}")
     module.__file__ = file
+    vars(module)[OPTIMIZE] = optimize = 0 if asserts else 1
     sys.modules[module.__name__] = module  # dataclasses look their module up by name
     with spare_streams():
-        exec(compile(source, file, "exec", optimize=0 if asserts else 1), vars(module))
+        exec(compile(source, file, "exec", optimize=optimize), vars(module))
     return module
 
 
@@ -60,16 +62,18 @@ def rewritten(rewriter: Callable[[], ast.NodeTransformer]) -> Iterator[None]:
             code = getattr(function, "__code__", None)
             if code and code.co_filename in files and code.co_name != "<lambda>":
                 undo.callback(setattr, function, "__code__", code)
-                codes = _compiled(code.co_filename, rewriter)
+                codes = _compiled(
+                    code.co_filename, rewriter, function.__globals__.get(OPTIMIZE, -1)
+                )
                 function.__code__ = codes[code.co_qualname, code.co_firstlineno]
         yield
 
 
 @functools.cache
-def _compiled(file: str, rewriter: Any) -> dict[tuple[str, int], CodeType]:
+def _compiled(file: str, rewriter: Any, optimize: int) -> dict[tuple[str, int], CodeType]:
     tree = ast.fix_missing_locations(rewriter().visit(ast.parse(Path(file).read_bytes())))
     with warnings.catch_warnings(action="ignore"):  # the learner has seen them already
-        codes = [compile(tree, file, "exec")]
+        codes = [compile(tree, file, "exec", optimize=optimize)]
     for code in codes:  # the list grows as we go through it
         codes += [each for each in code.co_consts if isinstance(each, CodeType)]
     return {(code.co_qualname, code.co_firstlineno): code for code in codes}

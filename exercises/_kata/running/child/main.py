@@ -79,6 +79,7 @@ class Session:
             self.place_file = mmap.mmap(file.fileno(), 0)  # far quicker than a write for each call
         self.plan = plan
         self.to_record = 0  # the number of this task's call that `replay` asks for
+        self.restart_clock: Callable[[], object] = tuple
         self.after_the_call: Callable[[], object] = tuple
         calls.Call.around = self.around
         builtins.input = self.refuse_input
@@ -102,7 +103,8 @@ class Session:
 
         replay = self.plan["replay"]
         end = functools.partial(self.stop, "the recording is over", Cause.ENDLESS)
-        on_cut = end if replay["is_endless"] else tuple
+        # The time that recording took is not the answer's.
+        on_cut = end if replay["is_endless"] else self.restart_clock
         recorder = Recorder(replay["file"], self.plan["answer_files"], self.printed.take, on_cut)
         self.after_the_call = recorder.finish
         return recorder.recording() if replay["file"] else contextlib.nullcontext()
@@ -246,7 +248,8 @@ def main() -> None:
     else:
         session.send({"loaded": True})
         for task in plan["tasks"]:
-            watchdog.restart(task["seconds"])
+            session.restart_clock = functools.partial(watchdog.restart, task["seconds"])
+            session.restart_clock()
             replay = plan["replay"]
             if replay and replay["task"] == task["number"]:
                 session.to_record = replay["call_number"]

@@ -10,6 +10,7 @@ import dis
 import heapq
 import json
 import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -30,7 +31,8 @@ from exercises._kata.testing.errors import is_answer
 from exercises._kata.testing.variants import rewritten
 
 MOST_STEPS = 1000
-MOST_WORK = 600_000  # pieces of text in all; copying them counts towards the task's time
+MOST_WORK = 600_000  # pieces of text in all
+MOST_SECONDS = 1.5  # of processor time; recording must never use up a task's time
 MOST_DEPTH = 100  # open calls; near the recursion limit, recording would change the outcome
 MOST_FRAMES = 6  # the innermost ones; deep recursion would fill the page
 MOST_ITEMS = 8  # of one comprehension; the rest is folded into one step
@@ -69,6 +71,7 @@ class Recorder:
         self._file, self._printed, self._on_cut = Path(file), printed, on_cut
         self._modules = ["heapq", *(Path(name).stem for name in answer_files)]
         self._steps = self._work = 0
+        self._deadline = time.process_time() + MOST_SECONDS
         self._is_on = False
         self._open: list[tuple[FrameType, Run]] = []
         self._lists: dict[int, list[Any]] = {}  # kept, so that no other list gets the same id
@@ -184,8 +187,10 @@ class Recorder:
         return key
 
     def item(self, variables: dict[str, Any], where: Where, *kept: Any) -> Any:
+        if not self._is_on:  # millions of items may follow the cut
+            return kept[0] if kept else False
         # A generator expression may be read by another function than the one that made it.
-        for run in [run for _, run in self._open if self._is_on and where in run.items][-1:]:
+        for run in [run for _, run in self._open if where in run.items][-1:]:
             if len(items := run.items[where]) <= MOST_ITEMS:
                 items.append(self._keys.get(where, "") + text_of(kept[0], 100) if kept else None)
                 kind = "item" if len(items) <= MOST_ITEMS else "fold"
@@ -218,6 +223,7 @@ class Recorder:
         heaps = {id(each): heap_of(each) for each in [*likely, *self._heaps.values()][-6:]}
         self._work += 10 * sum(len(each["entries"]) for each in heaps.values())
         is_cut = self._steps == MOST_STEPS or self._work > MOST_WORK or len(self._open) > MOST_DEPTH
+        is_cut |= time.process_time() > self._deadline
         step = {"kind": "cut" if is_cut else kind, "value": value, "stack": stack}
         self._write(step | more | {"depth": len(self._open), "heaps": list(heaps.values())})
         if is_cut:

@@ -22,6 +22,7 @@ ATOMS = (bool, int, float, complex, str, bytes, range, type(None), type(...))
 BRACKETS: dict[Any, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]"}
 BRACKETS |= {OrderedDict: "{}", dict: "{}"}
 VIEWS: Any = (types.MappingProxyType, type({}.keys()), type({}.values()), type({}.items()))
+SLOTS = (types.GetSetDescriptorType, types.MemberDescriptorType)
 NAMED = (type, types.FunctionType, types.BuiltinFunctionType)
 
 
@@ -45,7 +46,8 @@ def joined(pieces: list[Piece]) -> str:
 def fields_of(value: object) -> dict[str, Any]:
     """What the object itself stores, in its __dict__ or its __slots__."""
     fields: dict[str, Any] = {}
-    for name, slot in [item for cls in type(value).__mro__ for item in vars(cls).items()]:
+    slots = [item for cls in type(value).__mro__[:-1] for item in vars(cls).items()]
+    for name, slot in [item for item in slots if issubclass(type(item[1]), SLOTS)]:
         with contextlib.suppress(AttributeError):  # a slot may have no value yet
             if name == "__dict__" and type(slot) is types.GetSetDescriptorType:
                 fields |= slot.__get__(value)
