@@ -405,11 +405,10 @@ def leaves_the_limit_alone(set_limit):
 def near_linear(function, make_input, shape, size=growth.SMALL):
     def advice(file, line):
         """Say so if the lines alone grow slowly enough, so the work is inside one of them."""
-        small, large = make_input(size), make_input(size * growth.FACTOR)
-        with contextlib.suppress(growth.OverBudget, Exception):
-            lines = growth.count_steps(lambda: function(small))
-            growth.count_steps(lambda: function(large), lines * growth.ALLOWED)
-            return f"{ADVICE}\n{HIDDEN_LOOP}"
+        with contextlib.suppress(Exception):
+            _, is_slow = growth.growth(function, make_input, size, lines_only=True)
+            if not is_slow:
+                return f"{ADVICE}\n{HIDDEN_LOOP}"
         return ADVICE
 
     growth.near_linear(function, make_input, shape, advice, size)

@@ -201,14 +201,16 @@ def ignoring_errors(function):
 def takes_linear_time(function, make_input, shape):
     size = 100  # checking a node takes many steps, which would hide a cheap scan at the usual size
 
+    def plain_input(size):
+        """With ordinary strs as names, a comparison is not counted as a line."""
+        return evaluate(repr(make_input(size)))
+
     def advice(file, line):
         """Say so if the lines alone grow slowly enough, so the work is inside one of them."""
-        # With ordinary strs as names, count_steps counts only lines of Python.
-        small, large = (evaluate(repr(make_input(n))) for n in [size, size * growth.FACTOR])
-        with contextlib.suppress(growth.OverBudget, Exception):
-            lines = growth.count_steps(lambda: function(small))
-            growth.count_steps(lambda: function(large), lines * growth.ALLOWED)
-            return f"{ADVICE}\n{HIDDEN_LOOP}"
+        with contextlib.suppress(Exception):
+            _, is_slow = growth.growth(function, plain_input, size, lines_only=True)
+            if not is_slow:
+                return f"{ADVICE}\n{HIDDEN_LOOP}"
         return ADVICE
 
     near_linear(function, make_input, shape, advice, size)

@@ -90,12 +90,17 @@ def near_linear(
 
 
 def growth(
-    function: Callable[[Any], object], make_input: Callable[[int], object], size: int = SMALL
+    function: Callable[[Any], object],
+    make_input: Callable[[int], object],
+    size: int = SMALL,
+    *,
+    lines_only: bool = False,
 ) -> tuple[int, bool]:
     """The steps at this size, and whether the larger size takes over ALLOWED times as many."""
-    small = count_work(functools.partial(function, make_input(size)))
+    count = count_steps if lines_only else count_work
+    small = count(functools.partial(function, make_input(size)))
     try:
-        count_work(functools.partial(function, make_input(size * FACTOR)), small * ALLOWED)
+        count(functools.partial(function, make_input(size * FACTOR)), small * ALLOWED)
     except OverBudget:
         return small, True
     return small, False
