@@ -32,7 +32,7 @@ class TaskSpec:
     module: str
     class_name: str
     concurrent: bool = False  # it runs threads or an event loop
-    needs: tuple[int, ...] = ()  # earlier tasks, without which it cannot pass
+    needs: tuple[int, ...] = ()  # the earlier tasks that it builds on
 
 
 @dataclass(frozen=True)
@@ -319,13 +319,4 @@ def _task(module: str, node: ast.ClassDef) -> TaskSpec:
     number = int(re.findall(r"\d+", node.name)[0])
     concurrent = bool(values.get("concurrent"))
     needs = tuple(map(int, re.findall(r"\d+", ast.unparse(written.get("needs", ast.Pass())))))
-    return TaskSpec(
-        number,
-        title,
-        points,
-        seconds,
-        module,
-        node.name,
-        concurrent,
-        needs,
-    )
+    return TaskSpec(number, title, points, seconds, module, node.name, concurrent, needs)

@@ -70,9 +70,8 @@ def handout(course: Course, assignment: Assignment, out: Path, force: bool) -> i
         if disagreements := list(wrong_points(exercise)):
             raise UsageError(f"{exercise.name}: {'; '.join(disagreements)}. Make them agree")
         demo = [path.name for pattern in OPTIONAL for path in exercise.folder.glob(pattern)]
-        files[exercise.tests_record.relative_to(course.root).as_posix()] = (
-            exercise.tests_fingerprints()
-        )
+        record = exercise.tests_record.relative_to(course.root).as_posix()
+        files[record] = exercise.tests_fingerprints()
         for name in ["README.md", "hints.md", *exercise.answer_files, *demo]:
             files[f"exercises/{exercise.name}/{name}"] = (exercise.folder / name).read_bytes()
     # An exercise builds on the lessons before it, whether or not their exercises are handed out.
@@ -92,9 +91,8 @@ def autograder(course: Course, assignment: Assignment, out: Path, force: bool) -
     files["setup.sh"] = SETUP.encode("ascii")
     files["run_autograder"] = RUN_AUTOGRADER.format(seed=assignment.seed).encode("ascii")
     lines = ["[weights]"]
-    lines += [
-        f"{json.dumps(e.name, ensure_ascii=False)} = {assignment.weight(e):f}" for e in exercises
-    ]
+    for each in exercises:
+        lines.append(f"{json.dumps(each.name, ensure_ascii=False)} = {assignment.weight(each):f}")
     lines.append("[tasks]")
     for name, ruling in assignment.tasks.items():
         if name.rpartition(".")[0] in [each.short_name for each in exercises]:

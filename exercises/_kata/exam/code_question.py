@@ -33,9 +33,8 @@ def code_question(
     body = [node for node in ast.parse(source).body if _is_needed(node, ran)]
     lines = _without_comments(decode_source(source), body)
     numbers = {line: number for number, line in enumerate(lines, start=1)}
-    if sum(len(text) // COLUMNS + 1 for text in lines.values()) > MOST_ROWS or _is_unfair(
-        body, steps
-    ):
+    rows = sum(len(text) // COLUMNS + 1 for text in lines.values())
+    if rows > MOST_ROWS or _is_unfair(body, steps):
         return None
 
     loops = _loops_around(body)
@@ -54,9 +53,7 @@ def code_question(
     if not states:
         return None
     _, line, name, ids = max(rng.sample(states, len(states)), key=lambda state: state[0])
-    often = [
-        each for each in rng.sample(list(runs), len(runs)) if len(runs[each]) <= 2 * len(graph)
-    ]
+    often = [n for n in rng.sample(list(runs), len(runs)) if len(runs[n]) <= 2 * len(graph)]
     obvious = len(graph), sum(len(node.depends_on) for node in graph)  # the same on every paper
     counted = max(often, key=lambda each: (len(runs[each]) not in obvious, each != line))
     times, loop = len(runs[counted]), loops[counted][-1]
@@ -131,36 +128,32 @@ def _is_unfair(body: list[ast.stmt], steps: list[Step]) -> bool:
         if each["parts"][0] in heaps or re.search(r"\{'\w'[,}]", joined(each["parts"])):
             unordered.add(each["name"].partition(" ")[0])
     begun = min((n for n, step in enumerate(steps) if step["kind"] == "heap"), default=len(steps))
-    popped = [
-        heap for step in steps[begun + 1 :] for heap in step["heaps"] if heap["list"] in heaps
-    ]
+    later = [heap for step in steps[begun + 1 :] for heap in step["heaps"]]
+    is_broken = any(heap["too_small"] for heap in later if heap["list"] in heaps)
     nodes = [node for statement in body for node in ast.walk(statement)]
     exposed = []  # the expressions whose order the code looks at
     for node in nodes:
         match node:
             case ast.For(iter=value) | ast.comprehension(iter=value) | ast.Starred(value):
                 exposed.append(value)
-            case ast.Call(ast.Attribute(value, "pop")) | ast.Subscript(
-                value, ast.UnaryOp() | ast.Slice()
-            ):
+            case ast.Call(ast.Attribute(value, "pop")):
+                exposed.append(value)
+            case ast.Subscript(value, ast.UnaryOp() | ast.Slice()):
                 exposed.append(value)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name), given) if name in KEEP_ORDER:
                 exposed += given
     names = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
     is_exposed = any(_has_no_order(value, unordered) for value in exposed)
-    return is_exposed or bool(names & UNSEEN) or any(heap["too_small"] for heap in popped)
+    return is_exposed or bool(names & UNSEEN) or is_broken
 
 
 def _has_no_order(value: ast.AST, unordered: set[str]) -> bool:
     match value:
         case ast.Call(ast.Name("sorted" | "range")):
             return False
-        case (
-            ast.Set()
-            | ast.SetComp()
-            | ast.Name("set" | "frozenset")
-            | ast.BinOp(op=ast.Sub() | ast.BitAnd())
-        ):
+        case ast.Set() | ast.SetComp() | ast.Name("set" | "frozenset"):
+            return True
+        case ast.BinOp(op=ast.Sub() | ast.BitAnd()):
             return True
         case ast.Name(name):
             return name in unordered

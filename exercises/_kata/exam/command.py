@@ -9,9 +9,14 @@ from pathlib import Path
 from string import Template
 
 from exercises._kata.course import Course, UsageError
-from exercises._kata.exam import graph_questions
 from exercises._kata.exam.code_question import code_question
-from exercises._kata.exam.graph_questions import Question
+from exercises._kata.exam.graph_questions import (
+    Question,
+    cycle_question,
+    fault_question,
+    graphs,
+    order_question,
+)
 from exercises._kata.grading.csv_files import as_text, write_csv
 from exercises._kata.grading.last_run import RESULTS, read_last_run
 from exercises._kata.grading.names import Index
@@ -38,6 +43,7 @@ CALLS = {
     "first_scheduler.py": "make_plan(tasks)",
 }
 GIVEN = Path(__file__).with_name("given_function.py")
+NO_CODE = "Question 4 is on a given function: the student has no usable code."
 
 
 @dataclass
@@ -55,14 +61,12 @@ def exam(
     if (old := [out / name for name in OUTPUTS if (out / name).exists()]) and not force:
         raise UsageError(f"{old[0]} exists; choose another --out, or give --force")
     if isinstance(people, int) and (marks or people > MOST_COPIES):
-        raise UsageError(
-            f"--copies takes up to {MOST_COPIES}, and no --marks, which needs --roster"
-        )
+        raise UsageError(f"--copies takes up to {MOST_COPIES}; with --marks, give --roster")
     seed = secrets.randbelow(10**12) if seed is None else seed
     papers = make_papers(_names(people), seed)
     if len({paper.questions[0].key["1a"] for paper in papers}) < len(papers):
         raise UsageError(
-            "by rare chance, two papers have the same first answer; use another --seed"
+            "by rare chance, two papers have the same first answer; try another --seed"
         )
     if marks:
         _find_files(papers, marks, seed)
@@ -73,11 +77,8 @@ def exam(
         for path in old:
             path.rename(kept / path.name)
     _write(out, papers, seed)
-    say(
-        harmless(
-            f"Wrote {counted(len(papers), 'paper')} to {out / OUTPUTS[0]}. Print it on both sides."
-        )
-    )
+    number = counted(len(papers), "paper")
+    say(harmless(f"Wrote {number} to {out / OUTPUTS[0]}. Print it on both sides."))
     if given := sum("note" in paper.questions[-1].key for paper in papers):
         say(f"Papers on a given function, since the student has no usable code: {given}.")
     say("Keep key.html and key.csv to yourself. key.html has the seed that repeats this exam.")
@@ -96,10 +97,8 @@ def make_papers(people: list[Identity], seed: int) -> list[Paper]:
     for who in people:
         namesakes[label := who.student_id or who.name] += 1
         rng = random.Random(f"exam {seed} {label} {namesakes[label]}")
-        makers = graph_questions.order_question, graph_questions.cycle_question
-        papers.append(
-            Paper(who, rng, [make(rng) for make in [*makers, graph_questions.fault_question]])
-        )
+        questions = [order_question(rng), cycle_question(rng), fault_question(rng)]
+        papers.append(Paper(who, rng, questions))
     return papers
 
 
@@ -112,55 +111,43 @@ def _find_files(papers: list[Paper], marks: Path, seed: int) -> None:
     found = dict(zip(rows, results["students"], strict=True))
     index = Index(rows, lambda row: row.labels or [row.who.student_id, row.who.name])
     for paper in papers:
-        own = index.find(paper.who.student_id) if paper.who.student_id else []
+        who = paper.who
+        own = index.find(who.student_id) if who.student_id else []
         # By name only if that cannot be a namesake, whose row would have another id.
-        own = own or [
-            each
-            for each in index.find(paper.who.name)
-            if not (each.who.student_id and paper.who.student_id)
-        ]
+        own = own or [r for r in index.find(who.name) if not (r.who.student_id and who.student_id)]
         for record in [found[each] for each in own if len(own) == 1]:
             # The first format of results.json does not list the copies.
             usual = {name: f"graded/{Path(record['feedback']).stem}/{name}" for name in CALLS}
-            copies = {name: marks / path for name, path in record.get("graded", usual).items()}
-            paper.files = {
-                n: p.read_bytes() for n, p in copies.items() if n in CALLS and p.is_file()
-            }
+            for name, path in record.get("graded", usual).items():
+                if name in CALLS and (marks / path).is_file():
+                    paper.files[name] = (marks / path).read_bytes()
 
 
 def add_code_questions(course: Course, papers: list[Paper]) -> None:
     """Try each student's answers in turn, and last of all the given function."""
     homes = {name: exercise for exercise in course.exercises for name in exercise.answer_files}
-    inputs = [next(graph_questions.graphs(paper.rng, 5, 4)) for paper in papers]
+    inputs = [next(graphs(paper.rng, 5, 4)) for paper in papers]
     with Queue(fork=True) as queue:
         for name in [*(name for name in CALLS if name in homes), ""]:
             file, call = name or next(iter(homes)), CALLS.get(name, "plan(tasks)")
+            setup = "from scheduler import parse_tasks\n" if "parse_tasks" in call else ""
             waiting, answers = [], []
             for paper, graph in zip(papers, inputs, strict=True):
                 source = paper.files.get(name) if name else GIVEN.read_bytes()
                 if source and len(paper.questions) < 4:
-                    setup = "from scheduler import parse_tasks\n" * ("parse_tasks" in call)
-                    replay = Replay(
-                        expression=f"{setup}tasks = {records(graph)}\n{call}", is_endless=True
-                    )
+                    expression = f"{setup}tasks = {records(graph)}\n{call}"
+                    replay = Replay(expression=expression, is_endless=True)
                     waiting.append((paper, graph, source))
                     answers.append(Answer(homes[file], {file: source}, replay=replay))
-            for (paper, graph, source), (steps, _) in zip(
-                waiting, recordings(queue, answers), strict=True
-            ):
+            runs = recordings(queue, answers)
+            for (paper, graph, source), (steps, _) in zip(waiting, runs, strict=True):
                 if question := code_question(source, graph, steps, paper.rng):
-                    question.shown.update(
-                        file=name, call=call, tasks=list(map(repr, records(graph)))
-                    )
-                    if not name:
-                        question.key["note"] = (
-                            "Question 4 is on a given function: the student has no usable code."
-                        )
+                    tasks = list(map(repr, records(graph)))
+                    question.shown.update(file=name, call=call, tasks=tasks)
+                    question.key.update({} if name else {"note": NO_CODE})
                     paper.questions.append(question)
     if lacking := [str(paper.who) for paper in papers if len(paper.questions) < 4]:
-        raise UsageError(
-            f"the given function did not run for {lacking[0]}; is the computer too busy?"
-        )
+        raise UsageError(f"the given function did not run for {lacking[0]}; is the computer busy?")
 
 
 def _write(out: Path, papers: list[Paper], seed: int) -> None:

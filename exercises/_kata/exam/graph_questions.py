@@ -42,9 +42,8 @@ def order_question(rng: random.Random) -> Question:
         if order in _wrong_methods(graph) or not 1 < len(ready) < 7 - ROUND:
             continue
         rounds = next_pop(graph, list(steps_of(graph)))
-        if {Rule.TIE, Rule.URGENT} <= {
-            c.rule for each in rounds for c in each.choices if not c.right
-        }:
+        traps = {choice.rule for each in rounds for choice in each.choices if not choice.right}
+        if {Rule.TIE, Rule.URGENT} <= traps:
             break
     left = [node for node in sorted(graph) if node.id not in order[:ROUND]]
     counts = [f"{node.id}={len(set(node.depends_on) - set(order[:ROUND]))}" for node in left]
@@ -67,9 +66,8 @@ def cycle_question(rng: random.Random) -> Question:
         is_far_behind = any(members.isdisjoint(n.depends_on) for n in graph if n.id in blocked)
         if len(members) == 3 and feeds_the_cycle and is_far_behind:
             break
-    return Question(
-        _drawn(graph), {"2a": listed(members), "2b": listed(blocked), "2c": listed(free)}
-    )
+    key = {"2a": listed(members), "2b": listed(blocked), "2c": listed(free)}
+    return Question(_drawn(graph), key)
 
 
 def fault_question(rng: random.Random) -> Question:
@@ -78,9 +76,8 @@ def fault_question(rng: random.Random) -> Question:
         steps, order = list(steps_of(graph)), accepted_order(graph)
         for asked in rng.sample(rounds := list(next_pop(graph, steps)), len(rounds)):
             before = steps[asked.asked_at].order or []
-            for choice in [
-                c for c in asked.choices if not c.right and BROKEN.get(c.rule) == letter
-            ]:
+            wrong = [choice for choice in asked.choices if not choice.right]
+            for choice in [choice for choice in wrong if BROKEN.get(choice.rule) == letter]:
                 faulty = [*before, choice.task]
                 faulty += [name for name in order if name not in faulty]
                 # With a wrong method, one must find the fault somewhere else.

@@ -42,9 +42,8 @@ def watch(course: Course, names: list[str], seed: int, task: int | None) -> int:
 
 def _check_of(course: Course, answer: Answer) -> Check:
     def check(queue: Queue) -> tuple[str, bool]:
-        result = queue.result(
-            my_answer(replace(answer.exercise), answer.seed, answer.only_task, True)
-        )
+        saved = my_answer(replace(answer.exercise), answer.seed, answer.only_task, stops_early=True)
+        result = queue.result(saved)
         return report(course, result), result.passed
 
     return check

@@ -47,9 +47,8 @@ def replay_page(
 
 def _loops(source: bytes) -> list[tuple[int, int | None]]:
     nodes = ast.walk(tree) if (tree := parsed(source)) else []
-    return [
-        (node.lineno, node.end_lineno) for node in nodes if isinstance(node, ast.While | ast.For)
-    ]
+    loops = [node for node in nodes if isinstance(node, ast.While | ast.For)]
+    return [(loop.lineno, loop.end_lineno) for loop in loops]
 
 
 def first_wrong_id(
@@ -64,9 +63,7 @@ def first_wrong_id(
     # Go back for as long as that very list begins so, whatever the learner calls it.
     entered = len(steps) - 1
     for number in reversed(range(len(steps))):
-        variables = [
-            each["parts"] for frame in steps[number]["stack"] for each in frame["variables"]
-        ]
+        variables = [v["parts"] for frame in steps[number]["stack"] for v in frame["variables"]]
         for parts in [parts for parts in variables if parts[0] == steps[-1]["list"]]:
             if not "".join(map(str, parts[1:])).startswith(start):
                 return {"id": order[place], "place": place, "step": entered}

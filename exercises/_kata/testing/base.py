@@ -38,7 +38,7 @@ class ExerciseTask(unittest.TestCase):
     points: int
     seconds: float  # optional: processor time for the whole task, if the default is too little
     concurrent: bool  # optional: True if it runs threads or an event loop, so cannot be replayed
-    needs: int | tuple[int, ...]  # optional: earlier tasks, without which this one cannot pass
+    needs: int | tuple[int, ...]  # optional: the earlier tasks that this one builds on
     _expected = ""  # what the failing assertion wanted of the last call
     _is_started = True
 
@@ -47,10 +47,8 @@ class ExerciseTask(unittest.TestCase):
         for name in dir(cls):
             if name.startswith("test") or name == "setUp":
                 owner = next(base for base in cls.__mro__ if name in vars(base))
-                is_plain_mixin = (
-                    not issubclass(owner, ExerciseTask) and owner is not unittest.TestCase
-                )
-                if (owner is cls or is_plain_mixin) and callable(getattr(cls, name)):
+                is_mixin = not issubclass(owner, ExerciseTask) and owner is not unittest.TestCase
+                if (owner is cls or is_mixin) and callable(getattr(cls, name)):
                     setattr(cls, name, _explained(getattr(cls, name)))
 
     def assertEqual(self, first: Any, second: Any, msg: Any = None) -> None:
@@ -83,14 +81,11 @@ class ExerciseTask(unittest.TestCase):
             if error is call.error and not self._expected:
                 _ = call.result  # which says why it should not have raised
             example = self._testMethodName.removeprefix("test_").replace("_", " ")
-            rule, found = (
-                f"The example '{example}' must hold.",
-                shorten(str(error).partition("\n")[0]),
-            )
-            is_plain = self._expected and (error is call.error or call.error is None)
-            call.fail(
-                rule if is_plain else Broken(f"{rule} It found: {found}", rule), self._expected
-            )
+            rule = f"The example '{example}' must hold."
+            if not self._expected or (call.error is not None and error is not call.error):
+                found = shorten(str(error).partition("\n")[0])
+                rule = Broken(f"{rule} It found: {found}", rule)
+            call.fail(rule, self._expected)
 
 
 def _explained(method: Callable[[Any], None]) -> Callable[[Any], None]:

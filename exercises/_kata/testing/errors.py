@@ -196,7 +196,6 @@ def place_of(error: BaseException) -> str:
         if is_answer(code.co_filename):
             # Only some versions of Python give a comprehension a name of its own.
             names = [name for name in code.co_qualname.split(".") if not name.startswith("<")]
-            return (
-                f" ({Path(code.co_filename).name}, line {line}, in {(names or ['<module>'])[-1]})"
-            )
+            function = names[-1] if names else "<module>"
+            return f" ({Path(code.co_filename).name}, line {line}, in {function})"
     return ""

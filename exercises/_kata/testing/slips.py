@@ -12,11 +12,8 @@ CHANGE_IN_PLACE = ("heapify", "heappush", "sort", "append", "extend", "add", "up
 
 
 def clue_for(error: BaseException) -> str:
-    frames = [
-        pair
-        for pair in traceback.walk_tb(error.__traceback__)
-        if is_answer(pair[0].f_code.co_filename)
-    ]
+    walk = traceback.walk_tb(error.__traceback__)
+    frames = [(frame, line) for frame, line in walk if is_answer(frame.f_code.co_filename)]
     # `while ready:` skips a heap that was lost to None, and the tasks then look blocked.
     is_usual = isinstance(error, AttributeError | TypeError | KeyError) or hasattr(error, "blocked")
     if not frames or not is_usual:
@@ -25,11 +22,8 @@ def clue_for(error: BaseException) -> str:
     name, owner = getattr(error, "name", ""), getattr(error, "obj", None)
     if error.args[:1] == (id,):
         return 'Without quotes, id is a built-in function. The key is the string "id".'
-    if (
-        hasattr(type(owner), "__dataclass_fields__")
-        and hasattr(owner, "task_id")
-        or "'Task' object is not subscriptable" in str(error)
-    ):
+    is_task = hasattr(type(owner), "__dataclass_fields__") and hasattr(owner, "task_id")
+    if is_task or "'Task' object is not subscriptable" in str(error):
         return TASK
     if type(owner) is dict and name in owner:
         return f'This is a dict, so read it with ["{name}"], and not with a dot.'
@@ -46,11 +40,8 @@ def _from_the_code(error: BaseException, frame: FrameType, line: int) -> str:
         match node:
             case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(attr=call) | ast.Name(call))):
                 is_none = (name in used or call == "heapify") and values.get(name, 0) is None
-                if (
-                    is_none
-                    and call in CHANGE_IN_PLACE
-                    and frame.f_code.co_firstlineno <= node.lineno
-                ):
+                is_here = frame.f_code.co_firstlineno <= node.lineno
+                if is_none and is_here and call in CHANGE_IN_PLACE:
                     return (
                         f"{call} changes its collection in place, and returns None. So line "
                         f"{node.lineno} sets {name} to None. Call it without `{name} =`."
@@ -58,13 +49,11 @@ def _from_the_code(error: BaseException, frame: FrameType, line: int) -> str:
             case ast.For(ast.Name(name), ast.Name(over)) | ast.comprehension(
                 ast.Name(name), ast.Name(over)
             ):
-                keys = values.get(over)
-                is_key = (
-                    type(keys) is dict and type(values.get(name)) is str and values[name] in keys
-                )
+                key, keys = values.get(name), values.get(over)
+                is_key = type(keys) is dict and type(key) is str and key in keys
                 if is_about_text and name in used and is_key:
                     return (
                         f"A loop over the dict {over} gives its keys, so {name} is the string "
-                        f"{values[name]!r}. For the values, loop over {over}.values()."
+                        f"{key!r}. For the values, loop over {over}.values()."
                     )
     return ""

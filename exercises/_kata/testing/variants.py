@@ -47,24 +47,18 @@ def fresh_copy(module: ModuleType, *, asserts: bool = True) -> ModuleType:
 @contextlib.contextmanager
 def rewritten(rewriter: Callable[[], ast.NodeTransformer]) -> Iterator[None]:
     """Inside the block, each function of the answer runs as the rewriter has changed it."""
-    modules = [
-        each
-        for each in list(sys.modules.values())
-        if is_answer(getattr(each, "__file__", None) or "")
-    ]
+    modules = [m for m in list(sys.modules.values()) if is_answer(getattr(m, "__file__", "") or "")]
     files = {module.__file__ for module in modules if module.__spec__}  # not made from text
     things = [thing for module in modules for thing in vars(module).values()]
-    things += [
-        each for thing in things if issubclass(type(thing), type) for each in vars(thing).values()
-    ]
+    classes = [thing for thing in things if issubclass(type(thing), type)]
+    things += [each for cls in classes for each in vars(cls).values()]
     with contextlib.ExitStack() as undo:
         for function in {inspect.unwrap(each) for each in things if type(each) in FUNCTIONS}:
             code = getattr(function, "__code__", None)
             if code and code.co_filename in files and code.co_name != "<lambda>":
                 undo.callback(setattr, function, "__code__", code)
-                codes = _compiled(
-                    code.co_filename, rewriter, function.__globals__.get(OPTIMIZE, -1)
-                )
+                optimize = function.__globals__.get(OPTIMIZE, -1)
+                codes = _compiled(code.co_filename, rewriter, optimize)
                 function.__code__ = codes[code.co_qualname, code.co_firstlineno]
         yield
 

@@ -85,9 +85,8 @@ def _on_files(event: str, arguments: Any, seen: tuple[str, ...], own: tuple[str,
         elif event == "sqlite3.connect" and path.startswith("file:"):
             from urllib.request import url2pathname
 
-            path = (
-                url2pathname(path[5:].partition("?")[0]) if os.name == "nt" else unquote(path[5:])
-            )
+            path = path.removeprefix("file:")
+            path = url2pathname(path.partition("?")[0]) if os.name == "nt" else unquote(path)
         # These can start at any open folder, so it is not known where `..` would lead.
         has_start = arguments[1] is None if event == "open" else arguments[-1] not in (-1, None)
         has_start = has_start and event.startswith(("open", "os.")) and verb != "list"

@@ -32,9 +32,8 @@ class Rewriter(ast.NodeTransformer):
             loop.iter = self.visit(loop.iter)
             targets = [each for each in ast.walk(loop.target) if isinstance(each, ast.Name)]
             self._names = [*self._names, *(t.id for t in targets if isinstance(t.ctx, ast.Store))]
-            loop.ifs = [
-                ast.BoolOp(ast.Or(), [self.visit(c), self._item(where, c)]) for c in loop.ifs
-            ]
+            pairs = [[self.visit(test), self._item(where, test)] for test in loop.ifs]
+            loop.ifs = [ast.BoolOp(ast.Or(), pair) for pair in pairs]
         node.generators[0].iter = call_of(RECORDER, "start", node.generators[0].iter, where)
         if isinstance(node, ast.DictComp):
             node.key = call_of(RECORDER, "key", self.visit(node.key), where)
@@ -43,11 +42,9 @@ class Rewriter(ast.NodeTransformer):
             node.elt = self._item(where, node.elt, self.visit(node.elt))
         self._names = outer
         # From 3.12 on, Python runs these in their function's frame, and 3.13.0 can crash on that.
-        stays = any(
+        stays = isinstance(node, ast.GeneratorExp) or any(g.is_async for g in node.generators)
+        stays |= any(
             isinstance(p, NEEDS_ITS_PLACE) or getattr(p, "id", "") == "super" for p in parts
-        )
-        stays = (
-            stays or isinstance(node, ast.GeneratorExp) or any(g.is_async for g in node.generators)
         )
         if stays or sys.version_info < (3, 12):
             return node
@@ -63,8 +60,6 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.ClassDef:
         """Only its methods: a function inside a class's body cannot see that body's names."""
-        is_method = (ast.FunctionDef, ast.ClassDef)
-        node.body = [
-            self.visit(each) if isinstance(each, is_method) else each for each in node.body
-        ]
+        kinds = (ast.FunctionDef, ast.ClassDef)
+        node.body = [self.visit(each) if isinstance(each, kinds) else each for each in node.body]
         return node

@@ -164,10 +164,8 @@ class Recorder:
     def _on_return(self, run: Run, operation: str, result: Any) -> None:
         """Python also calls it a return if a generator pauses, or if an exception leaves."""
         if operation.startswith("RETURN"):
-            is_order = (
-                type(order := result[0] if type(result) is tuple and result else result) is list
-            )
-            ids = order if is_order and all(type(each) is str for each in order[:99]) else []
+            order = result[0] if type(result) is tuple and result else result
+            ids = order if type(order) is list and all(type(e) is str for e in order[:99]) else []
             self._step("return", text_of(result), order=ids[:99], list=id(order))
             self._given |= {} if self._open[1:] else {"the result": result}
         elif operation in ("YIELD_VALUE", "RESUME") and not run.is_raising:
@@ -194,9 +192,8 @@ class Recorder:
             if len(items := run.items[where]) <= MOST_ITEMS:
                 items.append(self._keys.get(where, "") + text_of(kept[0], 100) if kept else None)
                 kind = "item" if len(items) <= MOST_ITEMS else "fold"
-                self._step(
-                    kind, extra=(run, variables), items=items, where=where, names=[*variables]
-                )
+                facts = {"items": items, "where": where, "names": [*variables]}
+                self._step(kind, "", (run, variables), **facts)
         return kept[0] if kept else False
 
     # ---- Writing
@@ -213,10 +210,8 @@ class Recorder:
             )
             lists |= {id(each): each for each in variables.values() if type(each) is list}
             place = {"file": Path(code.co_filename).name, "line": run.line or frame.f_lineno}
-            copies = self._copy(run, variables)
-            stack.append(
-                place | {"function": code.co_qualname, "run": run.number, "variables": copies}
-            )
+            place |= {"function": code.co_qualname, "run": run.number}
+            stack.append(place | {"variables": self._copy(run, variables)})
         self._lists |= lists
         # Any list may turn out to be meant as a heap. A heap may also be a field of an object.
         likely = [each for each in lists.values() if each and type(each[0]) in (tuple, int, list)]
@@ -240,16 +235,14 @@ class Recorder:
         copies, shown = [], {}
         for name, value in variables.items():
             pieces, (old, start) = pieces_of(value), run.shown.get(name, ([], 0))
-            if (is_changed := joined(pieces) != joined(old)) and old:
+            if (changed := joined(pieces) != joined(old)) and old:
                 pairs = enumerate(zip([*pieces, None], [*old, 0], strict=False))
                 start = next(n for n, (a, b) in pairs if a != b and str in (type(a), type(b)))
             shown[name] = pieces, start
             self._work += len(pieces)
             parts = _window(pieces, start)
             callers = [part for part in parts if part in self._callers_objects]
-            copies.append(
-                {"name": name, "parts": parts, "callers": callers, "is_changed": is_changed}
-            )
+            copies.append({"name": name, "parts": parts, "callers": callers, "is_changed": changed})
         run.shown = shown
         return copies
 

@@ -91,9 +91,8 @@ def _pieces(value: Any, around: tuple[int, ...]) -> Iterator[Piece]:
     else:
         yield id(value)
         yield f"{name}("
-        given = (
-            BaseException.__dict__["args"].__get__(value) if _base(value, [BaseException]) else ()
-        )
+        is_error = _base(value, [BaseException])
+        given = BaseException.__dict__["args"].__get__(value) if is_error else ()
         fields = {} if _base(value, [type, types.ModuleType]) else fields_of(value)
         parts = [("", each) for each in given] + [(f"{k}=", v) for k, v in fields.items()]
         for place, (label, each) in enumerate(parts):
