@@ -59,7 +59,7 @@ class Task2Choose(ExerciseTask):
 class Task3Repeat(ExerciseTask):
     title = "Repeat until done"
     points = 3
-    needs = 2
+    needs = 1, 2
 
     def test_the_most_urgent_ready_task_is_done_next_until_all_are_done(self):
         self.assertEqual(make_plan(tasks(LUNCH)), ["boil", "pasta", "salad"])

@@ -152,6 +152,9 @@ class Task5Deep(ExerciseTask):
     def test_an_absent_payload_is_still_read_only_and_a_bad_one_is_still_refused(self):
         checks.absent_and_bad_payloads()
 
+    def test_all_other_bad_input_is_still_refused(self):
+        checks.bad_records_when_deep()
+
     def test_a_value_may_appear_twice_or_be_50_levels_deep(self):
         checks.two_tasks_share_a_payload()
         checks.shared_and_nested_values()

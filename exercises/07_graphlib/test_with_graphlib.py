@@ -60,6 +60,9 @@ class Task3PriorityOrder(ExerciseTask):
     def test_the_smaller_priority_goes_first_and_a_tie_goes_to_the_smaller_id(self):
         self.assertEqual(priority_order(tasks("a:10 c:2 b:2 d:11:c")), ["b", "c", "a", "d"])
 
+    def test_a_task_that_has_just_become_ready_competes_at_once(self):
+        self.assertEqual(priority_order(tasks("a:1 b:0:a c:2")), ["a", "b", "c"])
+
     def test_the_order_comes_from_a_topological_sorter(self):
         checks.require_graphlib(with_graphlib.priority_order)
 
@@ -70,6 +73,7 @@ class Task3PriorityOrder(ExerciseTask):
 class Task4Promises(ExerciseTask):
     title = "Keep the core's promises"
     points = 2
+    needs = 1, 2, 3
 
     def test_an_unknown_dependency_is_bad_input(self):
         for function in [any_order, layers, priority_order]:
@@ -103,7 +107,7 @@ class Task5Differing(ExerciseTask):
     points = 2
 
     def test_sorting_each_layer_by_priority_does_not_give_the_cores_order(self):
-        yours = checks.your_differing_tasks()
+        yours = checks.your_differing_tasks()  # the list DIFFERING_TASKS in with_graphlib.py
         if checks.sorted_layers_joined(yours) == schedule(yours):
             raise checks.same_order(yours)
 

@@ -13,6 +13,7 @@ from checks import cycles_checks as checks
 from checks.cycles_checks import blocked_of, cycles_of, find_cycle, runnable_of
 from exercises._kata.graphs import records as tasks
 from exercises._kata.testing import ExerciseTask, contract
+from exercises._kata.testing.patches import usual_recursion_limit
 from scheduler import ScheduleInputError
 
 # runnable_of(x) is diagnose(x).runnable. cycles_of and blocked_of read the other two fields.
@@ -118,10 +119,10 @@ class Task5Large(ExerciseTask):
     title = "Handle large graphs"
     points = 2
     seconds = 20
-    needs = 3
+    needs = 1, 2, 3
 
     def setUp(self):
-        self.set_limit = self.enterContext(checks.usual_recursion_limit())
+        self.limits_asked_for = self.enterContext(usual_recursion_limit())
 
     def test_a_ring_is_one_component(self):
         self.assertEqual(cycles_of(tasks("a:0:b b:0:c c:0:d d:0:a")), (("a", "b", "c", "d"),))
@@ -133,7 +134,7 @@ class Task5Large(ExerciseTask):
         checks.grows_slowly_on_bad_input()
 
     def test_the_recursion_limit_is_not_increased(self):
-        checks.leaves_the_limit_alone(self.set_limit)
+        checks.leaves_the_limit_alone(self.limits_asked_for)
 
     def test_chains_of_1500_tasks(self):
         checks.long_chains()

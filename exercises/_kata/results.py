@@ -30,6 +30,7 @@ class Answer:
     replay: Replay | None = None
     stops_early: bool = False  # after a task has run out of time, run no more of them
     is_retried: bool = True  # if the machine may have cut it short
+    only_test: str = ""  # of `only_task`; default: all of them
 
 
 class Cause(StrEnum):
@@ -63,7 +64,7 @@ class Status(StrEnum):
     NOT_RUN = "not run"  # an earlier task ran out of time, and the answer `stops_early`
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class TaskResult:
     task: "TaskSpec"
     status: Status

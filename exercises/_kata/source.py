@@ -2,8 +2,8 @@
 
 import ast
 import codecs
+import functools
 import hashlib
-import re
 import warnings
 
 
@@ -31,14 +31,17 @@ def same_code(source: bytes, original: bytes) -> bool:
 
 def same_core(source: bytes, original: bytes) -> bool:
     """The demo at the end of scheduler.py is no part of what an answer imports."""
-    demo = re.compile(rb'\nif __name__ == ".*(\n([ \t\r].*)?$)*', re.MULTILINE)
-    return same_code(demo.sub(b"", source), demo.sub(b"", original))
+    return source == original or _code(source, has_demo=True) == _code(original, has_demo=True)
 
 
-def _code(source: bytes) -> str | bytes:
+@functools.lru_cache(100)  # each answer is compared with the same starter
+def _code(source: bytes, has_demo: bool = False) -> str | bytes:
     tree = parsed(source)
     if tree is None:
         return source
+    match tree.body:
+        case [*rest, ast.If(ast.Compare(ast.Name("__name__")))] if has_demo:
+            tree.body = rest
     for node in ast.walk(tree):
         match node:
             case ast.Expr(ast.Constant(str()) as docstring):

@@ -73,7 +73,7 @@ def scores(result: Result, colour: bool = False) -> str:
         task = each.task
         lines.append(f"  {status} {each.score}/{task.points}  {task.number}. {task.title}")
         if not each.passed and (needed := [n for n in task.needs if n in failing]):
-            lines[-1] += f" (needs task {needed[0]} to pass first)"
+            lines[-1] += f" (builds on task {needed[0]}, which does not pass yet)"
     return "\n".join(lines)
 
 

@@ -1,5 +1,6 @@
 """The generated cases for test_heap_scheduler.py, and the clues that explain a failure."""
 
+import contextlib
 import heapq
 import linecache
 import re
@@ -12,6 +13,7 @@ from exercises._kata.testing import Call, Typed, contract, rules
 from exercises._kata.testing.calls import evaluate, same, shown
 from exercises._kata.testing.errors import MUST_RETURN, Broken, Failure, with_clue
 from exercises._kata.testing.growth import bounded_call, probe, returns_seen
+from exercises._kata.testing.patches import patched
 from scheduler import Task
 
 CHAIN = Typed(
@@ -20,6 +22,7 @@ CHAIN = Typed(
 RING = Typed("{f't{n}': Task(f't{n}', 0, (f't{n % 1500 + 1}',)) for n in range(1, 1501)}")
 CORE = [scheduler.schedule, scheduler.build_graph, scheduler.parse_tasks, scheduler.parse_task]
 endless = {}  # the failure of each (function, tasks) that was stopped
+tried = set()  # the tasks whose setUp has passed
 
 
 def parsed(graph):
@@ -62,13 +65,10 @@ def heap_clue(graph):
         return heappop(heap)
 
     owners = [each for each in (heapq, heap_scheduler) if vars(each).get("heappop") is heappop]
-    for owner in owners:
-        owner.heappop = watched_pop
-    try:
-        probe(order_of, graph)
-    finally:
+    with contextlib.ExitStack() as undo:
         for owner in owners:
-            owner.heappop = heappop
+            undo.enter_context(patched(owner, "heappop", watched_pop))
+        probe(order_of, graph)
     return clues[0] if clues else ""
 
 
@@ -189,8 +189,10 @@ class OwnScheduler:
     inputs = ("a:0 b:0:a",)
 
     def setUp(self):
-        for tasks in self.inputs:
-            avoids_the_core(getattr(heap_scheduler, self.function), tasks)
+        if type(self) not in tried:  # once for each task is enough
+            for tasks in self.inputs:
+                avoids_the_core(getattr(heap_scheduler, self.function), tasks)
+            tried.add(type(self))
 
 
 def random_tables():

@@ -4,7 +4,6 @@ import contextlib
 import copy
 import functools
 import operator
-import sys
 import traceback
 from collections.abc import Mapping
 
@@ -15,6 +14,7 @@ from exercises._kata.graphs import FEW, Node, for_all, random_graphs, records, t
 from exercises._kata.testing import Call, Typed, contract, faults, rules, watched
 from exercises._kata.testing.calls import evaluate, same, shown
 from exercises._kata.testing.errors import MUST_RETURN, Broken, Failure, with_clue
+from exercises._kata.testing.patches import room_to_recurse
 from scheduler import ScheduleCycleError, ScheduleInputError, parse_task
 
 NOT_A_MAPPING = (
@@ -27,6 +27,7 @@ FROZEN = "With deep=True, every list or tuple becomes a tuple, and every set a f
 TWICE = "An object may appear twice in the payloads. Only a container inside itself is refused."
 BEFORE_CYCLES = "If the input has both a bad payload and a cycle, report the payload."
 SHARED = "Unless deep=True, a payload's values are the caller's own objects, not copies."
+ONLY_WHEN_DEEP = "You refuse this input correctly without deep=True."
 INSIDE_ITSELF = "With deep=True, a container inside itself is refused."
 
 
@@ -258,20 +259,11 @@ def keeps_a_plain_record():
     Call(payload.schedule_with_payloads, tasks("a:0", a={"n": 1})).kept_input()
 
 
-def first_tasks(graph):
-    """A side effect shows on a few tasks as well as on many, and in less time."""
-    ids = {node.id for node in graph[:5]}
-    kept = [(node, [name for name in node.depends_on if name in ids]) for node in graph[:5]]
-    return with_payloads([node._replace(depends_on=needs) for node, needs in kept])
-
-
 def no_side_effects():
-    contract.leaves_no_trace(payload.schedule_with_payloads, first_tasks)
+    contract.leaves_no_trace(payload.schedule_with_payloads, with_payloads)
     for text in ["b:0:c+a c:0 a:0", "b:0:c+a a:0:b c:0"]:
         Call(payload.schedule_with_payloads, records(text)).kept_input()
-    one_of_each = {fault.rule: fault for fault in reversed(faults.RECORDS + faults.RELATIONS)}
-    for fault in one_of_each.values():
-        Call(payload.schedule_with_payloads, faults.listed(faults.GOOD, fault.source)).kept_input()
+    contract.keeps_bad_input(payload.schedule_with_payloads)
     Call(payload.schedule_with_payloads, Typed(f"[defaultdict(dict, {faults.GOOD})]")).kept_input()
 
 
@@ -439,6 +431,16 @@ def absent_and_bad_payloads():
         refuses("[]", deep=True)
 
 
+def bad_records_when_deep():
+    for given, fault in faults.FOR_A_SCHEDULER:
+        call = Call(payload.schedule_with_payloads, given, deep=True)
+        if not isinstance(call.error, ScheduleInputError):
+            shallow = Call(payload.schedule_with_payloads, given)
+            if isinstance(shallow.error, ScheduleInputError):  # otherwise task 2 has failed for it
+                call = Call(payload.schedule_with_payloads, given, deep=True)
+                call.refused(ScheduleInputError, with_clue(fault.rule, ONLY_WHEN_DEEP))
+
+
 def two_tasks_share_a_payload():
     given = faults.listed(carrying("(inner := {'n': [1]})", "b"), carrying("inner"))
     call = Call(payload.schedule_with_payloads, given, deep=True)
@@ -457,12 +459,8 @@ def shared_and_nested_values():
 def refuses_loop(loop, before=()):
     given = faults.listed(*before, carrying(loop.source))
     # An answer may recurse until Python stops it, which takes less time under a low limit.
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(len(list(traceback.walk_stack(None))) + 60)
-    try:
+    with room_to_recurse(60):
         call = Call(payload.schedule_with_payloads, given, deep=True)
-    finally:
-        sys.setrecursionlimit(limit)
     if type(call.error) is not ScheduleInputError:  # judge it under the usual limit
         call = Call(payload.schedule_with_payloads, given, deep=True)
         refuses_payload(call, Broken(f"{INSIDE_ITSELF} Here, {loop.evidence}.", INSIDE_ITSELF))

@@ -1,19 +1,17 @@
 """The generated cases for test_with_graphlib.py, and the clues that explain a failure."""
 
-import contextlib
-import sys
-import traceback
 from functools import partial
 from graphlib import TopologicalSorter
 from itertools import zip_longest
 
 import with_graphlib
 
-from exercises._kata.graphs import for_all, graph_of, random_graphs, records
+from exercises._kata.graphs import failure_of, for_all, graph_of, random_graphs, records
 from exercises._kata.testing import Call, Typed, contract, rules
 from exercises._kata.testing.calls import shown
 from exercises._kata.testing.errors import MUST_RETURN, Broken, Cause, Failure, with_clue
 from exercises._kata.testing.growth import probe, returns_seen
+from exercises._kata.testing.patches import patched, room_to_recurse
 from scheduler import ScheduleCycleError, schedule
 
 # Only d, a, c is valid, and sorting by id, priority or position does not give that.
@@ -38,21 +36,10 @@ def spoil_the_cores_order(code, value):
         value.reverse()
 
 
-@contextlib.contextmanager
-def sorters_with(method, replacement):
-    """As unittest.mock.patch does, whose import would be a quarter of these tests' time."""
-    real = getattr(TopologicalSorter, method)
-    setattr(TopologicalSorter, method, replacement)
-    try:
-        yield
-    finally:
-        setattr(TopologicalSorter, method, real)
-
-
 def result_from_empty_sorters(function):
     """What the function returns when every sorter stays empty, or None if it cannot finish."""
     # A right answer may now crash, or wait for ever for a task that no sorter gives it.
-    with sorters_with("add", lambda *args, **options: None):
+    with patched(TopologicalSorter, "add", lambda *args, **options: None):
         return probe(function, records(CHAIN))
 
 
@@ -89,7 +76,7 @@ def arguments_of(method, function, graph):
         seen.append(args)
         return real(sorter, *args, **options)
 
-    with sorters_with(method, spy):
+    with patched(TopologicalSorter, method, spy):
         probe(function, records(graph))
     return seen
 
@@ -132,12 +119,8 @@ def chain_behind_a_cycle(size):
 
 def recurses_behind_a_cycle(function):
     """Try a short chain with little room to recurse. A right answer may be slow on a long one."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(len(list(traceback.walk_stack(None))) + 100)
-    try:
+    with room_to_recurse(100):
         return isinstance(Call(function, chain_behind_a_cycle(150)).error, RecursionError)
-    finally:
-        sys.setrecursionlimit(limit)
 
 
 def in_any_order(graph):
@@ -215,6 +198,15 @@ def order_in_layers(layers):
     return [] if layers == [[]] else [one for [one] in layers]
 
 
+def accepts_good_input(function, order_of=lambda order: order):
+    """A loop that stands in for the sorter costs its own task. Do not wait for it here too."""
+    contract.accepts_good_input(function, order_of, deep=False)
+    check = partial(contract.gives_order, function, order_of)
+    has_no_sorter = failure_of(require_graphlib, function)
+    if not (has_no_sorter and contract.passes_when_short(check, contract.CHAIN)):
+        check(contract.CHAIN, contract.CHAIN_IDS)
+
+
 def good_input():
     # These give better clues than the contract's checks do.
     for task, check in enumerate([in_any_order, in_layers, in_the_cores_order], start=1):
@@ -224,9 +216,9 @@ def good_input():
             raise failure.with_note(f"\nnote:     This needs task {task} to pass first.") from None
     in_any_order([])
     in_the_cores_order([])
-    contract.accepts_good_input(with_graphlib.any_order)
-    contract.accepts_good_input(with_graphlib.layers, order_in_layers)
-    contract.accepts_good_input(with_graphlib.priority_order)
+    accepts_good_input(with_graphlib.any_order)
+    accepts_good_input(with_graphlib.layers, order_in_layers)
+    accepts_good_input(with_graphlib.priority_order)
 
 
 def long_chain_behind_a_cycle(function):

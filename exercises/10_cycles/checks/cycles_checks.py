@@ -3,10 +3,8 @@
 import contextlib
 import functools
 import math
-import sys
 from collections import Counter
 from itertools import chain, pairwise, permutations, product
-from unittest import mock
 
 import cycles
 
@@ -377,24 +375,12 @@ def same_as_in_plain_types(tasks, rule):
 # Task 5.
 
 
-@contextlib.contextmanager
-def usual_recursion_limit():
-    """Set Python's usual limit, and yield a mock that notes each attempt to change it."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(1000)
-    try:
-        with mock.patch("sys.setrecursionlimit") as set_limit:
-            yield set_limit
-    finally:
-        sys.setrecursionlimit(limit)
-
-
-def leaves_the_limit_alone(set_limit):
+def leaves_the_limit_alone(limits_asked_for):
     answer = fresh_copy(cycles)  # loading the file again shows what it does at its top level too
     for size in [TINY, 1500]:
         for function in [answer.find_cycle, answer.diagnose]:
             Call(function, shaped("a ring", size))
-        if any(call.args[0] > 1000 for call in set_limit.call_args_list):
+        if any(limit > 1000 for limit in limits_asked_for):
             raise Failure(
                 "cycles.py calls sys.setrecursionlimit to increase the limit. Remove that call.\n"
                 "To search without recursion, keep the path in a list, as lesson.md shows.",
@@ -404,11 +390,8 @@ def leaves_the_limit_alone(set_limit):
 
 def near_linear(function, make_input, shape, size=growth.SMALL):
     def advice(file, line):
-        """Say so if the lines alone grow slowly enough, so the work is inside one of them."""
-        with contextlib.suppress(Exception):
-            _, is_slow = growth.growth(function, make_input, size, lines_only=True)
-            if not is_slow:
-                return f"{ADVICE}\n{HIDDEN_LOOP}"
+        if growth.hides_a_loop(function, make_input, size):
+            return f"{ADVICE}\n{HIDDEN_LOOP}"
         return ADVICE
 
     growth.near_linear(function, make_input, shape, advice, size)

@@ -5,13 +5,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 from exercises._kata.course import Course
 from exercises._kata.package import PLACE
-from exercises._kata.running.queue import run_answers, solution, usable_cores
+from exercises._kata.running.queue import Queue, solution, usable_cores
 from exercises._kata.running.scratch import scratch_folder
 from exercises._kata.text import explanation, launcher, say
 
@@ -38,13 +38,15 @@ def _runner_and_solutions_pass(course: Course, copy: Path) -> bool:
     say("\n== The runner's own tests")
     tests = copy / PLACE / "tests"
     # A folder's modules share one process, and so the cost of starting it.
-    folders = sorted({module.parent for module in tests.glob("*/test_*.py")}, reverse=True)
-    suites = [*folders, *sorted(tests.glob("test_*.py"))]
+    sizes = Counter(module.parent for module in tests.rglob("test_*.py"))
+    suites = [folder for folder, _ in sizes.most_common()]  # so that no long one starts last
     pool = ThreadPoolExecutor(usable_cores() + 1)  # some tests only wait
     try:
-        outcomes = pool.map(partial(_tests_pass, course, copy), suites)
-        results = run_answers(map(solution, course.exercises))  # while the suites run
-        runner_passes = all(list(outcomes))
+        outcomes = [pool.submit(_tests_pass, course, copy, suite) for suite in suites]
+        wait(outcomes[-1:])  # the solutions then use the cores that the suites leave idle
+        with Queue(fork=True) as queue:
+            results = list(queue.results(map(solution, course.exercises)))
+        runner_passes = all(outcome.result() for outcome in outcomes)
     finally:
         pool.shutdown(cancel_futures=True)  # after Ctrl-C, start no more of them
 
@@ -59,7 +61,7 @@ def _runner_and_solutions_pass(course: Course, copy: Path) -> bool:
 def _tests_pass(course: Course, copy: Path, suite: Path) -> bool:
     """Run a test module, or a folder of them, in a new process."""
     modules = sorted(suite.glob("test_*.py")) if suite.is_dir() else [suite]
-    command = [sys.executable, "-B", "-m", "unittest"]
+    command = [sys.executable, "-BS", "-m", "unittest"]
     command += [module.relative_to(copy).as_posix() for module in modules]
     done = subprocess.run(command, cwd=copy, input=b"", capture_output=True)
     report = done.stderr.decode("utf-8", "replace").replace(str(copy), str(course.root))

@@ -25,16 +25,14 @@ def verify(course: Course, names: list[str], record: bool, seeds: range) -> int:
     if course.is_handout:
         raise UsageError("verify needs the solutions folder, which this copy does not have")
     exercises, failed = course.select(names) or course.exercises, False
-    guides = [course.root / folder / "README.md" for folder in ["", "exercises"]]
-    guides += sorted(course.root.glob("solutions/*.md"))
+    pages = ["README.md", "exercises/README.md", "solutions/*.md"]
+    guides = [] if names else [path for page in pages for path in sorted(course.root.glob(page))]
     # Some mistakes only wait, so there are more jobs than cores.
     with Queue(fork=True, jobs=2 * usable_cores()) as queue, ThreadPoolExecutor(1) as reader:
         trials = {exercise: _trials(exercise, seeds) for exercise in exercises}
         docs = {e: reader.submit(list, _docs(e)) for e in exercises if trials[e][0]}
-        on_guides = [
-            reader.submit(list, wrong_examples(p, course.root)) for p in guides if not names
-        ]
-        results = queue.results(trial.answer for e in exercises for trial in trials[e][0])
+        on_guides = [reader.submit(list, wrong_examples(path, course.root)) for path in guides]
+        results = _results([trial for own, _ in trials.values() for trial in own], queue)
         for exercise, (own, found) in trials.items():
             found += _judged(own, [next(results) for _ in own])
             found += docs[exercise].result() if own else []
@@ -78,6 +76,11 @@ class Trial(NamedTuple):
     kind: str  # "starter", "right" or "mistake"
     name: str = ""
 
+    @property
+    def subject(self) -> tuple[Exercise, int | None, str]:
+        """The same under every seed."""
+        return self.answer.exercise, self.answer.only_task, self.name
+
 
 def _trials(exercise: Exercise, seeds: range) -> tuple[list[Trial], list[str]]:
     """The answers to run, and what is wrong even before that."""
@@ -96,15 +99,31 @@ def _trials(exercise: Exercise, seeds: range) -> tuple[list[Trial], list[str]]:
         mistakes = read_toml(exercise.solution / "mistakes.toml").get("mistake", [])
         for mistake in mistakes:
             try:
-                answer = _mistake(exercise, mistake)
-                trials += [
-                    Trial(replace(answer, seed=n), "mistake", mistake["name"]) for n in seeds
-                ]
+                answer, name = _mistake(exercise, mistake), mistake["name"]
+                trials += [Trial(replace(answer, seed=seed), "mistake", name) for seed in seeds]
             except (ValueError, SyntaxError, TypeError) as error:
                 found.append(f"the mistake {mistake.get('name')!r} is stale: {error}")
     except UsageError as error:
         return [], [str(error)]
     return trials, found + ([] if mistakes else ["mistakes.toml lists no mistake"])
+
+
+def _results(trials: list[Trial], queue: Queue) -> Iterator[Result]:
+    """Under another seed, a mistake first meets the test that caught it under seed 0.
+
+    That test nearly always catches it again, which saves running the tests before it.
+    """
+    firsts = [trial for trial in trials if trial.kind == "mistake" and trial.answer.seed == 0]
+    caught_by = {}
+    for trial, result in zip(firsts, queue.results(each.answer for each in firsts), strict=True):
+        caught_by[trial.subject] = result.tasks[0].test
+    tried = [
+        replace(each.answer, only_test=caught_by.get(each.subject, "") if each.answer.seed else "")
+        for each in trials
+    ]
+    for answer, result in zip(tried, queue.results(tried), strict=True):  # it remembers seed 0's
+        is_missed = answer.only_test and result.passed
+        yield queue.result(replace(answer, only_test="")) if is_missed else result
 
 
 def _judged(trials: list[Trial], results: list[Result]) -> Iterator[str]:

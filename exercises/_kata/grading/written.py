@@ -97,6 +97,7 @@ def _text(value: ast.expr | None, texts: dict[str, str | None]) -> str | None:
     return None
 
 
+@functools.lru_cache(100)  # every member of a group has the same file
 def has_own_words(source: bytes, starter: bytes) -> bool:
     """Whether a comment or a string has a few words that the starter does not."""
     given = words(starter.decode("utf-8", "replace"))

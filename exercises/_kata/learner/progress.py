@@ -119,7 +119,7 @@ def _core_passes(root: Path) -> bool:
     try:
         with tempfile.TemporaryDirectory() as copy:
             for name in ["scheduler.py", "test_scheduler.py"]:
-                command = [sys.executable, "-B", shutil.copy(root / name, copy)]
+                command = [sys.executable, "-BS", shutil.copy(root / name, copy)]
                 subprocess.run(command, input=b"", capture_output=True, timeout=60, check=True)
     except (subprocess.SubprocessError, OSError):
         return False

@@ -11,7 +11,6 @@ import json
 import sqlite3
 import sys
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +29,8 @@ def key_of(answer: Answer) -> str:
     parts = [_runner_digest(), sys.version, sys.platform, _digest(exercise.sources)]
     parts += [exercise.name, *exercise.answer_files, _digest(answer.files)]
     advice = exercise.advice if answer.for_advice else None
-    return _sha256(repr([parts, answer.seed, answer.only_task, advice, answer.replay]))
+    asked = [answer.seed, answer.only_task, answer.only_test, advice, answer.replay]
+    return _sha256(repr([parts, asked]))
 
 
 class Cache:
@@ -57,7 +57,7 @@ class Cache:
 
     def put(self, key: str, result: Result) -> None:
         if not any(each.cause in DEPENDS_ON_LOAD for each in result.tasks):
-            tasks = json.dumps([asdict(each) for each in result.tasks])
+            tasks = json.dumps(result.tasks, default=vars)
             row = (key, tasks, _sha256(key + tasks))
             if self._execute("REPLACE INTO results VALUES (?, ?, ?)", *row) is not None:
                 return

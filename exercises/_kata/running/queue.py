@@ -39,11 +39,6 @@ def solution(exercise: Exercise, seed: int = 0) -> Answer:
     return Answer(exercise, exercise.read_answer(exercise.solution), seed)
 
 
-def run_answers(answers: Iterable[Answer]) -> list[Result]:
-    with Queue(fork=True) as queue:
-        return list(queue.results(answers))
-
-
 class Queue:
     """Use it in a `with` block. It raises `Cancelled` soon after `cancelled()` is true.
 

@@ -4,13 +4,13 @@ import contextlib
 import json
 import os
 import re
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from exercises._kata.course import DEFAULT_SECONDS, TaskSpec, UsageError
 from exercises._kata.results import Answer, Cause, Result, Status, TaskResult
-from exercises._kata.running.child import GUARD, SLOWDOWN
+from exercises._kata.running.child import GUARD, PLACE, SLOWDOWN
 from exercises._kata.running.processes import Processes
 
 ADVICE = TaskSpec(0, "Advice", 0, 5, "exercises._kata.testing.advice", "Growth")
@@ -75,8 +75,9 @@ def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[Ta
             "place": str(root.with_name("place")),
             "module": tasks[0].module,
             "answer_files": exercise.answer_files,
-            "tasks": [asdict(task) for task in tasks],
-            "replay": answer.replay and asdict(answer.replay),
+            "tasks": list(map(vars, tasks)),
+            "only_test": answer.only_test,
+            "replay": answer.replay and vars(answer.replay),
             "writable": writable(root, answer),
             "starts_python": any(b"run_python" in each for each in exercise.sources.values()),
         }
@@ -99,27 +100,21 @@ def _run(processes: Processes, answer: Answer, tasks: list[TaskSpec]) -> list[Ta
             reports.append(json.loads(line))
     verdicts = [r for r in reports if isinstance(r, dict) and r.get("status") in list(Status)]
     if not verdicts or verdicts[-1]["status"] != Status.STOPPED:
-        verdicts.append(_sudden_end(log, status))  # unused, if every task has its verdict
-        with contextlib.suppress(ValueError, TypeError):  # it may have died before any test
-            verdicts[-1] |= json.loads(last.partition("\0")[0])
+        verdicts.append(_sudden_end(log, status, last))  # unused, if every task has its verdict
     places = _places(log, exercise.answer_files)
     place = f" ({places[0]})" if places else ""
     if {"loaded": True} not in reports:
         verdicts = [verdicts[-1]] * len(tasks)
-        if places and verdicts[0].get("cause") not in (
-            Cause.WRONG,
-            Cause.REFUSED,
-        ):  # a loop, or input()
+        is_refused = verdicts[0].get("cause") in (Cause.WRONG, Cause.REFUSED)
+        if places and not is_refused:  # a loop, or input()
             place += f"\nIt started from {places[-1]}. {GUARD}"
     return [_result(task, verdict, place) for task, verdict in zip(tasks, verdicts, strict=False)]
 
 
 def writable(root: Path, answer: Answer) -> list[str]:
     """The answer's own folder, and the one that a replay is recorded in."""
-    return [
-        str(root),
-        *([str(Path(answer.replay.file).parent)] if answer.replay and answer.replay.file else []),
-    ]
+    file = answer.replay.file if answer.replay else ""
+    return [str(root), str(Path(file).parent)] if file else [str(root)]
 
 
 def _read(path: Path) -> str:
@@ -128,19 +123,19 @@ def _read(path: Path) -> str:
     return ""  # the child did not get as far as making it
 
 
-def _sudden_end(log: str, status: int) -> dict[str, Any]:
+def _sudden_end(log: str, status: int, last: str) -> dict[str, Any]:
     if log.startswith("Timeout"):  # faulthandler's word; it has no other way to tell us
         cause = Cause.WAITED
         message = "your code was still running, in one long step, when its time was up"
     elif -status in KILLING_SIGNALS:
-        cause, message = (
-            Cause.KILLED,
-            f"the process that ran your code was ended by signal {-status}",
-        )
+        cause = Cause.KILLED
+        message = f"the process that ran your code was ended by signal {-status}"
     else:
         cause = Cause.ENDED_EARLY
         message = f"your code ended or crashed Python too early, with exit status {status}"
-    return {"status": Status.STOPPED, "cause": cause, "message": message, "rule": message}
+    place: dict[str, Any] = dict(zip(PLACE, last.partition("\0")[0].split("\n", 4), strict=False))
+    place |= {name: int(place[name]) for name in NUMBERS if place.get(name, "").isdecimal()}
+    return place | {"status": Status.STOPPED, "cause": cause, "message": message, "rule": message}
 
 
 def _result(task: TaskSpec, verdict: dict[str, Any], place: str) -> TaskResult:

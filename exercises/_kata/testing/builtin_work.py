@@ -16,15 +16,9 @@ from typing import Any
 from exercises._kata.testing.variants import call_of, rewritten
 
 SETS: tuple[type, ...] = (set, frozenset, type({}.keys()))
-COLLECTIONS: tuple[type, ...] = (
-    *SETS,
-    list,
-    tuple,
-    dict,
-    deque,
-    type({}.values()),
-    type({}.items()),
-)
+VIEWS: tuple[type, ...] = (type({}.values()), type({}.items()))
+COLLECTIONS: tuple[type, ...] = (*SETS, *VIEWS, list, tuple, dict, deque)
+OWNERS = (*COLLECTIONS, str, type)  # of the methods that are counted
 # These go through the collections that they are given. Moving a list's items, as pop(0) does, is
 # so quick that it is not counted.
 FUNCTIONS: list[Any] = [min, max, sum, sorted, list, tuple, set, frozenset, dict, deque, Counter]
@@ -32,6 +26,8 @@ FUNCTIONS += [heapq.heapify, heapq.nsmallest, heapq.nlargest]
 BY_NAME = {each.__name__: each for each in FUNCTIONS}
 ON_ITSELF = {"sort", "copy", "count", "reverse", "union", "difference", "symmetric_difference"}
 ON_ARGUMENTS = {"union", "update", "extend", "difference_update", "join", "fromkeys"}
+SEARCHES = {"index", "remove"}
+NAMES = {*BY_NAME, *ON_ITSELF, *ON_ARGUMENTS, *SEARCHES}
 
 
 class Meter:
@@ -50,13 +46,13 @@ class Meter:
         return item in collection
 
     def called(self, function: Any) -> Any:
-        name, owner = getattr(function, "__name__", ""), getattr(function, "__self__", None)
-        is_method = type(function) is BuiltinMethodType and isinstance(
-            owner, (*COLLECTIONS, str, type)
-        )
+        if (name := getattr(function, "__name__", "")) not in NAMES:  # as for most calls
+            return function
+        owner = getattr(function, "__self__", None)
+        is_method = type(function) is BuiltinMethodType and isinstance(owner, OWNERS)
         if is_method and name in ON_ITSELF:
             self.whole(owner)
-        if is_method and name in ("index", "remove"):
+        if is_method and name in SEARCHES:
             return lambda *args: (args[1:] or self.contains(args[0], owner), function(*args))[1]
         if (is_method and name in ON_ARGUMENTS) or BY_NAME.get(name) is function:
             return lambda *args, **options: function(*map(self.whole, args), **options)

@@ -27,6 +27,7 @@ from exercises._kata.testing.variants import fresh_copy
 Error = TypeVar("Error", bound=BaseException)
 
 TOO_DEEP = "Your recursion never ends, or goes past Python's limit of about 1,000 nested calls."
+ADDRESS = re.compile(r" at 0x\w+")
 
 # Told the text of each call as it starts, so that the runner can show one that never ends.
 listeners: list[Callable[[str], None]] = []
@@ -205,11 +206,11 @@ def shown(value: object, limit: int = 300) -> str:
 
 
 def evaluate(source: str) -> Any:
-    return eval(_compiled(source), _names())
+    return eval(compiled(source), _names())
 
 
 @functools.cache
-def _compiled(source: str) -> CodeType:
+def compiled(source: str) -> CodeType:
     return compile(source.strip(), "<string>", "eval")
 
 
@@ -227,7 +228,7 @@ def _is_about_a_huge_int(error: BaseException | None) -> bool:
 
 def _plain(value: object) -> str:
     """The whole repr, without addresses, which differ on every call."""
-    return re.sub(r" at 0x\w+", "", shown(value, sys.maxsize))
+    return ADDRESS.sub("", shown(value, sys.maxsize))
 
 
 def _source(arg: object) -> str:

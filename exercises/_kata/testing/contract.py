@@ -1,8 +1,6 @@
 """What every scheduler in the course promises, whatever else its exercise adds."""
 
 import contextlib
-import sys
-import traceback
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +9,7 @@ from exercises._kata.testing import faults, rules
 from exercises._kata.testing.calls import Call, Typed, evaluate, same, shown
 from exercises._kata.testing.errors import MUST_RETURN, Broken, Failure, with_clue
 from exercises._kata.testing.growth import probe, returns_seen
+from exercises._kata.testing.patches import room_to_recurse
 from scheduler import ScheduleCycleError, ScheduleInputError, parse_tasks
 
 Function = Callable[[Any], Any]
@@ -72,14 +71,9 @@ def passes_when_short(check: Callable[[Typed, list[str]], object], tasks: Typed)
     that the verdict and the message are those of a call that the learner can repeat.
     """
     short = Typed(tasks.replace("1500", str(SHORT)).replace("1501", str(SHORT + 1)))
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(len(list(traceback.walk_stack(None))) + SHORT // 2 + 30)
-    try:
-        with contextlib.suppress(Failure):
-            check(short, CHAIN_IDS[-SHORT:])
-            return True
-    finally:
-        sys.setrecursionlimit(limit)
+    with contextlib.suppress(Failure), room_to_recurse(SHORT // 2 + 30):
+        check(short, CHAIN_IDS[-SHORT:])
+        return True
     return False
 
 
@@ -87,30 +81,30 @@ def accepts_good_input(
     function: Function, order_of: Function = lambda result: result, *, deep: bool = True
 ) -> None:
     """Empty, unusual and deep input. `order_of` finds the order in the function's result."""
-
-    def check(tasks: Typed, order: list[str]) -> None:
-        call = Call(function, tasks)
-        text = f"{MUST_RETURN} A tuple, any Mapping, any int and a subclass of list are all valid."
-        call.require(tasks is not UNUSUAL or call.error is None, Broken(text, MUST_RETURN))
-        result = call.result
-        try:
-            found = order_of(result)
-        except (TypeError, ValueError, LookupError, AttributeError):
-            call.fail("The result must have the shape that the README gives.")
-        if not same(found, order):  # each of these inputs has only one valid order
-            broken = rules.dependencies_first(parsed_graph(evaluate(tasks)), found)
-            call.fail(broken or "", expected=f"the order {shown(order)}")
-
-    check(Typed("[]"), [])
-    check(UNUSUAL, UNUSUAL_IDS)
+    gives_order(function, order_of, Typed("[]"), [])
+    gives_order(function, order_of, UNUSUAL, UNUSUAL_IDS)
     if deep:  # at its full length, because a far too slow method would pass on a short chain
-        check(CHAIN, CHAIN_IDS)
+        gives_order(function, order_of, CHAIN, CHAIN_IDS)
+
+
+def gives_order(function: Function, order_of: Function, tasks: Typed, order: list[str]) -> None:
+    """For input that has only one valid order."""
+    call = Call(function, tasks)
+    text = f"{MUST_RETURN} A tuple, any Mapping, any int and a subclass of list are all valid."
+    call.require(tasks is not UNUSUAL or call.error is None, Broken(text, MUST_RETURN))
+    result = call.result
+    try:
+        found = order_of(result)
+    except (TypeError, ValueError, LookupError, AttributeError):
+        call.fail("The result must have the shape that the README gives.")
+    if not same(found, order):
+        broken = rules.dependencies_first(parsed_graph(evaluate(tasks)), found)
+        call.fail(broken or "", expected=f"the order {shown(order)}")
 
 
 def refuses_bad_input(function: Function) -> None:
-    hidden = [(faults.listed(*faults.CYCLE, faults.GOOD, f.source), f) for f in faults.RELATIONS]
-    for tasks, fault in faults.whole_inputs() + hidden:
-        _refused(Call(function, _printable(tasks)), fault.rule)
+    for tasks, fault in faults.FOR_A_SCHEDULER:
+        _refused(Call(function, tasks), fault.rule)
     leaves_iterator(function)
 
 
@@ -204,11 +198,16 @@ def leaves_no_trace(function: Function, make_input: Function = records) -> None:
             clue = "A global, or a default argument such as order=[], is shared by all calls."
             call.require(shown(call.result) == before, Broken(text, NO_STATE, clue=clue))
 
-    for_all([*random_graphs(count=FEW), *random_graphs(cycles=True, count=FEW)], check)
+    graphs = [*random_graphs(count=FEW), *random_graphs(cycles=True, count=FEW)]
+    for_all([graph for graph in graphs if len(graph) <= 10], check)  # larger ones show no more
     if make_input is records:
-        for fault in faults.RECORDS + faults.RELATIONS:
-            Call(function, _printable(faults.listed(faults.GOOD, fault.source))).kept_input()
+        keeps_bad_input(function)
     _starts_afresh(function, make_input)
+
+
+def keeps_bad_input(function: Function) -> None:
+    for tasks in faults.ONE_OF_EACH:
+        Call(function, tasks).kept_input()
 
 
 def _starts_afresh(function: Function, make_input: Function) -> None:
@@ -226,11 +225,3 @@ def _starts_afresh(function: Function, make_input: Function) -> None:
         if first.error is None and isinstance(first.result, list | dict):
             text = f"This is the very object that an earlier call returned. {NO_STATE}"
             again.require(again.result is not first.result, Broken(text, NO_STATE))
-
-
-def _printable(tasks: Typed) -> Typed:
-    """The same faulty input, with a smaller int, so that a learner's print(tasks) works.
-
-    An exercise that is about ints too long to print takes its input from `faults` directly.
-    """
-    return Typed(tasks.replace("10**5000", "10**30"))

@@ -141,3 +141,15 @@ def whole_inputs() -> list[tuple[Typed, Fault]]:
     """Every fault in the table, each as a complete input for a scheduler."""
     inputs = [(Typed(fault.source), fault) for fault in COLLECTIONS]
     return inputs + [(listed(GOOD, fault.source), fault) for fault in RECORDS + RELATIONS]
+
+
+# These have a smaller int than the table's, so that a learner's print(tasks) works.
+FOR_A_SCHEDULER = [(Typed(tasks.replace("10**5000", "10**30")), f) for tasks, f in whole_inputs()]
+FOR_A_SCHEDULER += [(listed(*CYCLE, GOOD, fault.source), fault) for fault in RELATIONS]
+# The first fault for each rule and field, and the record that changes if it is only read.
+_FIRSTS = {(fault.rule, fault.field): fault for fault in reversed(RECORDS + RELATIONS)}
+ONE_OF_EACH = [
+    listed(GOOD, fault.source)
+    for fault in RECORDS + RELATIONS
+    if fault in _FIRSTS.values() or "defaultdict" in fault.source
+]

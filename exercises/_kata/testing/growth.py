@@ -106,12 +106,26 @@ def growth(
     return small, False
 
 
+def hides_a_loop(
+    function: Callable[[Any], object], make_input: Callable[[int], object], size: int
+) -> bool:
+    """For a slow function: its lines alone grow slowly enough, so the work is inside one."""
+    with contextlib.suppress(Exception):
+        _, is_slow = growth(function, make_input, size, lines_only=True)
+        return not is_slow
+    return False
+
+
 def count_work(
-    work: Callable[[], object], budget: float = math.inf, tally: Tally | None = None
+    work: Callable[[], object],
+    budget: float = math.inf,
+    tally: Tally | None = None,
+    *,
+    in_new_threads: bool = False,
 ) -> int:
     """As `count_steps`, with a step more for each item that a built-in operation goes through."""
     with builtin_work.counted():
-        return count_steps(work, budget, tally)
+        return count_steps(work, budget, tally, in_new_threads=in_new_threads)
 
 
 def bounded_call(function: Callable[[Any], object], tiny_input: object) -> Call:

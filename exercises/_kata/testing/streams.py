@@ -47,7 +47,9 @@ class Tail(io.BufferedIOBase):
 
     def take(self, start: bool = False) -> str:
         """What has been printed since the last time: its end or, of an endless loop, its start."""
-        flush_all()
+        for stream in [sys.stdout, sys.stderr]:
+            with contextlib.suppress(Exception):  # the answer may have put anything there
+                stream.flush()
         first, kept, self.first, self.kept = self.first, self.kept, b"", b""
         if start and len(kept) == OUTPUT_LIMIT:
             return "\n".join([*first.decode("utf-8", "replace").splitlines()[:20], "..."])
@@ -60,12 +62,6 @@ def capture() -> Tail:
     sys.stdout = sys.__stdout__ = tail.as_text()  # type: ignore[misc]
     sys.stderr = sys.__stderr__ = tail.as_text()  # type: ignore[misc]
     return tail
-
-
-def flush_all() -> None:
-    for stream in [sys.stdout, sys.stderr]:
-        with contextlib.suppress(Exception):  # the answer may have put anything there
-            stream.flush()
 
 
 @contextlib.contextmanager

@@ -5,20 +5,18 @@ once, the answer is given mutexes that report it. So the result does not depend 
 """
 
 import contextlib
-import functools
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import FrameType
 from typing import Any
-from unittest import mock
 
 from exercises._kata.testing.errors import Cause, Failure, is_answer
+from exercises._kata.testing.patches import patched
 
 DEADLOCK_SECONDS = 15  # for work that takes a few milliseconds
 _ADVICE = "Is a mutex taken twice, or kept after a return or an exception?"
-_is_answer = functools.cache(is_answer)  # asked at every call that a held thread makes
 
 
 class Racer(threading.Thread):
@@ -44,7 +42,7 @@ class Racer(threading.Thread):
         self.halted.set()
 
     def _trace(self, frame: FrameType, event: str, arg: object) -> Any:
-        if self._lines_left is None or not _is_answer(frame.f_code.co_filename):
+        if self._lines_left is None or not is_answer(frame.f_code.co_filename):
             return None
         if event == "line":
             self._lines_left -= 1
@@ -127,15 +125,16 @@ def _watched_wait(condition: threading.Condition, timeout: float | None = None) 
 
 
 _REAL_WAIT = threading.Condition.wait
-_MUTEXES: dict[str, Any] = {"Lock": _watched(threading.Lock), "RLock": _watched(threading.RLock)}
+_LOCK, _RLOCK = _watched(threading.Lock), _watched(threading.RLock)
 
 
 @contextlib.contextmanager
 def watched_mutexes() -> Iterator[None]:
     """Inside the block, new mutexes report a wait. So does any Condition, Semaphore or Queue."""
     with (
-        mock.patch.multiple(threading, **_MUTEXES),
-        mock.patch.object(threading.Condition, "wait", _watched_wait),
+        patched(threading, "Lock", _LOCK),
+        patched(threading, "RLock", _RLOCK),
+        patched(threading.Condition, "wait", _watched_wait),
     ):
         yield
 

@@ -17,7 +17,7 @@ from unittest import mock
 
 from exercises._kata.course import Course
 from exercises._kata.demos import MAX_BYTES
-from exercises._kata.tests.toy import IN_FULL, ROOT, printed_by
+from exercises._kata.tests.toy import ROOT, printed_by, slow
 
 PROJECTS = SORT, FLOW, ENGINE, DISPATCH = Course(ROOT).select(["12", "13", "14", "15"])
 
@@ -110,6 +110,7 @@ class EveryDemo(DemoCase):
                     result = self.main(exercise, *arguments)
                     self.assert_refused(result, cause)
 
+    @slow
     def test_the_built_in_demos_refuse_an_argument(self):
         files = ["queue_sort.py", "wave_runner.py", "video_demo.py", "dispatcher.py"]
         for exercise, file in zip(PROJECTS, files, strict=True):
@@ -151,6 +152,7 @@ class EveryDemo(DemoCase):
         cycle = self.demo(SORT, [{"name": text, "dependencies": [text]}], encoding="cp1252")
         self.assert_refused(cycle, r"é\u6f22\x1b[2J\n\ud800")
 
+    @slow
     def test_the_handouts_demos_use_the_answer_beside_them(self):
         course, handout = self.scratch / "course", self.scratch / "handout"
         shutil.copytree(ROOT, course, ignore=shutil.ignore_patterns(".git", ".kata", ".venv"))
@@ -170,8 +172,7 @@ class EveryDemo(DemoCase):
                 status, printed = self.python(handout / "exercises", "run", *command)
                 self.assertEqual((status, len(printed.splitlines())), (1, 1))
                 self.assertIn("not finished", printed)
-            alternatives = exercise.solution.glob("alternatives/*/") if IN_FULL else []
-            for answer in [exercise.solution, *alternatives]:
+            for answer in [exercise.solution, *exercise.solution.glob("alternatives/*/")]:
                 with self.subTest(exercise.name, answer=answer.name):
                     for name, source in exercise.read_answer(answer).items():
                         (folder / name).write_bytes(source)

@@ -10,8 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from exercises._kata.course import Course, read_toml
-from exercises._kata.running.queue import run_answers, solution
+from exercises._kata.running.queue import solution
 from exercises._kata.testing.variants import apply_edits
+from exercises._kata.tests.toy import RunsAnswers, run_answers, slow
 
 ROOT = Path(__file__).resolve().parents[3]
 STARTER = ROOT / "exercises" / "13_prompt_flow"
@@ -45,7 +46,8 @@ def with_mistake(beginning, task):
     return replace(answer, files={**answer.files, file: source.encode("utf-8")}, only_task=task)
 
 
-class Diagnoses(unittest.TestCase):
+class Diagnoses(RunsAnswers):
+    @slow
     def test_each_mistake_is_told_its_own_rule(self):
         results = run_answers([with_mistake(name, task) for name, task, _, _ in DIAGNOSES])
         for (name, task, rule, clue), result in zip(DIAGNOSES, results, strict=True):

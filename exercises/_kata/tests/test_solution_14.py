@@ -14,10 +14,10 @@ from pathlib import Path
 from unittest import mock
 
 from exercises._kata.course import Course, read_toml
-from exercises._kata.running.queue import run_answers, solution
+from exercises._kata.running.queue import solution
 from exercises._kata.testing.errors import Failure
 from exercises._kata.testing.variants import apply_edits, load
-from exercises._kata.tests.toy import IN_FULL, ROOT
+from exercises._kata.tests.toy import ROOT, RunsAnswers, run_answers, slow
 
 SOLUTION = ROOT / "solutions" / "14_workflow_engine"
 EXERCISE = ROOT / "exercises" / "14_workflow_engine"
@@ -165,8 +165,9 @@ def raising(error):
     return handler
 
 
-class EngineTest(unittest.TestCase):
+class EngineTest(RunsAnswers):
     def setUp(self):
+        super().setUp()
         # The starters have the same module names, so these imports are undone after each test.
         self.enterContext(mock.patch.object(sys, "path", [str(SOLUTION), *sys.path]))
         self.enterContext(mock.patch.dict(sys.modules))
@@ -248,6 +249,7 @@ class OtherRightAnswers(EngineTest):
         [result] = run_answers([replace(ours, files=files, only_task=task)])
         self.assertTrue(result.tasks[0].passed, result.tasks[0].message)
 
+    @slow
     def test_behind_a_failure_and_a_limit_both_statuses_pass(self):
         join = {"id": "join", "type": "plain", "depends_on": ["first", "other"]}
         config = {"nodes": [{"id": "first", "type": "special"}, CONFIG["nodes"][2], join]}
@@ -257,15 +259,17 @@ class OtherRightAnswers(EngineTest):
                 engine = load(edited("workflow_engine.py", edits), "workflow_engine.py")
                 *_, final = engine.run_workflow(config, handlers, None, engine.Options(max_steps=1))
                 self.assertEqual(final.records["join"].status, status)
-                self.assert_passes(5, "workflow_engine.py", edits)
+        self.assert_passes(5, "workflow_engine.py", BLOCK_AT_ONCE)  # the other is the solution
 
+    @slow
     def test_starting_before_reporting_passes(self):
-        for task in [3, 4, 5, 6] if IN_FULL else [4]:
+        for task in [3, 4, 5, 6]:
             with self.subTest(task=task):
                 self.assert_passes(task, "workflow_engine.py", START_BEFORE_REPORTING)
 
+    @slow
     def test_any_right_way_of_locking_passes(self):
-        for name, edits in list(OTHER_LOCKS.items())[: None if IN_FULL else 1]:
+        for name, edits in OTHER_LOCKS.items():
             with self.subTest(name):
                 self.assert_passes(2, "variable_pool.py", edits)
 

@@ -16,15 +16,18 @@ from unittest import mock
 
 from exercises._kata.cli import main
 from exercises._kata.course import ORIGINAL_CORE, Course
-from exercises._kata.results import Answer
-from exercises._kata.running import scoring
+from exercises._kata.results import Answer, Cause, Result
+from exercises._kata.running import queue, scoring
+from exercises._kata.running.cache import key_of
 from exercises._kata.running.processes import Processes
-from exercises._kata.running.queue import Queue, run_answers
+from exercises._kata.running.queue import Queue
 from exercises._kata.running.workspace import open_workspace
 
 ROOT = Path(__file__).resolve().parents[3]
-# CI sets this. Without it, the long sweeps try only a sample of their cases.
+# CI sets this. Without it, the long sweeps try only a sample, and the slow tests are skipped.
 IN_FULL = bool(os.environ.get("CI"))
+slow = unittest.skipUnless(IN_FULL, "it is slow; set the variable CI to run it")
+PLAIN_ENDS = (None, Cause.WRONG, Cause.NOT_STARTED)
 
 TESTS = """\
 import {name}
@@ -49,15 +52,9 @@ class Task2Halve(ExerciseTask):
 
     def test_halve(self):
         Call({name}.halve, 8).expect(4, "Half as much.")
-""".replace("SECONDS", "0.4" if sys.platform == "linux" else "1")
+""".replace("SECONDS", "0.25" if sys.platform == "linux" else "1")
 README = """\
 ### 1. Double (2 points)
-
-```pycon
->>> from {name} import double
->>> double(5)
-10
-```
 
 ### 2. Halve (3 points)
 """
@@ -119,14 +116,42 @@ def shared_processes():
     return processes
 
 
-class ToyCourse(unittest.TestCase):
-    variables = {}  # for the environment of each command
+def run_answers(answers):
+    with Queue(fork=True) as running:
+        return list(running.results(answers))
+
+
+SCORED = {}  # the tasks' results, by the cache's key
+
+
+def score_once(processes, answer, last_try):
+    """Most tests hand in the same few answers. Those that end plainly are run once for all."""
+    key = key_of(answer)
+    if key not in SCORED:
+        result = scoring.score(processes, answer, last_try)
+        if answer.replay or not all(each.cause in PLAIN_ENDS for each in result.tasks):
+            return result
+        SCORED[key] = result.tasks
+    return Result(answer.exercise, answer.seed, SCORED[key])
+
+
+class RunsAnswers(unittest.TestCase):
     shares_processes = True  # False for a test of how processes start and end
-    answers_write_here = False
 
     def setUp(self):
         if self.shares_processes:
             self.enterContext(mock.patch.object(Queue, "_processes", shared_processes()))
+
+
+class ToyCourse(RunsAnswers):
+    variables = {}  # for the environment of each command
+    shares_results = True  # False for a test of when and how an answer is run
+    answers_write_here = False
+
+    def setUp(self):
+        super().setUp()
+        if self.shares_results and self.shares_processes:
+            self.enterContext(mock.patch.object(queue, "score", score_once))
         self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
         self.root = self.scratch / "toy 课程"
         write(self.root / "test_scheduler.py", CORE_TESTS)
@@ -175,6 +200,7 @@ class ToyCourse(unittest.TestCase):
         patch = f"lambda *given, own=scoring.writable: [*own(*given), {str(self.scratch)!a}]"
         if not self.answers_write_here:
             self.answers_write_here = True
+            self.enterContext(mock.patch.object(queue, "score", scoring.score))  # each run counts
             self.enterContext(mock.patch.object(scoring, "writable", eval(patch)))
             start = f"from exercises._kata.running import scoring\nscoring.writable = {patch}\n"
             text = (ROOT / "exercises/__main__.py").read_text(encoding="utf-8")

@@ -10,6 +10,7 @@ import os
 from typing import Any
 
 from exercises._kata import graphs
+from exercises._kata.testing import calls, faults
 
 
 def serve() -> Any:
@@ -20,6 +21,8 @@ def serve() -> Any:
     os.dup2(nowhere, 1)
     os.close(nowhere)
     graphs.prepare()
+    for tasks, _ in faults.FOR_A_SCHEDULER:
+        calls.compiled(tasks)
     gc.freeze()  # or each copy's garbage collector would touch, and so copy, all this memory
     with plans, replies:
         for line in plans:

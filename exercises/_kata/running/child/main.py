@@ -22,7 +22,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from exercises._kata.running.child import confinement, fork_server, imports, limits
+from exercises._kata.running.child import PLACE, confinement, fork_server, imports, limits
 from exercises._kata.testing import calls, streams
 from exercises._kata.testing.errors import (
     OUT_OF_MEMORY,
@@ -37,7 +37,7 @@ from exercises._kata.testing.errors import (
 from exercises._kata.testing.oddities import comments_on
 
 MESSAGE_LIMIT = 6000
-PLACE_SIZE = 13 * MESSAGE_LIMIT  # bytes; JSON may need twelve for one character
+PLACE_SIZE = 7 * MESSAGE_LIMIT  # bytes; an escape may need six for one character
 SHORTAGE = "the computer had no more threads, files or memory to give your code"
 BREAKPOINT = 'Your breakpoint() was skipped. See "Debug one test" in exercises/README.md.'
 FOR_TESTS = (
@@ -73,7 +73,7 @@ class Session:
         self.channel = os.open(plan["reports"], os.O_WRONLY | os.O_CREAT)
         self.log = os.open(plan["log"], os.O_WRONLY | os.O_CREAT)
         self.printed = streams.capture()
-        self.place: dict[str, Any] = {}
+        self.place: dict[str, Any] = dict(zip(PLACE, [0, 0, 0, "", ""], strict=True))
         with Path(plan["place"]).open("w+b") as file:
             file.truncate(PLACE_SIZE)
             self.place_file = mmap.mmap(file.fileno(), 0)  # far quicker than a write for each call
@@ -111,7 +111,7 @@ class Session:
 
     def note_place(self, **facts: object) -> None:
         self.place |= facts
-        text = json.dumps(self.place).encode("ascii") + b"\0"
+        text = "\n".join(map(str, self.place.values())).encode("utf-8", "backslashreplace") + b"\0"
         self.place_file[: len(text)] = text
 
     def send(self, record: dict[str, Any]) -> None:
@@ -132,7 +132,7 @@ class Session:
     def stop(self, message: str, cause: Cause, rule: str = "") -> NoReturn:
         """End the process in the middle of a task. The log shows the line it was on."""
         faulthandler.dump_traceback(self.log)
-        call = self.place.get("example", "")
+        call = self.place["example"]
         failure = Failure(message, cause=cause, rule=rule or message, example=call)
         self.send(self.verdict("stopped", failure))
         os._exit(1)
@@ -140,9 +140,8 @@ class Session:
     def refuse(self, tried: str, rule: str) -> NoReturn:
         if any(is_answer(frame.f_code.co_filename) for frame, _ in traceback.walk_stack(None)):
             self.stop(f"your code tried to {tried}", Cause.REFUSED, rule)
-        self.stop(
-            f"a test, or code that it was given, tried to {tried}", Cause.REFUSED, rule + FOR_TESTS
-        )
+        message = f"a test, or code that it was given, tried to {tried}"
+        self.stop(message, Cause.REFUSED, rule + FOR_TESTS)
 
     def refuse_input(self, prompt: object = "", /) -> NoReturn:
         is_debugger = sys._getframe(1).f_globals.get("__name__") in ("cmd", "pdb")
@@ -153,14 +152,12 @@ class Session:
     def run_task(self, case: type[unittest.TestCase]) -> None:
         # In the order written, so that worked examples come before generated input.
         names = dict.fromkeys(name for base in reversed(case.__mro__) for name in vars(base))
-        tests = [
-            name for name in names if name.startswith("test") and callable(getattr(case, name))
-        ]
+        tests = [n for n in names if n.startswith("test") and callable(getattr(case, n))]
         if not tests:
             self.stop(f"{case.__name__} has no tests, so any answer would pass", Cause.NO_TESTS)
         calls.Call.count = 0
         passed, first = 0, None
-        for name in tests:
+        for name in [self.plan["only_test"]] if self.plan["only_test"] else tests:
             self.note_place(tests=len(tests), tests_passed=passed, test=name)
             self.begin()
             failure = first_problem(case(name))
@@ -176,10 +173,10 @@ class Session:
             started = failure.cause is not Cause.NOT_STARTED
             verdict = self.verdict("failed" if started else "not started", failure)
             # An odd input may hide an ordinary fault, so look for a failure on a plain one.
-            first = (
-                verdict if not first or (started and not comments_on(failure.example)) else first
-            )
-            if not started or not comments_on(failure.example):
+            is_odd = started and bool(comments_on(failure.example))
+            if not first or (started and not is_odd):
+                first = verdict
+            if not is_odd:
                 break
         self.send(first or {"status": "passed"})
 

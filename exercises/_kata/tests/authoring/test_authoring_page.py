@@ -3,13 +3,14 @@
 import re
 import shutil
 
-from exercises._kata.tests.toy import ROOT, ToyCourse, write
+from exercises._kata.tests.toy import ROOT, ToyCourse, slow, write
 
 PAGE = (ROOT / "solutions/authoring.md").read_text(encoding="utf-8")
 SHOWN_FILE = re.compile(r"^### `(\S+)`\n\n(`{3,})\w+\n(.*?)^\2$", re.M | re.S)
 
 
 class AuthoringPage(ToyCourse):
+    @slow
     def test_its_exercise_can_be_added_verified_and_solved(self):
         for path, _, content in SHOWN_FILE.findall(PAGE):
             write(self.root / path, content)

@@ -16,7 +16,7 @@ from unittest import mock
 from exercises._kata.authoring.bundles import autograder
 from exercises._kata.course import Course
 from exercises._kata.grading.assignment import Assignment
-from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, ToyCourse, answer, write
+from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, ToyCourse, answer, slow, write
 
 GUIDE = """\
 Read [the core](scheduler.py#top), not [the extra](exercises/02_extra/README.md): `f[0](x)`.
@@ -39,6 +39,7 @@ class Bundles(ToyCourse):
             self.modes = {info.filename: info.external_attr >> 16 for info in archive.infolist()}
         return self.scratch / into
 
+    @slow
     def test_a_handout_works_alone_and_holds_only_what_is_listed(self):
         write(self.sums.folder / "my_answer.py", RIGHT)
         shutil.copy(ROOT / "test_scheduler.py", self.root)
@@ -113,13 +114,13 @@ class Bundles(ToyCourse):
         status, printed = self.kata("handout", "out.zip")
         self.assertEqual((status, "01_sums/sums.py" in printed), (2, True))
         self.assertFalse((self.scratch / "out.zip").exists())
-        self.assertEqual(self.kata("verify", "sums")[0], 1)
-        self.assertEqual(self.kata("verify", "--record", "sums")[0], 0)
+        self.assertEqual(self.kata("verify", "sums", "--seeds", 1)[0], 1)
+        self.assertEqual(self.kata("verify", "--record", "sums", "--seeds", 1)[0], 0)
         self.unpack("handout")
 
     def test_a_partly_solved_starter_cannot_be_recorded(self):
         write(self.sums.folder / "sums.py", answer(halve="raise NotImplementedError"))
-        self.assertEqual(self.kata("verify", "--record", "sums")[0], 1)
+        self.assertEqual(self.kata("verify", "--record", "sums", "--seeds", 1)[0], 1)
         self.assertEqual(self.kata("handout", "out.zip")[0], 2)
 
     def test_a_windows_checkout_is_no_change(self):

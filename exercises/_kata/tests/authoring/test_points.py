@@ -29,7 +29,7 @@ class Points(ToyCourse):
                 self.assertEqual(status, 2)
                 self.assertIn(f"01_sums: {complaint}", printed)
                 self.assertFalse((self.scratch / "out.zip").exists())
-        self.assertIn(complaint, self.kata("verify", "sums")[1])
+        self.assertIn(complaint, self.kata("verify", "sums", "--seeds", 1)[1])
 
     def test_a_reworded_title_does_not_stop_a_handout(self):
         write(self.sums.folder / "README.md", README.replace("Halve", "Cut (in two)"))

@@ -2,6 +2,8 @@
 
 from exercises._kata.tests.toy import RIGHT, ToyCourse, answer, write
 
+EXAMPLE = "```pycon\n>>> from sums import double\n>>> double(5)\n10\n```\n"
+
 
 class Verify(ToyCourse):
     def edit(self, path, old, new):
@@ -15,6 +17,7 @@ class Verify(ToyCourse):
         self.assertIn(flaw, printed)
 
     def test_a_sound_course(self):
+        self.edit(self.sums.folder / "README.md", "### 2", f"{EXAMPLE}\n### 2")
         self.assertEqual(self.kata("verify"), (0, "01_sums: ok\n02_extra: ok\nguides: ok\n"))
 
     def test_a_passing_starter(self):
@@ -41,6 +44,13 @@ class Verify(ToyCourse):
         self.edit(self.sums.solution / "mistakes.toml", "3 * n", "12")
         self.finds("task 1 does not catch the mistake 'triples', seed 4", names=["sums"])
 
+    def test_under_another_seed_another_test_may_catch_the_mistake(self):
+        tests = self.sums.folder / "test_sums.py"
+        other = "    def test_ten(self):\n        Call(sums.double, 10).expect(20, 'Twice.')\n"
+        self.edit(tests, "\n\nclass Task2", f"\n{other}\n\nclass Task2")
+        self.edit(self.sums.solution / "mistakes.toml", "3 * n", "12")
+        self.assertEqual(self.kata("verify", "--record", "sums"), (0, "01_sums: ok\n"))
+
     def test_a_stale_edit(self):
         self.edit(self.sums.solution / "sums.py", "2 * n", "n + n")
         self.finds("'triples' is stale")
@@ -51,7 +61,7 @@ class Verify(ToyCourse):
 
     def test_an_error_with_a_similar_name_is_a_real_mistake(self):
         self.edit(self.sums.solution / "mistakes.toml", "3 * n", "'DuplicateNameError'")
-        self.assertEqual(self.kata("verify", "sums"), (0, "01_sums: ok\n"))
+        self.assertEqual(self.kata("verify", "sums", "--seeds", 1), (0, "01_sums: ok\n"))
 
     def test_a_missing_hint(self):
         self.edit(self.sums.folder / "hints.md", "3. Divide.", "")
@@ -62,7 +72,7 @@ class Verify(ToyCourse):
         self.finds("lacks the heading")
 
     def test_a_wrong_python_example(self):
-        self.edit(self.sums.folder / "README.md", "10", "11")
+        self.edit(self.sums.folder / "README.md", "### 2", f"{EXAMPLE.replace('10', '11')}\n### 2")
         self.finds("an example is wrong")
 
     def test_record_saves_a_changed_scheduler_unless_something_is_wrong(self):
@@ -72,7 +82,9 @@ class Verify(ToyCourse):
         write(self.extra.folder / "hints.md", "")
         self.assertEqual(self.kata("verify", "--record", "extra", "--seeds", 1)[0], 1)
         self.assertNotIn(b"LIMIT", copy.read_bytes())
-        self.assertIn("scheduler.py: recorded", self.kata("verify", "--record", "sums")[1])
+        self.assertIn(
+            "scheduler.py: recorded", self.kata("verify", "--record", "sums", "--seeds", 1)[1]
+        )
         self.assertEqual(copy.read_bytes(), core.read_bytes())
 
     def test_a_wrong_command_example(self):

@@ -8,7 +8,7 @@ from exercises._kata.exam.command import make_papers
 from exercises._kata.grading.records import Identity
 from exercises._kata.tests.toy import IN_FULL
 
-PAPERS = 1000 if IN_FULL else 300
+PAPERS = 1000 if IN_FULL else 120
 
 
 def students(count):

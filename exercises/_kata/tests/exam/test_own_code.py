@@ -3,13 +3,12 @@
 import re
 import sys
 import tomllib
-import unittest
 
 from exercises._kata.course import Course
 from exercises._kata.exam.command import CALLS, add_code_questions, make_papers
 from exercises._kata.testing.variants import apply_edits
 from exercises._kata.tests.exam.test_fairness import students
-from exercises._kata.tests.toy import IN_FULL, ROOT
+from exercises._kata.tests.toy import IN_FULL, ROOT, RunsAnswers, slow
 
 FIFO = (ROOT / "solutions/04_fifo/fifo.py").read_text(encoding="utf-8")
 LOOP = """\
@@ -72,7 +71,7 @@ def course_answers():
             yield {name: apply_edits(path.read_text(encoding="utf-8"), mistake["edits"])}
 
 
-class OwnCode(unittest.TestCase):
+class OwnCode(RunsAnswers):
     def test_the_key_is_what_the_printed_code_does(self):
         asked = questions({}, *course_answers())
         for shown, key in asked:
@@ -81,11 +80,12 @@ class OwnCode(unittest.TestCase):
                 self.assertEqual("note" in key, not shown["file"])
         self.assertGreater(sum(bool(shown["file"]) for shown, _ in asked), len(asked) / 2)
 
+    @slow
     def test_code_that_cannot_be_followed_by_hand_gives_way_to_the_given_function(self):
         unusable = [
             LOOP.format(source="{t['id'] for t in tasks}", item="task"),
             LOOP.format(source="sorted(tasks, key=id)", item="task['id']"),
-            LOOP.format(source="tasks * 100", item="task['id']"),
+            LOOP.format(source="tasks * 50", item="task['id']"),
             LOOP.format(source="tasks", item="task.id"),
             LOOP.format(source="tasks", item="open('/')"),
             FIFO.replace("heapq.heappush(ready, ", "ready.insert(0, ").replace(

@@ -6,7 +6,7 @@ import os
 import unittest
 
 from exercises._kata.tests.grading.classroom import Classroom, zipped
-from exercises._kata.tests.toy import IN_FULL, RIGHT, STARTER, answer, write
+from exercises._kata.tests.toy import RIGHT, STARTER, answer, slow, write
 
 HALF = answer(halve="return 0")
 CLASS = {"ann": RIGHT, "bob": HALF, "cy": STARTER}
@@ -102,6 +102,7 @@ class Grading(Classroom):
         self.assertTrue((self.out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbf"))
         self.assertEqual(len(list((self.out / "feedback").iterdir())), len(names))
 
+    @slow
     def test_every_kind_of_trouble_gets_a_row_and_a_note(self):
         self.submit(
             {
@@ -172,7 +173,7 @@ class Grading(Classroom):
         self.assertEqual(sorted(after), before)
         self.store.unlink()
         gradebook = (self.out / "grades.csv").read_bytes()
-        self.variables = {"KATA_NO_FORK": "1"} if IN_FULL else {}
+        self.variables = {"KATA_NO_FORK": "1"}
         status, _ = self.started("grade", self.folder, "--out", self.out, "--force", "--jobs", 1)
         self.assertEqual((status, (self.out / "grades.csv").read_bytes()), (0, gradebook))
 

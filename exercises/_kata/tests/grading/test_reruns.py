@@ -8,7 +8,7 @@ import unittest
 from unittest import mock
 
 from exercises._kata.tests.grading.classroom import Classroom
-from exercises._kata.tests.toy import RIGHT, answer, wait_until, write
+from exercises._kata.tests.toy import RIGHT, answer, slow, wait_until, write
 
 
 class Reruns(Classroom):
@@ -97,9 +97,11 @@ class Interruptions(Classroom):
     def test_ctrl_c(self):
         self.stops_and_resumes(signal.SIGINT, 130)
 
+    @slow
     def test_sigterm(self):
         self.stops_and_resumes(signal.SIGTERM, 143)
 
+    @slow
     def test_a_closed_terminal(self):
         self.stops_and_resumes(signal.SIGHUP, 129)
 

@@ -3,7 +3,7 @@
 import shutil
 import zipfile
 
-from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, write
+from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, slow, write
 
 WRAPPERS = [
     "sys.stdout = io.TextIOWrapper(sys.stdout.detach(), encoding='utf-8')",
@@ -35,6 +35,11 @@ class Streams(ToyCourse):
     def test_output_through_a_wrapper_is_still_shown(self):
         failure, _ = self.score(answer("print('任务')", top=f"import io, sys; {WRAPPERS[0]}"))
         self.assertEqual(failure.output.strip(), "任务")
+
+    def test_what_goes_to_stderr_is_shown_although_stdout_is_gone(self):
+        top = "import sys; sys.stdout = None"
+        failure, _ = self.score(answer("print('hi', file=sys.stderr)", top=top))
+        self.assertEqual(failure.output.strip(), "hi")
 
 
 class Loading(ToyCourse):
@@ -72,6 +77,7 @@ class Loading(ToyCourse):
             self.assertNotIn("UTF-8", message)
         self.assertIn("UTF-8", self.score(answer(top="A = 'café'").encode("cp1252"))[0].message)
 
+    @slow
     def test_a_fault_in_the_scheduler_gives_its_file_and_line(self):
         write(self.sums.folder / "sums.py", answer(top="import scheduler"))
         for source in ["\ndef broken(:\n", "\nundefined_name\n"]:

@@ -2,13 +2,12 @@
 
 import os
 import shutil
-import unittest
 
 from exercises._kata.course import Course
 from exercises._kata.learner.check import advice_on
 from exercises._kata.results import Answer
 from exercises._kata.running.queue import Queue, solution
-from exercises._kata.tests.toy import ROOT, ToyCourse, write
+from exercises._kata.tests.toy import ROOT, RunsAnswers, ToyCourse, write
 
 # The scan is one call of a built-in function, so no line of Python shows it.
 SCANNING = """
@@ -30,7 +29,7 @@ def schedule_fifo(tasks):
 """
 
 
-class Solutions(unittest.TestCase):
+class Solutions(RunsAnswers):
     def test_they_get_none_and_each_lesson_exists(self):
         with Queue(fork=True) as queue:
             for exercise in [each for each in Course(ROOT).exercises if each.advice]:

@@ -12,7 +12,7 @@ from unittest import mock
 
 from exercises._kata.running.processes import Cancelled
 from exercises._kata.running.queue import Queue
-from exercises._kata.tests.toy import RIGHT, ROOT, ToyCourse, answer, wait_until, write
+from exercises._kata.tests.toy import RIGHT, ROOT, ToyCourse, answer, slow, wait_until, write
 
 
 class Check(ToyCourse):
@@ -46,6 +46,7 @@ class Check(ToyCourse):
         self.assertEqual(status, 1)
         self.assertIn(r"\u4efb\u52a1 é \x1b[2J", printed)
 
+    @slow
     def test_nothing_but_the_store_and_a_backup_is_written_into_the_checkout(self):
         self.install_runner()
         before = sorted(self.root.rglob("*"))
@@ -91,6 +92,7 @@ class Guidance(ToyCourse):
         self.assertEqual(self.ticked(), ["2", "4"])
 
     @unittest.skipIf(os.name == "nt", "sends SIGINT")
+    @slow
     def test_watch_survives_bad_saves_moves_on_and_leaves_on_ctrl_c(self):
         log, file = self.scratch / "log", self.sums.folder / "sums.py"
         with log.open("wb") as output:
@@ -138,6 +140,7 @@ class HalfSavedFile(ToyCourse):
 
 
 class Surroundings(ToyCourse):
+    @slow
     def test_a_scratch_file_with_a_standard_name_does_no_harm(self):
         for name in ["queue.py", "heapq.py", "exercises/json.py", "pathlib.py"]:
             write(self.root / name, "raise SystemExit('the scratch file ran')")
@@ -146,6 +149,7 @@ class Surroundings(ToyCourse):
         for command in [["trace"], ["run", self.root / "scheduler.py"]]:
             self.assertIn("execution order", self.started(*command)[1])
 
+    @slow
     def test_a_learners_command_imports_nothing_of_the_teachers(self):
         self.variables = {"PYTHONPROFILEIMPORTTIME": "1"}
         write(self.sums.folder / "sums.py", RIGHT)
@@ -174,6 +178,7 @@ class Surroundings(ToyCourse):
 
 
 class ProjectTests(ToyCourse):
+    @slow
     def test_they_judge_the_course_and_not_the_answers(self):
         write(self.root / "exercises/_kata/tests/__init__.py", "")
         write(self.root / "exercises/_kata/tests/test_toy.py", "from test_scheduler import *")

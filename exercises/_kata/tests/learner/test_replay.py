@@ -10,11 +10,11 @@ from exercises._kata.pages.replay import first_wrong_id
 from exercises._kata.results import Answer, Replay, Status, TaskResult
 from exercises._kata.running.child.recorder import MOST_DEPTH, MOST_STEPS
 from exercises._kata.running.child.values import heap_of, joined, text_of
-from exercises._kata.running.queue import Queue, run_answers
+from exercises._kata.running.queue import Queue
 from exercises._kata.running.recordings import recordings
 from exercises._kata.testing.rules import AFTER_DEPENDENCIES
 from exercises._kata.tests.pages.test_trace import data_of
-from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, ToyCourse, answer, write
+from exercises._kata.tests.toy import RIGHT, ROOT, STARTER, ToyCourse, answer, run_answers, write
 
 
 def values_of(name, steps):

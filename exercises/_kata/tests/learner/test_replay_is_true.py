@@ -3,7 +3,6 @@
 import inspect
 import re
 import sys
-import unittest
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -16,14 +15,15 @@ from exercises._kata.running.child.values import joined
 from exercises._kata.running.queue import Queue
 from exercises._kata.running.recordings import recordings
 from exercises._kata.tests.learner import awkward
-from exercises._kata.tests.toy import IN_FULL, ROOT
+from exercises._kata.tests.toy import IN_FULL, ROOT, RunsAnswers
 
 COURSE = Course(ROOT)
 QUIET = ("line", "item", "fold")
 
 
-class Differential(unittest.TestCase):
+class Differential(RunsAnswers):
     def setUp(self):
+        super().setUp()
         self.queue = self.enterContext(Queue(fork=True))
 
     def compare(self, answers):

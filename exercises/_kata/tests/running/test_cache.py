@@ -14,6 +14,8 @@ from exercises._kata.tests.toy import ToyCourse, write
 
 
 class Cache(ToyCourse):
+    shares_results = False
+
     def setUp(self):
         super().setUp()
         self.store = self.root / ".kata/results.sqlite3"

@@ -126,6 +126,8 @@ class EachLayerAlone(unittest.TestCase):
 
 
 class Commands(ToyCourse):
+    shares_results = False
+
     def setUp(self):
         super().setUp()
         self.secret = self.scratch / "secret.txt"

@@ -6,8 +6,8 @@ import sys
 import unittest
 
 from exercises._kata.results import Answer
-from exercises._kata.running.queue import run_answers, usable_cores
-from exercises._kata.tests.toy import ToyCourse, answer, write
+from exercises._kata.running.queue import usable_cores
+from exercises._kata.tests.toy import ToyCourse, answer, run_answers, write
 
 
 class Processes(ToyCourse):

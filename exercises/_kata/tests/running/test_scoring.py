@@ -8,12 +8,23 @@ from dataclasses import replace
 from unittest import mock
 
 from exercises._kata.results import Answer, Cause, Status
-from exercises._kata.running.queue import my_answer, run_answers
+from exercises._kata.running.queue import my_answer
 from exercises._kata.running.scoring import score
-from exercises._kata.tests.toy import RIGHT, STARTER, ToyCourse, answer, shared_processes, write
+from exercises._kata.tests.toy import (
+    RIGHT,
+    STARTER,
+    ToyCourse,
+    answer,
+    run_answers,
+    shared_processes,
+    slow,
+    write,
+)
 
 
 class Scoring(ToyCourse):
+    shares_results = False
+
     def fails_alone(self, double, *parts, top=""):
         """Task 1 fails with a message that has these parts, and task 2 is still scored."""
         first, second = self.score(answer(double, top=top))
@@ -32,6 +43,7 @@ class Scoring(ToyCourse):
     def test_an_endless_loop_names_its_line(self):
         self.fails_alone("while True: pass", "still running", "sums.py, line 3", "double(2)")
 
+    @slow
     def test_an_endless_loop_inside_c_code_names_its_line(self):
         source = answer("sum(itertools.repeat(0))", top="import itertools")
         looping = Answer(self.sums, {"sums.py": source.encode("utf-8")})
@@ -86,6 +98,7 @@ class Scoring(ToyCourse):
         self.assertEqual([task.score for task in self.score(RIGHT)], [2, 3, 1])
         self.assertEqual([task.score for task in self.score(answer("return 0"))], [0, 3, 0])
 
+    @slow
     def test_running_out_of_time_on_a_busy_machine_is_marked_as_such(self):
         # Sleeping stands in for the other programs that have the processor.
         busy = "while True: end = time.process_time() + 0.01; time.sleep(0.02); spin(end)"

@@ -4,17 +4,17 @@ import itertools
 import os
 import subprocess
 import sys
-import unittest
 from dataclasses import replace
 from pathlib import Path
 
 import scheduler
 from exercises._kata.course import Course
 from exercises._kata.graphs import Node, for_all, graph_of, random_graphs, records
-from exercises._kata.running.queue import run_answers, solution
+from exercises._kata.running.queue import solution
 from exercises._kata.testing import Call, Typed, clues, contract, faults, oddities, rules
 from exercises._kata.testing.errors import Failure
 from exercises._kata.testing.variants import apply_edits
+from exercises._kata.tests.toy import RunsAnswers, run_answers
 
 ROOT = Path(__file__).resolve().parents[4]
 
@@ -36,7 +36,7 @@ def layer_by_layer(tasks):
     return order
 
 
-class Messages(unittest.TestCase):
+class Messages(RunsAnswers):
     def failure(self, action, *args):
         with self.assertRaises(Failure) as caught:
             action(*args)

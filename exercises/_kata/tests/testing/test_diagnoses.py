@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from exercises._kata.course import Course, read_toml
-from exercises._kata.running.queue import run_answers, solution
+from exercises._kata.running.queue import solution
 from exercises._kata.testing import Call, calls
 from exercises._kata.testing.errors import explain
 from exercises._kata.testing.growth import near_linear, probe
 from exercises._kata.testing.variants import apply_edits, load
+from exercises._kata.tests.toy import RunsAnswers, run_answers
 
 COURSE = Course(Path(__file__).resolve().parents[4])
 
@@ -68,7 +69,7 @@ def listed(name, beginning, task):
     return edited(name, mistake["edits"], task)
 
 
-class ListedMistakes(unittest.TestCase):
+class ListedMistakes(RunsAnswers):
     def test_rules_and_clues(self):
         rows = [(name, *row) for name, table in DIAGNOSES.items() for row in table]
         results = run_answers(listed(*row[:3]) for row in rows)
@@ -94,7 +95,7 @@ class ListedMistakes(unittest.TestCase):
         self.assertIn("expected: Task('a', 0, ()) under the key 'a'", result.tasks[0].message)
 
 
-class StoppedTasks(unittest.TestCase):
+class StoppedTasks(RunsAnswers):
     def test_a_run_order_that_never_returns_costs_only_its_own_tasks(self):
         edits = [["    while ready:", "    while input():"]]  # stopped at once, unlike a loop
         first, second = run_answers(edited("03_heap", edits, task) for task in [1, 2])

@@ -76,7 +76,8 @@ class Assertions(WithPlainTests):
     def test_a_task_that_needs_a_failing_one_says_so(self):
         self.results(RIGHT)
         write(self.sums.folder / "sums.py", answer("return 0", "return 0"))
-        self.assertIn("2. Halve (needs task 1 to pass first)", self.kata("check", "sums")[1])
+        printed = self.kata("check", "sums")[1]
+        self.assertIn("2. Halve (builds on task 1, which does not pass yet)", printed)
 
     def test_a_starter_fails_each_task_once_under_plain_python(self):
         self.results(STARTER)

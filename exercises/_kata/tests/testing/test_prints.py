@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from exercises._kata.course import Course
-from exercises._kata.running.queue import run_answers, solution
+from exercises._kata.running.queue import solution
+from exercises._kata.tests.toy import RunsAnswers, run_answers
 
 COURSE = Course(Path(__file__).resolve().parents[4])
 ABOUT_HUGE_INTS = ["01_parser", "09_error_codes"]
@@ -29,7 +30,7 @@ def printing_solution(exercise):
 
 
 @unittest.skipIf(COURSE.is_handout, "a handout has no solutions")
-class Prints(unittest.TestCase):
+class Prints(RunsAnswers):
     def test_a_right_answer_keeps_full_marks(self):
         exercises = [e for e in COURSE.exercises if e.part == 1 and e.name not in ABOUT_HUGE_INTS]
         results = run_answers(map(printing_solution, exercises))
