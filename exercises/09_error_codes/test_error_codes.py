@@ -10,10 +10,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 import error_codes
 
 from checks import error_codes_checks as checks
-from checks.error_codes_checks import assert_code, assert_first_code, code_and_message, copy_of
+from checks.error_codes_checks import assert_code, assert_first_code, code_and_message, code_of
 from exercises._kata.graphs import records as tasks
 from exercises._kata.testing import ExerciseTask, contract, watched
 
+ErrorCode = watched(error_codes, "ErrorCode", checks.diagnose_codes)
 CodedError = watched(error_codes, "CodedError", checks.diagnose_error)
 schedule_with_codes = watched(error_codes, "schedule_with_codes", checks.diagnose)
 
@@ -25,9 +26,11 @@ class Task1Definitions(ExerciseTask):
     def setUp(self):
         checks.require_started()
 
+    def test_the_name_of_a_code_is_its_value_in_capitals(self):
+        self.assertEqual(ErrorCode("invalid_id").name, "INVALID_ID")
+
     def test_error_code_is_a_str_enum_of_the_twelve_codes_in_tasks_2_to_4(self):
         checks.has_the_codes()
-        self.assertEqual(error_codes.ErrorCode.INVALID_ID, "invalid_id")
 
     def test_coded_error_is_a_subclass_of_schedule_input_error(self):
         checks.is_an_input_error()
@@ -38,7 +41,7 @@ class Task1Definitions(ExerciseTask):
 
     def test_a_copy_has_the_same_code_and_message(self):
         error = CodedError(error_codes.ErrorCode.CYCLE, "some words")
-        self.assertEqual(code_and_message(copy_of(error)), ("cycle", "some words"))
+        self.assertEqual(code_and_message(checks.copy_of(error)), ("cycle", "some words"))
 
     def test_the_same_holds_for_every_code_and_for_deepcopy_and_pickle(self):
         checks.every_code_and_every_copy()
@@ -51,10 +54,12 @@ class Task2Shape(ExerciseTask):
     def test_valid_input_gives_the_order_that_schedule_gives(self):
         self.assertEqual(schedule_with_codes(tasks("b:0:a a:5 c:1")), ["c", "a", "b"])
 
-    # assert_code(x, code): schedule_with_codes(x) raises a CodedError that has this code.
     def test_the_tasks_come_in_a_list_or_a_tuple(self):
-        assert_code(None, "invalid_collection")
+        with self.assertRaises(error_codes.CodedError) as caught:
+            schedule_with_codes(None)
+        self.assertEqual(code_of(caught.exception), "invalid_collection")
 
+    # assert_code(x, code) is short for the three lines above. It also reads the error's message.
     def test_a_task_is_a_mapping(self):
         assert_code(["a"], "invalid_task")
 
@@ -77,7 +82,9 @@ class Task3Values(ExerciseTask):
     points = 2
 
     def test_an_id_is_a_str(self):
-        assert_code([{"id": 7, "priority": 0, "depends_on": []}], "invalid_id")
+        with self.assertRaises(error_codes.CodedError) as caught:
+            schedule_with_codes([{"id": 7, "priority": 0, "depends_on": []}])
+        self.assertEqual(code_of(caught.exception), "invalid_id")
 
     def test_a_priority_is_an_int(self):
         assert_code([{"id": "a", "priority": "high", "depends_on": []}], "invalid_priority")
@@ -103,7 +110,9 @@ class Task4Graph(ExerciseTask):
     points = 2
 
     def test_no_two_tasks_share_an_id(self):
-        assert_code(tasks("a:0 a:1"), "duplicate_id")
+        with self.assertRaises(error_codes.CodedError) as caught:
+            schedule_with_codes(tasks("a:0 a:1"))
+        self.assertEqual(code_of(caught.exception), "duplicate_id")
 
     def test_a_dependency_is_the_id_of_some_task(self):
         assert_code(tasks("a:0:ghost"), "unknown_dependency")
@@ -129,8 +138,9 @@ class Task5FirstFault(ExerciseTask):
     points = 2
 
     def test_within_a_task_the_codes_go_in_the_order_of_the_examples_above(self):
-        two_faults = [{"id": 7, "priority": "high", "depends_on": []}]
-        assert_first_code(two_faults, "invalid_id", checks.WITHIN_A_TASK)
+        with self.assertRaises(error_codes.CodedError) as caught:
+            schedule_with_codes([{"id": 7, "priority": "high", "depends_on": []}])
+        self.assertEqual(code_of(caught.exception), "invalid_id")
 
     def test_a_fault_in_an_earlier_task_goes_first(self):
         assert_first_code([*tasks("a:0 a:1"), None], "duplicate_id", checks.TASK_BY_TASK)

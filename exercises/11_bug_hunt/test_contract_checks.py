@@ -7,8 +7,11 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from checks.bug_hunt_checks import assert_accepts_correct_schedulers, assert_rejects
-from exercises._kata.testing import ExerciseTask
+from checks import bug_hunt_checks as checks
+from exercises._kata.testing import ExerciseTask, watched
+
+# verdict(check, scheduler) gives one of your checks a correct scheduler, or one with this fault.
+verdict = watched(checks, "verdict", checks.diagnose)
 
 
 class Task1Order(ExerciseTask):
@@ -17,21 +20,21 @@ class Task1Order(ExerciseTask):
     seconds = 10
 
     def test_it_accepts_correct_schedulers(self):
-        assert_accepts_correct_schedulers("check_order")
+        self.assertEqual(verdict("check_order", "the core"), "accepted")
+        self.assertEqual(verdict("check_order", "given_scheduler.py"), "accepted")
 
     def test_it_rejects_a_scheduler_that_works_in_layers(self):
-        assert_rejects("check_order", "works layer by layer")
+        self.assertEqual(verdict("check_order", "works layer by layer"), "rejected")
 
     def test_it_rejects_a_scheduler_that_compares_priorities_as_text(self):
-        assert_rejects("check_order", "compares priorities as text")
+        self.assertEqual(verdict("check_order", "compares priorities as text"), "rejected")
 
     def test_it_rejects_a_scheduler_that_breaks_ties_by_input_order(self):
-        assert_rejects("check_order", "breaks ties by input order")
+        self.assertEqual(verdict("check_order", "breaks ties by input order"), "rejected")
 
     def test_it_rejects_a_scheduler_that_releases_a_task_too_early(self):
-        assert_rejects(
-            "check_order", "releases a task as soon as one of its dependencies is selected"
-        )
+        fault = "releases a task as soon as one of its dependencies is selected"
+        self.assertEqual(verdict("check_order", fault), "rejected")
 
 
 class Task2Validation(ExerciseTask):
@@ -40,19 +43,23 @@ class Task2Validation(ExerciseTask):
     seconds = 10
 
     def test_it_accepts_correct_schedulers(self):
-        assert_accepts_correct_schedulers("check_validation")
+        self.assertEqual(verdict("check_validation", "the core"), "accepted")
+        self.assertEqual(verdict("check_validation", "given_scheduler.py"), "accepted")
 
     def test_it_rejects_a_scheduler_that_accepts_a_bool(self):
-        assert_rejects("check_validation", "accepts a bool as a priority")
+        self.assertEqual(verdict("check_validation", "accepts a bool as a priority"), "rejected")
 
     def test_it_rejects_a_scheduler_that_raises_the_wrong_error(self):
-        assert_rejects("check_validation", "validates the priority with assert")
+        fault = "validates the priority with assert"
+        self.assertEqual(verdict("check_validation", fault), "rejected")
 
     def test_it_rejects_a_scheduler_that_reads_an_iterator(self):
-        assert_rejects("check_validation", "reads from an iterator before refusing it")
+        fault = "reads from an iterator before refusing it"
+        self.assertEqual(verdict("check_validation", fault), "rejected")
 
     def test_it_rejects_a_scheduler_that_takes_an_unknown_id_for_a_cycle(self):
-        assert_rejects("check_validation", "reports an unknown dependency as a cycle")
+        fault = "reports an unknown dependency as a cycle"
+        self.assertEqual(verdict("check_validation", fault), "rejected")
 
 
 class Task3Cycles(ExerciseTask):
@@ -61,23 +68,23 @@ class Task3Cycles(ExerciseTask):
     seconds = 10
 
     def test_it_accepts_correct_schedulers(self):
-        assert_accepts_correct_schedulers("check_cycles")
+        self.assertEqual(verdict("check_cycles", "the core"), "accepted")
+        self.assertEqual(verdict("check_cycles", "given_scheduler.py"), "accepted")
 
     def test_it_rejects_a_scheduler_that_drops_a_cycle(self):
-        assert_rejects("check_cycles", "silently drops a cycle if some other task can run")
+        fault = "silently drops a cycle if some other task can run"
+        self.assertEqual(verdict("check_cycles", fault), "rejected")
 
     def test_it_rejects_a_scheduler_that_blames_too_many_tasks(self):
-        assert_rejects("check_cycles", "blames every task for a cycle")
+        self.assertEqual(verdict("check_cycles", "blames every task for a cycle"), "rejected")
 
     def test_it_rejects_a_scheduler_that_blames_too_few_tasks(self):
-        assert_rejects(
-            "check_cycles", "leaves out of `blocked` a stuck task that nothing waits for"
-        )
+        fault = "leaves out of `blocked` a stuck task that nothing waits for"
+        self.assertEqual(verdict("check_cycles", fault), "rejected")
 
     def test_it_rejects_a_scheduler_that_reports_a_cycle_before_bad_input(self):
-        assert_rejects(
-            "check_cycles", "reports a cycle although the input also has an unknown dependency"
-        )
+        fault = "reports a cycle although the input also has an unknown dependency"
+        self.assertEqual(verdict("check_cycles", fault), "rejected")
 
 
 class Task4SideEffects(ExerciseTask):
@@ -86,16 +93,19 @@ class Task4SideEffects(ExerciseTask):
     seconds = 10
 
     def test_it_accepts_correct_schedulers(self):
-        assert_accepts_correct_schedulers("check_side_effects")
+        self.assertEqual(verdict("check_side_effects", "the core"), "accepted")
+        self.assertEqual(verdict("check_side_effects", "given_scheduler.py"), "accepted")
 
     def test_it_rejects_a_scheduler_that_changes_the_list(self):
-        assert_rejects("check_side_effects", "sorts the caller's list by id")
+        self.assertEqual(verdict("check_side_effects", "sorts the caller's list by id"), "rejected")
 
     def test_it_rejects_a_scheduler_that_changes_a_task(self):
-        assert_rejects("check_side_effects", "empties the caller's depends_on lists")
+        fault = "empties the caller's depends_on lists"
+        self.assertEqual(verdict("check_side_effects", fault), "rejected")
 
     def test_it_rejects_a_scheduler_that_changes_an_earlier_result(self):
-        assert_rejects("check_side_effects", "returns the same list object from every call")
+        fault = "returns the same list object from every call"
+        self.assertEqual(verdict("check_side_effects", fault), "rejected")
 
 
 if __name__ == "__main__":

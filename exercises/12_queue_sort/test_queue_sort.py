@@ -55,6 +55,7 @@ class Task1DependenciesFirst(ExerciseTask):
 class Task2QueueOrder(ExerciseTask):
     title = "Keep the queue's order"
     points = 2
+    needs = 1
 
     def test_the_roots_come_first_in_input_order(self):
         self.assertEqual(sort_nodes(nodes("z a")), ["z", "a"])
@@ -82,6 +83,7 @@ class Task2QueueOrder(ExerciseTask):
 class Task3ThreeErrors(ExerciseTask):
     title = "Tell three errors apart"
     points = 2
+    needs = 1
 
     def test_valid_nodes_raise_nothing(self):
         self.assertEqual(sort_nodes(nodes("a b:a")), ["a", "b"])
@@ -147,6 +149,7 @@ class Task5Linear(ExerciseTask):
     title = "Take linear time"
     points = 2
     seconds = 10
+    needs = 1
 
     def test_a_chain_may_be_listed_last_node_first(self):
         self.assertEqual(sort_nodes(nodes("d:c c:b b:a a")), ["a", "b", "c", "d"])

@@ -4,7 +4,6 @@ import random
 import sys
 import unittest
 from pathlib import Path
-from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
@@ -16,6 +15,7 @@ from checks.template_checks import check_filled, check_found, check_rendered
 from exercises._kata.graphs import MANY, SEED
 from exercises._kata.testing import Call, ExerciseTask, Typed
 from exercises._kata.testing.errors import Broken
+from exercises._kata.testing.patches import usual_recursion_limit
 
 
 class Task3Lookup(ExerciseTask):
@@ -123,9 +123,7 @@ class Task3Lookup(ExerciseTask):
             check_found(data, path + ".a", templates.MISSING, checks.ONLY_INSIDE)
 
     def test_long_path(self):
-        self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
-        sys.setrecursionlimit(1000)
-        self.enterContext(mock.patch("sys.setrecursionlimit"))
+        self.enterContext(usual_recursion_limit())
         ring = Typed("(ring := [7]).append(ring) or ring")
         for path in ["'1.' * 3000 + '0'", "'1' + '[1]' * 3000 + '[0]'"]:
             call = Call(templates.lookup, ring, Typed(path))
@@ -176,6 +174,8 @@ CASES = {
     "The fallback is not used when there is a value.": [("{{ a.list[1] | x }}", "é")],
     "Whitespace is every character for which str.isspace() is true.": [
         ("{{\n\ta.word\n| x }}", "hi"),
+        ("{{\xa0a.word\xa0}}", "hi"),  # a no-break space, which text pasted from the web often has
+        ("{{ ghost |\xa0x\xa0}}", "x"),
         ("{{\xa0a.word\u3000}}", "hi"),
         ("{{ ghost |\xa0x\u3000}}", "x"),
     ],

@@ -16,17 +16,17 @@ import waves
 
 from checks import wave_run_checks as checks
 from checks.flow_rehearsal import Role, Stop
-from checks.layer_checks import limit_recursion
 from checks.wave_run_checks import Run, failing, flow
 from exercises._kata.graphs import SEED, for_all
 from exercises._kata.testing import ExerciseTask
 from exercises._kata.testing.errors import Broken, with_clue
+from exercises._kata.testing.patches import usual_recursion_limit
 
 
 class Task5Run(ExerciseTask):
     title = "Run the layers"
     points = 2
-    needs = 1
+    needs = 1, 2, 4
     concurrent = True
     seconds = 15
 
@@ -113,7 +113,7 @@ class Task5Run(ExerciseTask):
         Run(graph, source="[{'id': f'n{n}'} for n in range(120)], []").check_finished()
 
     def test_many_layers(self):
-        limit_recursion(self)
+        self.enterContext(usual_recursion_limit())
         nodes, _, roles = flow(**{f"n{number}": 0 for number in range(1100)})
         source = (
             "[{'id': f'n{n}'} for n in range(1100)], [(f'n{n}', f'n{n + 1}') for n in range(1099)]"

@@ -16,6 +16,7 @@ from exercises._kata.graphs import FEW, for_all, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed
 from exercises._kata.testing.errors import Broken
 from exercises._kata.testing.growth import near_linear
+from exercises._kata.testing.patches import usual_recursion_limit
 
 
 class Task1Layers(ExerciseTask):
@@ -85,7 +86,7 @@ class Task1Layers(ExerciseTask):
         first.expect([["a"], ["b"]], rule)
 
     def test_large_graphs(self):
-        checks.limit_recursion(self)
+        self.enterContext(usual_recursion_limit())
         checks.check_growth(waves.layers, checks.VALID_SHAPES)
         chain = [[str(n)] for n in range(3000)]
         rule = "A chain has a layer for each node, however long it is."
@@ -180,7 +181,7 @@ class Task2Problems(ExerciseTask):
         near_linear(find_problems, lambda size: [{}] * size, "nodes that have no id", checks.LINEAR)
 
     def test_large_graphs(self):
-        checks.limit_recursion(self)
+        self.enterContext(usual_recursion_limit())
         checks.check_growth(waves.find_problems, checks.VALID_SHAPES | checks.INVALID_SHAPES)
         ring = Typed("[(str(n), str((n + 1) % 3000)) for n in range(3000)]")
         call = Call(waves.find_problems, checks.LONG_NODES, ring)

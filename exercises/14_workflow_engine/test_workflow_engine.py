@@ -22,12 +22,13 @@ from checks.workflow_rules import broken
 from checks.workflow_shapes import chain, workflow
 from checks.workflow_trial import GRACE, PATIENCE, Clock, Script, Trial
 from exercises._kata.testing import Call, ExerciseTask
+from exercises._kata.testing.patches import usual_recursion_limit
 
 
 class Task3Run(ExerciseTask):
     title = "Run nodes side by side"
     points = 2
-    needs = 1
+    needs = 1, 2
     seconds = 40
     concurrent = True
 
@@ -256,7 +257,7 @@ class Task3Run(ExerciseTask):
         trials.judge_generated()
 
     def test_long_chain(self):
-        with shapes.usual_recursion_limit():
+        with usual_recursion_limit():
             trial = Trial(chain(1500))
         trial.all_succeed()
 
@@ -319,7 +320,7 @@ class Task4Branches(ExerciseTask):
         trials.judge_generated(branches=True)
 
     def test_long_skip(self):
-        with shapes.usual_recursion_limit():
+        with usual_recursion_limit():
             trial = Trial(f"if {shapes.behind('if.never', chain(1500))} end:if+n1499")
         for n in range(1500):
             trial.expect_status(f"n{n}", "skipped")

@@ -21,12 +21,13 @@ from checks.workflow_shapes import chain, workflow
 from checks.workflow_trial import PATIENCE, Clock, Script, Trial
 from exercises._kata.testing import ExerciseTask
 from exercises._kata.testing.errors import Failure
+from exercises._kata.testing.patches import usual_recursion_limit
 
 
 class Task5Failures(ExerciseTask):
     title = "Retry, fail and stop"
     points = 2
-    needs = 3
+    needs = 3, 4
     seconds = 40
     concurrent = True
 
@@ -251,7 +252,7 @@ class Task5Failures(ExerciseTask):
         trials.judge_generated(branches=True, failures=True)
 
     def test_long_block(self):
-        with shapes.usual_recursion_limit():
+        with usual_recursion_limit():
             trial = Trial(chain(1500), {"n0": Script(failures=1)})
         for n in range(1, 1500):
             trial.expect_status(f"n{n}", "blocked")

@@ -12,10 +12,11 @@ import workflow_graph
 from checks import load_graph_checks as checks
 from checks.load_graph_checks import check_links, load, refused
 from checks.workflow_rules import broken
-from checks.workflow_shapes import check_growth, usual_recursion_limit, workflow
+from checks.workflow_shapes import check_growth, workflow
 from exercises._kata.graphs import for_all, random_graphs
 from exercises._kata.testing import Call, ExerciseTask, Typed, rules
 from exercises._kata.testing.calls import shown
+from exercises._kata.testing.patches import usual_recursion_limit
 
 
 class Task1Graph(ExerciseTask):

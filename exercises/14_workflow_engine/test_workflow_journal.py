@@ -6,7 +6,6 @@ import tempfile
 import threading
 import unittest
 from pathlib import Path
-from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.insert(0, str(Path(__file__).resolve().parent))
@@ -27,12 +26,13 @@ from checks.workflow_trial import PATIENCE, Clock, Script, Trial
 from exercises._kata.testing import Call, ExerciseTask
 from exercises._kata.testing.calls import shown
 from exercises._kata.testing.errors import with_clue
+from exercises._kata.testing.patches import patched, usual_recursion_limit
 
 
 class Task6Journal(ExerciseTask):
     title = "Survive a crash"
     points = 2
-    needs = 3
+    needs = 3, 4, 5
     seconds = 60
     concurrent = True
 
@@ -464,16 +464,16 @@ class Task6Journal(ExerciseTask):
             ("there are no handlers", "a b:a", {"handlers": {}}),
             ("on_event raises", "a b:a", {"on_event": crash}),
         ]:
-            with mock.patch("sqlite3.connect", watch):
+            with patched(sqlite3, "connect", watch):
                 trial = Trial(text, note=note, **{"journal": self.path} | given)
             trial.require(not opened, rules.CLOSE_JOURNAL)
-        with mock.patch("sqlite3.connect", watch):
+        with patched(sqlite3, "connect", watch):
             trial = self.run_until_the_disk_is_full()
         trial.require(not opened, rules.CLOSE_JOURNAL)
 
     def test_long_resume(self):
         files.store_finished_run(self.path, workflow(chain(1500)))
-        with shapes.usual_recursion_limit():
+        with usual_recursion_limit():
             trial = Trial(chain(1500), note="the journal holds a complete run", journal=self.path)
         trial.all_succeed()
         trial.require(not trial.calls, rules.NEVER_AGAIN)

@@ -64,6 +64,7 @@ class Task2Candidates(ExerciseTask):
 
     title = "Find a candidate"
     points = 2
+    needs = 1
     seconds = 10
 
     def test_examples(self):
@@ -259,7 +260,7 @@ class Task3Sampling(ExerciseTask):
 class Task4Locks(ExerciseTask):
     title = "Lock what you hand out"
     points = 2
-    needs = 2
+    needs = 2, 3
     seconds = 10
 
     def test_others_are_kept_out(self):
@@ -390,7 +391,7 @@ class Task4Locks(ExerciseTask):
 class Task5EndOfALock(ExerciseTask):
     title = "Renew, release and submit"
     points = 1
-    needs = 4
+    needs = 3, 4
     seconds = 10
 
     def test_submit(self):
@@ -505,7 +506,7 @@ COUNT = "len(d.annotations('x'))"
 class Task6Threads(ExerciseTask):
     title = "Serve many threads at once"
     points = 2
-    needs = 5
+    needs = 2, 5
     seconds = 60
     concurrent = True
 

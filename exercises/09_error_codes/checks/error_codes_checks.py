@@ -77,6 +77,13 @@ MORE_FAULTS = [
     ("a:0 b:0:A", "unknown_dependency"),
     ("a:0:b b:0:c c:0:a d:0", "cycle"),
 ]
+# The bad input of the examples that call schedule_with_codes themselves, for `diagnose`.
+ONE_FAULT = {
+    "invalid_collection": None,
+    "invalid_id": [{"id": 7, "priority": 0, "depends_on": []}],
+    "duplicate_id": records("a:0 a:1"),
+}
+BAD_ID_AND_PRIORITY = [{"id": 7, "priority": "high", "depends_on": []}]
 
 
 def needing(depends_on):
@@ -112,6 +119,11 @@ def has_the_codes():
             f"ErrorCode.{name} is not in the README's table.",
             rule="ErrorCode has only the codes in the README's table.",
         )
+
+
+def diagnose_codes(call):
+    """A call of the class ErrorCode goes wrong only if the class has the wrong members."""
+    has_the_codes()
 
 
 def is_an_input_error():
@@ -195,12 +207,21 @@ def message_of(error):
 # Tasks 2 to 4: input with one fault.
 
 
+def code_of(error):
+    """None if it has no code. The example then fails, and `diagnose` says why."""
+    return getattr(error, "code", None)
+
+
 def assert_code(tasks, code, rule="", detail=""):
     """Without a `rule`, the input has only the fault that the code stands for."""
+    judge_code(Call(error_codes.schedule_with_codes, tasks), tasks, code, rule, detail)
+
+
+def judge_code(call, tasks, code, rule="", detail=""):
     rule = rule or f"Raise a CodedError with the code {code} if {WHEN[code]}."
     text = f"{rule} {detail}".strip()
-    call = Call(error_codes.schedule_with_codes, tasks)
-    broken = Broken(text, rule, clue=clue_from_the_core(call.error, code))
+    clue = clue_from_task_1(call.error, code) or clue_from_the_core(call.error, code)
+    broken = Broken(text, rule, clue=clue)
     error = call.refused(error_codes.CodedError, broken)
     missing = "Your error has no attribute `code`. This task needs that part of task 1 first."
     call.require(hasattr(error, "code"), with_clue(KEEPS_CODE, missing))
@@ -211,11 +232,11 @@ def assert_code(tasks, code, rule="", detail=""):
         rule = "Give CodedError a member of ErrorCode as its code."
         found = f"Your code is the {type(error.code).__name__} {shown(error.code)}."
         call.fail(Broken(f"{rule} {found}", rule), expected=f"the code ErrorCode.{code.upper()}")
-    words = re.findall(r"[^\W_]+", message_of(error).lower())
-    call.require(
-        words not in ([], code.split("_")),
-        "An error's message must say what is wrong, and not only repeat the code.",
-    )
+    try:
+        says_more_than_the_code(call, code)
+    except Failure:
+        if not class_loses_message(code):  # if it does, task 1 fails for that too
+            raise
 
     ScheduleInputError.__init__ = reworded
     try:
@@ -230,10 +251,42 @@ def assert_code(tasks, code, rule="", detail=""):
         call.fail(Broken(f"{text} {rule}", rule))
 
 
+def says_more_than_the_code(call, code):
+    words = re.findall(r"[^\W_]+", message_of(call.error).lower())
+    call.require(
+        words not in ([], code.split("_")),
+        "An error's message must say what is wrong, and not only repeat the code.",
+    )
+
+
+def member_for(code):
+    return getattr(error_codes.ErrorCode, code.upper(), None)
+
+
+def sample_error(code):
+    """An error that is made as in task 1, or None if the class cannot make one."""
+    return probe(error_codes.CodedError, member_for(code), "some words")
+
+
 def class_loses(code):
-    member = getattr(error_codes.ErrorCode, code.upper(), None)
-    error = probe(error_codes.CodedError, member, "some words")
-    return getattr(error, "code", None) is not member
+    return code_of(sample_error(code)) is not member_for(code)
+
+
+def class_loses_message(code):
+    return "some words" not in (probe(str, sample_error(code)) or "")
+
+
+def clue_from_task_1(error, code):
+    """Say so if a fault in one of the two classes is what went wrong."""
+    member, needed = member_for(code), "This task needs that part of task 1 first."
+    if error is None or member is None:
+        return ""
+    if code_of(error) is member and member != code:
+        return f"You chose the right member, but its value must be {code!r}. {needed}"
+    is_a_crash = not isinstance(error, ScheduleInputError | error_codes.CodedError)
+    if is_a_crash and sample_error(code) is None:
+        return f"CodedError(code, message) itself raises an exception. {needed}"
+    return ""
 
 
 def clue_from_the_core(error, code):
@@ -260,7 +313,7 @@ def clue_from_the_core(error, code):
 
 
 def code_for(tasks):
-    return getattr(Call(error_codes.schedule_with_codes, tasks).error, "code", None)
+    return code_of(Call(error_codes.schedule_with_codes, tasks).error)
 
 
 def cases_for(codes):
@@ -297,13 +350,25 @@ def order_of(graph):
 
 
 def diagnose(call):
-    """Judge a call on valid input."""
+    """Judge the call of an example."""
+    tasks = call.given()
+    for code, example in ONE_FAULT.items():
+        if tasks == example:
+            judge_code(call, tasks, code)
+            return
+    if tasks == BAD_ID_AND_PRIORITY:
+        assert_first_code(tasks, "invalid_id", WITHIN_A_TASK)
+    else:
+        judge_order(call)
+
+
+def judge_order(call):
     graph = contract.parsed_graph(call.given())
     call.check(rules.best_choices(graph, call.result, rerun=order_of))
 
 
 def orders_correctly(graph):
-    diagnose(Call(error_codes.schedule_with_codes, records(graph)))
+    judge_order(Call(error_codes.schedule_with_codes, records(graph)))
 
 
 def orders_good_input():

@@ -206,7 +206,8 @@ def advice_on(found, right):
     return "Compare the whole of `blocked` with the right tuple."
 
 
-def require_accepted(check, name, schedule):
+def wrongly_rejected(check, name):
+    """The failure to report if the check rejects this correct scheduler, or else None."""
     last_call = ["It had not called the scheduler yet."]
     saw_a_message = False
 
@@ -214,7 +215,7 @@ def require_accepted(check, name, schedule):
         nonlocal saw_a_message
         last_call[:] = [f"Its last call: schedule({shown(tasks)})"]
         try:
-            order = schedule(tasks)
+            order = CORRECT[name](tasks)
         except scheduler.ScheduleInputError as error:
             saw_a_message = True
             last_call.append(f"raised:   {shown(error)}")
@@ -232,7 +233,8 @@ def require_accepted(check, name, schedule):
             )
         lines = [f"{check} rejected {name}, which is correct:", explain(error), *last_call]
         rule = with_clue("A check must accept every correct scheduler.", clue)
-        raise report(lines, rule, cause=cause_of(error))
+        return report(lines, rule, cause=cause_of(error))
+    return None
 
 
 def missed(check, fault, needed, edits):
@@ -254,12 +256,26 @@ def faulty_scheduler(edits):
     return load(apply_edits(SOURCE, edits), "given_faulty.py").schedule
 
 
-def assert_accepts_correct_schedulers(check):
-    for name, schedule in CORRECT.items():
-        require_accepted(check, name, schedule)
+class WrongVerdict(str):
+    """It keeps its explanation, because a check with random input may not go wrong twice."""
+
+    def __new__(cls, word, failure):
+        wrong = super().__new__(cls, word)
+        wrong.failure = failure
+        return wrong
 
 
-def assert_rejects(check, fault):
-    [(needed, edits)] = [rest for name, *rest in FAULTS[check] if name == fault]
+def verdict(check, name):
+    """What the check makes of a scheduler that is named in CORRECT or in FAULTS."""
+    if name in CORRECT:
+        failure = wrongly_rejected(check, name)
+        return WrongVerdict("rejected", failure) if failure else "accepted"
+    [(needed, edits)] = [rest for fault, *rest in FAULTS[check] if fault == name]
     if rejection(contract_checks, check, faulty_scheduler(edits)) is None:
-        raise missed(check, fault, needed, edits)
+        return WrongVerdict("accepted", missed(check, name, needed, edits))
+    return "rejected"
+
+
+def diagnose(call):
+    """Explain a call of `verdict`. It has an error if the check could not be run to its end."""
+    raise call.error or call.result.failure

@@ -3,11 +3,9 @@
 import contextlib
 import math
 import re
-import sys
 from collections import deque
 from functools import partial, wraps
 from itertools import pairwise
-from unittest import mock
 
 import queue_sort
 
@@ -17,6 +15,8 @@ from exercises._kata.testing.calls import evaluate, same, shown
 from exercises._kata.testing.errors import MUST_RETURN, Broken, with_clue
 from exercises._kata.testing.growth import CountedStr, near_linear, probe
 from exercises._kata.testing.oddities import comments_on
+from exercises._kata.testing.patches import usual_recursion_limit
+from exercises._kata.testing.variants import fresh_copy
 from scheduler import ScheduleCycleError
 
 ERRORS = ["MalformedNodeError", "DuplicateNodeError", "UnknownDependencyError"]
@@ -206,11 +206,8 @@ def takes_linear_time(function, make_input, shape):
         return evaluate(repr(make_input(size)))
 
     def advice(file, line):
-        """Say so if the lines alone grow slowly enough, so the work is inside one of them."""
-        with contextlib.suppress(Exception):
-            _, is_slow = growth.growth(function, plain_input, size, lines_only=True)
-            if not is_slow:
-                return f"{ADVICE}\n{HIDDEN_LOOP}"
+        if growth.hides_a_loop(function, plain_input, size):
+            return f"{ADVICE}\n{HIDDEN_LOOP}"
         return ADVICE
 
     near_linear(function, make_input, shape, advice, size)
@@ -422,8 +419,16 @@ def whole_names():
 # Task 4.
 
 
+def accepted_in_any_order(graph):
+    """The result must hold each name once. Task 1 judges the order of the names."""
+    call = sorted_graph(graph)
+    if not rules.is_ids(call.result) or sorted(call.result) != sorted(node.id for node in graph):
+        call.check(rules.dependencies_first(graph, call.result))  # which says what is wrong
+    return call
+
+
 def valid_input_is_unchanged():
-    for_all(PAIRS, puts_dependencies_first)
+    for_all(PAIRS, accepted_in_any_order)
     for root in [{"name": "a"}, {"name": "a", "dependencies": None}]:
         sort([root]).kept_input()
     given = [{"name": "a", "dependencies": [" "]}, {"name": " ", "dependencies": []}]
@@ -452,10 +457,14 @@ def bad_nodes():
 def works_after_an_error():
     text = f"This call worked before another call raised an error. {contract.NO_STATE}"
     rule = Broken(text, contract.NO_STATE)
-    puts_dependencies_first(graph_of("a:0:b b:0"))
+    graph, order = graph_of("a:0:b b:0"), ["b", "a"]
+    call = accepted_in_any_order(graph)
+    if call.result != order:  # if a first call is just as wrong, the fault belongs to task 1
+        order = probe(fresh_copy(queue_sort).sort_nodes, nodes(graph))
+        call.expect(order, rule)
     for faulty in ["a:0 b:0:a a:0", "a:0 b:0:ghost+a", "a:0 b:0:b+a"]:
         sort(nodes(graph_of(faulty))).kept_input()
-        accepted(nodes(graph_of("a:0:b b:0")), ["b", "a"], rule)
+        accepted(nodes(graph), order, rule)
 
 
 def leaves_no_trace():
@@ -500,18 +509,6 @@ def grows_slowly_on_bad_input():
     quiet = ignoring_errors(queue_sort.sort_nodes)
     takes_linear_time(quiet, with_repeats, "nodes whose last names are repeated")
     takes_linear_time(quiet, with_unknown_names, "nodes with unknown dependencies")
-
-
-@contextlib.contextmanager
-def usual_recursion_limit():
-    """Set Python's usual limit, and keep the answer from changing it."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(1000)
-    try:
-        with mock.patch("sys.setrecursionlimit"):
-            yield
-    finally:
-        sys.setrecursionlimit(limit)
 
 
 @usual_recursion_limit()

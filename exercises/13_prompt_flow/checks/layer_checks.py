@@ -2,10 +2,8 @@
 
 import math
 import random
-import sys
 from collections import Counter
 from itertools import combinations
-from unittest import mock
 
 import waves
 
@@ -82,12 +80,6 @@ def check_growth(function, shapes):
             return nodes, [(CountedStr(source), CountedStr(target)) for source, target in edges]
 
         near_linear(call, make, shape, LINEAR)
-
-
-def limit_recursion(test):
-    test.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
-    sys.setrecursionlimit(1000)
-    test.enterContext(mock.patch("sys.setrecursionlimit"))
 
 
 def misplaced(found, ids, edges):

@@ -4,7 +4,6 @@ import contextlib
 import subprocess
 import time
 from pathlib import Path
-from unittest import mock
 
 import given_video_demo as demo
 import workflow_journal
@@ -15,6 +14,7 @@ from checks.workflow_rules import broken
 from checks.workflow_trial import PATIENCE, RECORD_FIELDS, Trial
 from exercises._kata.testing.calls import listeners
 from exercises._kata.testing.errors import Cause, Failure
+from exercises._kata.testing.patches import patched
 from exercises._kata.testing.programs import run_python
 
 UPSTREAM = {
@@ -95,4 +95,4 @@ def failing_write(fails):
             raise JournalError("the disk is full")
         write(journal, node, record)
 
-    return mock.patch.object(workflow_journal.Journal, "write", full_disk)
+    return patched(workflow_journal.Journal, "write", full_disk)

@@ -6,9 +6,10 @@ from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 import workflow_journal
+
+from exercises._kata.testing.patches import patched
 
 # A stored journal. Never regenerate it: every later release must still resume from this.
 VERSION_1 = """
@@ -105,4 +106,4 @@ def quick_commits() -> AbstractContextManager[object]:
             db.execute("PRAGMA synchronous = OFF")
         return db
 
-    return mock.patch("sqlite3.connect", quick)
+    return patched(sqlite3, "connect", quick)

@@ -3,18 +3,15 @@
 Task 1 uses this file, so it must not import the engine: a fault there would then fail task 1 too.
 """
 
-import contextlib
 import math
-import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
-from unittest import mock
 
 from checks.workflow_rules import GROWTH
 from exercises._kata.testing.errors import Failure, report, with_clue
-from exercises._kata.testing.growth import ALLOWED, OverBudget, Tally, count_steps
+from exercises._kata.testing.growth import ALLOWED, OverBudget, Tally, count_work
 
 CLEARLY_LINEAR = 9  # times as many lines, for eight times the size
 
@@ -70,18 +67,6 @@ def behind(edge: str, text: str) -> str:
     return " ".join(f"{name}:{needs or edge}" for name, _, needs in words)
 
 
-@contextlib.contextmanager
-def usual_recursion_limit() -> Iterator[None]:
-    """Undo a higher limit that the answer has set, and ignore any that it sets in the block."""
-    previous = sys.getrecursionlimit()
-    sys.setrecursionlimit(1000)
-    try:
-        with mock.patch("sys.setrecursionlimit"):
-            yield
-    finally:
-        sys.setrecursionlimit(previous)
-
-
 def grows_gently(what: str, run: Callable[[str], object], wide: int = 60) -> None:
     """Check the growth on every shape. `run` takes a workflow as text, and `what` says how it goes.
 
@@ -94,10 +79,10 @@ def grows_gently(what: str, run: Callable[[str], object], wide: int = 60) -> Non
 def check_growth(
     what: str, make: Callable[[int], str], run: Callable[[str], object], size: int = 60
 ) -> None:
-    """Count the lines of the answer that run, on the threads that `run` starts, at two sizes."""
+    """Count the answer's work, on the threads that `run` starts, at two sizes."""
 
     def count(text: str, budget: float = math.inf, tally: Tally | None = None) -> int:
-        return count_steps(partial(run, text), budget, tally, in_new_threads=True)
+        return count_work(partial(run, text), budget, tally, in_new_threads=True)
 
     # Counting is slow, so look at a quarter of the sizes first. Quadratic work that would be over
     # the limit at the full sizes already grows more than 10 times at these.
@@ -120,7 +105,10 @@ def check_growth(
         f"    over {budget:,} lines for {_size(large)}, so it was stopped.",
         f"expected: at most {ALLOWED} times as many, which is {budget:,}",
     ]
-    clue = f"The line that ran most often is {file}, line {line}."
+    clue = (
+        f"Most of them came from {file}, line {line}. Each item that a built-in operation such as "
+        "min goes through counts as a line."
+    )
     raise report(lines, with_clue(GROWTH, clue), example=what)
 
 
