@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import functools
-import inspect
+import gc
 import itertools
 import sys
 import warnings
@@ -15,7 +15,6 @@ from typing import Any
 from exercises._kata.testing.errors import is_answer
 from exercises._kata.testing.streams import spare_streams
 
-FUNCTIONS = (FunctionType, staticmethod, classmethod, type(functools.cache(len)))
 OPTIMIZE = "__optimize__"  # a variant's level, so that it is compiled again in the same way
 _numbers = itertools.count()
 
@@ -49,28 +48,32 @@ def rewritten(rewriter: Callable[[], ast.NodeTransformer]) -> Iterator[None]:
     """Inside the block, each function of the answer runs as the rewriter has changed it."""
     modules = [m for m in list(sys.modules.values()) if is_answer(getattr(m, "__file__", "") or "")]
     files = {module.__file__ for module in modules if module.__spec__}  # not made from text
-    things = [thing for module in modules for thing in vars(module).values()]
-    classes = [thing for thing in things if issubclass(type(thing), type)]
-    things += [each for cls in classes for each in vars(cls).values()]
     with contextlib.ExitStack() as undo:
-        for function in {inspect.unwrap(each) for each in things if type(each) in FUNCTIONS}:
-            code = getattr(function, "__code__", None)
-            if code and code.co_filename in files and code.co_name != "<lambda>":
-                undo.callback(setattr, function, "__code__", code)
+        # Every function refers to its module's names, wherever the answer keeps that function.
+        for function in gc.get_referrers(*map(vars, modules)):
+            if type(function) is FunctionType and (code := function.__code__).co_filename in files:
                 optimize = function.__globals__.get(OPTIMIZE, -1)
-                codes = _compiled(code.co_filename, rewriter, optimize)
-                function.__code__ = codes[code.co_qualname, code.co_firstlineno]
+                found = _compiled(code.co_filename, rewriter, optimize).get(_place(code), [])
+                if len(found) == 1:  # two lambdas on one line cannot be told apart
+                    undo.callback(setattr, function, "__code__", code)
+                    function.__code__ = found[0]
         yield
 
 
+def _place(code: CodeType) -> tuple[str, int]:
+    return code.co_name, code.co_firstlineno
+
+
 @functools.cache
-def _compiled(file: str, rewriter: Any, optimize: int) -> dict[tuple[str, int], CodeType]:
+def _compiled(file: str, rewriter: Any, optimize: int) -> dict[object, list[CodeType]]:
     tree = ast.fix_missing_locations(rewriter().visit(ast.parse(Path(file).read_bytes())))
     with warnings.catch_warnings(action="ignore"):  # the learner has seen them already
         codes = [compile(tree, file, "exec", optimize=optimize)]
+    by_place: dict[object, list[CodeType]] = {}
     for code in codes:  # the list grows as we go through it
+        by_place.setdefault(_place(code), []).append(code)
         codes += [each for each in code.co_consts if isinstance(each, CodeType)]
-    return {(code.co_qualname, code.co_firstlineno): code for code in codes}
+    return by_place
 
 
 def call_of(owner: str, method: str, *operands: ast.expr) -> ast.expr:
