@@ -1,6 +1,5 @@
 """Make each student's paper, and write papers.html, key.html and key.csv."""
 
-import json
 import random
 import secrets
 from collections import Counter
@@ -20,6 +19,7 @@ from exercises._kata.exam.graph_questions import (
 from exercises._kata.grading.csv_files import as_text, write_csv
 from exercises._kata.grading.last_run import RESULTS, read_last_run
 from exercises._kata.grading.names import Index
+from exercises._kata.grading.output.folder import digest
 from exercises._kata.grading.platforms.base import NO_MARKS
 from exercises._kata.grading.records import Identity
 from exercises._kata.grading.report.markup import join, row, table, tag
@@ -103,24 +103,20 @@ def make_papers(people: list[Identity], seed: int) -> list[Paper]:
 
 
 def _find_files(papers: list[Paper], marks: Path, seed: int) -> None:
-    if not (rows := read_last_run([marks]).rows):
+    if not (last := read_last_run([marks])).rows:
         raise UsageError(f"{marks} has no {RESULTS}; give the folder that `grade` wrote")
-    results = json.loads((marks / RESULTS).read_bytes())
-    if results["seed"] == seed:
+    if last.seed == seed:
         raise UsageError("that is the assignment's seed, which the feedback shows; use another")
-    found = dict(zip(rows, results["students"], strict=True))
-    index = Index(rows, lambda row: row.labels or [row.who.student_id, row.who.name])
+    paths = [path for name in CALLS for path in marks.glob(f"graded/*/{name}")]
+    copies = {key: p for p in paths for key in [p.relative_to(marks).as_posix(), digest(p)]}
+    index = Index(last.rows, lambda row: row.labels or [row.who.student_id, row.who.name])
     for paper in papers:
         who = paper.who
         own = index.find(who.student_id) if who.student_id else []
         # By name only if that cannot be a namesake, whose row would have another id.
         own = own or [r for r in index.find(who.name) if not (r.who.student_id and who.student_id)]
-        for record in [found[each] for each in own if len(own) == 1]:
-            # The first format of results.json does not list the copies.
-            usual = {name: f"graded/{Path(record['feedback']).stem}/{name}" for name in CALLS}
-            for name, path in record.get("graded", usual).items():
-                if name in CALLS and (marks / path).is_file():
-                    paper.files[name] = (marks / path).read_bytes()
+        found = [copies[key] for key in own[0].graded if key in copies] if len(own) == 1 else []
+        paper.files = {path.name: path.read_bytes() for path in found}
 
 
 def add_code_questions(course: Course, papers: list[Paper]) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -24,6 +25,7 @@ class LastRow:
     final: Decimal
     imported: Decimal | None = None
     is_scaled: bool = False  # the run had a platform, and says what that got
+    graded: Sequence[str] = ()  # its files' paths in the folder or, in the first format, digests
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class LastRun:
     # For each line of the adjustments, the codes that it is tied to: a list for each equal line.
     ties: dict[str, list[list[str]]] = field(default_factory=dict)
     answered: dict[str, list[str]] | None = None  # the first format has this in place of `ties`
+    seed: int = 0
 
     @cached_property
     def by_label(self) -> Index[LastRow]:
@@ -54,7 +57,7 @@ def read_last_run(folders: list[Path]) -> LastRun:
 def last_run_of(results: dict[str, Any], folder: Path) -> LastRun:
     rows = [_row(record, folder) for record in results["students"]]
     answered = None if "ties" in results else results.get("answered", {})
-    return LastRun(rows, results.get("ties", {}), answered)
+    return LastRun(rows, results.get("ties", {}), answered, results["seed"])
 
 
 def _row(record: dict[str, Any], folder: Path) -> LastRow:
@@ -62,9 +65,10 @@ def _row(record: dict[str, Any], folder: Path) -> LastRow:
     final, imported = Decimal(str(record.get("final", record["total"]))), record.get("imported")
     if "codes" in record:
         mark = None if imported is None else Decimal(str(imported))
-        return LastRow(who, record["labels"], record["codes"], final, mark, "imported" in record)
+        labels, codes, paths = record["labels"], record["codes"], list(record["graded"].values())
+        return LastRow(who, labels, codes, final, mark, "imported" in record, paths)
     # The first format names the graded files only in the feedback.
     feedback = folder / record["feedback"]
     text = feedback.read_bytes().decode("utf-8", "replace") if feedback.is_file() else ""
     graded = sorted(re.findall(r"^Graded: .*, SHA-256 (\w{64})", text, re.M))
-    return LastRow(who, [], [f"work {digest(graded)}"], final)
+    return LastRow(who, [], [f"work {digest(graded)}"], final, graded=graded)

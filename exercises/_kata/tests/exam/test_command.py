@@ -1,5 +1,6 @@
 """`exam`, from a roster and a marks folder to its three files."""
 
+import hashlib
 import json
 import re
 
@@ -24,6 +25,10 @@ class Exam(Week):
         return json.loads(
             re.search('type="application/json">(.*?)</script>', self.read("papers.html"))[1]
         )["papers"]
+
+    def owners(self):
+        listings = ["\n".join(paper["questions"][3]["code"]) for paper in self.papers()]
+        return [set(re.findall(r"ready_(\w+)", code)) for code in listings]
 
     def test_any_roster_gives_its_names_without_a_choice_of_column(self):
         for roster, count in [(CANVAS, 5), (as_excel_saves(CANVAS), 5), (MOODLE, 4)]:
@@ -72,9 +77,7 @@ class Exam(Week):
         self.exam(*roster, "--marks", self.out, "--seed", 7, status=2)
         self.assertIn("the assignment's seed", self.printed)
         self.exam(*roster, "--marks", self.out)
-        listings = ["\n".join(paper["questions"][3]["code"]) for paper in self.papers()]
-        owners = [set(re.findall(r"ready_(\w+)", code)) for code in listings]
-        self.assertEqual(owners, [{"1"}, {"2"}, {"Owls"}, {"Owls"}, set()])
+        self.assertEqual(self.owners(), [{"1"}, {"2"}, {"Owls"}, {"Owls"}, set()])
         notes = [
             row["student"]
             for row in read_csv(self.scratch / "exam/key.csv")
@@ -86,6 +89,20 @@ class Exam(Week):
         given = {name for paper in self.papers() for each in paper["questions"] for name in each}
         printed = {"labels", "layout", "round", "order", "file", "code", "call", "tasks"}
         self.assertEqual(given, printed | {"name", "line", "counted"})
+
+    def test_a_group_is_found_in_a_marks_folder_of_the_first_format(self):
+        """There, only the feedback says which files were graded, and only one member has them."""
+        source = FIFO.replace("ready", "ready_Owls").encode("utf-8")
+        write(self.out / "graded/001_Bo_3/fifo.py", source)
+        students = []
+        for name, number in [("Bo", "3"), ("Cy", "4")]:
+            feedback = f"feedback/00{len(students) + 1}_{name}_{number}.txt"
+            digest = hashlib.sha256(source).hexdigest()
+            write(self.out / feedback, f"Graded: fifo.py, SHA-256 {digest}\n")
+            students += [{"student": name, "student_id": number, "total": 9, "feedback": feedback}]
+        write(self.out / "results.json", json.dumps({"seed": 0, "students": students}))
+        self.exam(*self.roster("student,student_id\nBo,3\nCy,4\n"), "--marks", self.out)
+        self.assertEqual(self.owners(), [{"Owls"}, {"Owls"}])
 
     def test_a_folder_that_grade_did_not_write_is_refused(self):
         self.exam(*self.roster(CANVAS), "--marks", self.scratch, status=2)
