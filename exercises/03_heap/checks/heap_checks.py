@@ -2,8 +2,6 @@
 
 import contextlib
 import heapq
-import linecache
-import re
 
 import heap_scheduler
 
@@ -80,27 +78,14 @@ def result_of(call, graph):
     if isinstance(call.error, KeyError):
         clue = listing_clue(graph, lambda nodes: probe(call.function, parsed(nodes)) is not None)
         call.fail(with_clue(MUST_RETURN, clue))
-    if isinstance(call.error, scheduler.ScheduleCycleError):
-        call.fail(with_clue(MUST_RETURN, lost_heap_clue()))
     return call.result
 
 
 def judge_choices(call, graph):
     broken = rules.best_choices(graph, result_of(call, graph), rerun=order_of)
     if isinstance(broken, Broken) and not broken.clue:
-        broken = with_clue(broken, heap_clue(graph) if call.result else lost_heap_clue())
+        broken = with_clue(broken, heap_clue(graph))
     call.check(broken)
-
-
-def lost_heap_clue():
-    lines = linecache.getlines(heap_scheduler.__file__)
-    for number, line in enumerate(lines, start=1):
-        if found := re.match(r"\s*(\w+) *= *(heapq\.)?heapify\(", line):
-            return (
-                f"heapify changes its list in place, and returns None. So line {number} sets "
-                f"{found[1]} to None. Call it without `{found[1]} =`."
-            )
-    return ""
 
 
 def diagnose_order(call):

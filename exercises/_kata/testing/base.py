@@ -73,19 +73,26 @@ class ExerciseTask(unittest.TestCase):
         return self._raising(expected_exception, **options)
 
     def _diagnose(self, error: BaseException) -> None:
-        """Fail the last watched call, if the error is its own or is an assertion's."""
+        """Fail the last watched call, if the error is its own, an assertion's, or the test's."""
         call, diagnosis = _watched_calls[-1]
-        if error is call.error or type(error) is AssertionError:
-            if diagnosis:
-                diagnosis(call)
-            if error is call.error and not self._expected:
-                _ = call.result  # which says why it should not have raised
-            example = self._testMethodName.removeprefix("test_").replace("_", " ")
-            rule = f"The example '{example}' must hold."
-            if not self._expected or (call.error is not None and error is not call.error):
-                found = shorten(str(error).partition("\n")[0])
-                rule = Broken(f"{rule} It found: {found}", rule)
-            call.fail(rule, self._expected)
+        plain = as_failure(error)
+        is_the_tests = error is not call.error and plain.is_outside and plain.cause is Cause.WRONG
+        if not (error is call.error or type(error) is AssertionError or is_the_tests):
+            return
+        if diagnosis:
+            diagnosis(call)
+        if error is call.error and not self._expected:
+            _ = call.result  # which says why it should not have raised
+        example = self._testMethodName.removeprefix("test_").replace("_", " ")
+        rule = f"The example '{example}' must hold."
+        if is_the_tests:  # such as result[0], if the result is None
+            failure = call.failure(Broken(f"{rule} After this call, the test raised {plain}", rule))
+            failure.is_outside = True  # the test may be what is wrong
+            raise failure
+        if not self._expected or (call.error is not None and error is not call.error):
+            found = shorten(str(error).partition("\n")[0])
+            rule = Broken(f"{rule} It found: {found}", rule)
+        call.fail(rule, self._expected)
 
 
 def _explained(method: Callable[[Any], None]) -> Callable[[Any], None]:

@@ -20,7 +20,7 @@ from exercises._kata.testing.errors import (
     with_clue,
 )
 from exercises._kata.testing.oddities import comments_on
-from exercises._kata.testing.slips import clue_for
+from exercises._kata.testing.slips import clue_for, clue_for_no_result
 from exercises._kata.testing.streams import spare_streams
 from exercises._kata.testing.variants import fresh_copy
 
@@ -142,6 +142,9 @@ class Call:
                 self.fail(Broken(f"{rule}, but afterwards it is {shown(arg)}", f"{rule}."))
 
     def fail(self, rule: str, expected: str = "") -> NoReturn:
+        raise self.failure(rule, expected)
+
+    def failure(self, rule: str, expected: str = "") -> CallFailure:
         if self.error:
             self.error.__traceback__ = self._traceback  # assertRaises removes it
         if self.error and _is_about_a_huge_int(self.error) and (place := failed_print(self.error)):
@@ -150,7 +153,9 @@ class Call:
                 "to print. Remove that print, and check again.",
                 "A print must not show unchecked input, which may hold an int too long to print.",
             )
-        if self.error and not getattr(rule, "clue", "") and (clue := clue_for(self.error)):
+        is_empty = not self.returned.strip("[](){}, ")
+        if (self.error or is_empty) and not getattr(rule, "clue", ""):
+            clue = clue_for(self.error) if self.error else clue_for_no_result(self.function)
             rule = with_clue(rule, clue)
         setup = [code for name, code in DEFINITIONS.items() if re.search(rf"\b{name}\(", self.text)]
         example = "\n".join([*setup, self.text])
@@ -160,7 +165,7 @@ class Call:
         failure = report(lines, rule, example=example, cause=cause_of(self.error))
         error = CallFailure(str(failure), self, **vars(failure))
         error.call_number, error.expected = self.number, expected or getattr(rule, "expected", "")
-        raise error
+        return error
 
     def note_on_history(self) -> str:
         """Say so if the call, pasted into a new Python, would not do what it did here."""

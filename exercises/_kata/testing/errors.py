@@ -144,13 +144,17 @@ def is_answer(file: str) -> bool:
     return bool(numbered) and not path.name.startswith(("test_", "given_"))
 
 
+def syntax_of(file: str) -> ast.Module:
+    return ast.parse("".join(linecache.getlines(file)))
+
+
 def failed_print(error: BaseException) -> str:
     """The place, such as "fifo.py, line 7", of the answer's print call that raised, or ""."""
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = frame.f_code.co_filename
         if not is_answer(file):
             continue
-        for node in ast.walk(ast.parse("".join(linecache.getlines(file)))):
+        for node in ast.walk(syntax_of(file)):
             if not isinstance(node, ast.Call) or ast.unparse(node.func) not in PRINTERS:
                 continue
             if node.lineno <= line <= (node.end_lineno or node.lineno):
@@ -163,7 +167,7 @@ def _below_the_raise(error: BaseException) -> str:
     for frame in traceback.extract_tb(error.__traceback__)[-1:]:
         if not is_answer(frame.filename):
             break
-        for node in ast.walk(ast.parse("".join(linecache.getlines(frame.filename)))):
+        for node in ast.walk(syntax_of(frame.filename)):
             body = getattr(node, "body", None)
             match body:
                 case [*rest, ast.Expr(ast.Yield())]:  # a generator's starter needs this yield

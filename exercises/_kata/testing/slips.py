@@ -1,11 +1,10 @@
 """Name a beginner's usual slip from the error that it raised. Each clue rests on what is there."""
 
 import ast
-import linecache
 import traceback
 from types import FrameType
 
-from exercises._kata.testing.errors import is_answer
+from exercises._kata.testing.errors import is_answer, syntax_of
 
 TASK = "A Task is not a dict. Its fields are task.task_id, task.priority and task.depends_on."
 CHANGE_IN_PLACE = ("heapify", "heappush", "sort", "append", "extend", "add", "update", "reverse")
@@ -30,9 +29,29 @@ def clue_for(error: BaseException) -> str:
     return _from_the_code(error, frame, line)
 
 
+def clue_for_no_result(function: object) -> str:
+    """`while ready:` skips a heap that was lost to None, and no error shows where."""
+    file = getattr(getattr(function, "__code__", None), "co_filename", "")
+    nodes = list(ast.walk(syntax_of(file))) if is_answer(file) else []
+    read = [node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Load]
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Call(call)) if name in read:
+                if ast.unparse(call) in ("heapify", "heapq.heapify"):
+                    return _sets_to_none("heapify", node.lineno, name)
+    return ""
+
+
+def _sets_to_none(call: str, line: int, name: str) -> str:
+    return (
+        f"{call} changes its collection in place, and returns None. So line {line} sets {name} "
+        f"to None. Call it without `{name} =`."
+    )
+
+
 def _from_the_code(error: BaseException, frame: FrameType, line: int) -> str:
     """Look for where a name on the failing line got a value that it was not meant to have."""
-    nodes = list(ast.walk(ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))))
+    nodes = list(ast.walk(syntax_of(frame.f_code.co_filename)))
     used = {node.id for node in nodes if isinstance(node, ast.Name) and node.lineno == line}
     values = (frame.f_back.f_locals if frame.f_back else {}) | dict(frame.f_locals)
     is_about_text = "'str'" in str(error) or "string indices" in str(error)
@@ -42,10 +61,7 @@ def _from_the_code(error: BaseException, frame: FrameType, line: int) -> str:
                 is_none = (name in used or call == "heapify") and values.get(name, 0) is None
                 is_here = frame.f_code.co_firstlineno <= node.lineno
                 if is_none and is_here and call in CHANGE_IN_PLACE:
-                    return (
-                        f"{call} changes its collection in place, and returns None. So line "
-                        f"{node.lineno} sets {name} to None. Call it without `{name} =`."
-                    )
+                    return _sets_to_none(call, node.lineno, name)
             case ast.For(ast.Name(name), ast.Name(over)) | ast.comprehension(
                 ast.Name(name), ast.Name(over)
             ):

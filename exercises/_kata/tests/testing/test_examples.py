@@ -67,6 +67,11 @@ class Assertions(WithPlainTests):
         self.assertRegex(first.message, "(?s)raised: +TypeError.*line 3.*must return a result")
         self.assertRegex(second.message, "(?s)halve.8.*It found: 2 not greater than 3")
 
+    def test_a_test_that_trips_over_a_result_shows_the_call_and_is_still_in_doubt(self):
+        first = self.results(answer("return None"), "self.assertEqual(double(3) + 1, 7)")[0]
+        self.assertRegex(first.message, r"(?s)double\(3\)\nreturned: None.*raised\s+TypeError")
+        self.assertEqual((first.call_number, first.is_outside), (1, True))
+
     def test_a_plain_input_is_shown_before_an_odd_one(self):
         odd = 'self.assertEqual(double(Typed("10**400")), 2 * 10**400)'
         self.assertEqual(self.results(answer("return 0"), odd)[0].example, "double(2)")
@@ -103,13 +108,15 @@ class Slips(WithPlainTests):
             "{'id': 1}.id": 'read it with ["id"]',
             "own = by_id; [each.priority for each in own]": "own.values()",
             "ready = heapq.heapify([1]); heapq.heappop(ready)": "sets ready to None",
+            "ready = heapq.heapify([1]); return ready or []": "sets ready to None",
         }.items():
             with self.subTest(body):
                 message = self.results(answer(body, top=top))[0].message
                 self.assertIn(clue, " ".join(message.partition("clue:")[2].split()))
 
     def test_a_similar_error_gets_none(self):
-        for body in ["ready = None; ready[0]", "'text'.priority", "{}['id']"]:
+        unused = "import heapq; _ = heapq.heapify([1]); return []"
+        for body in ["ready = None; ready[0]", "'text'.priority", "{}['id']", unused]:
             self.assertNotIn("clue:", self.results(answer(body))[0].message)
 
 
