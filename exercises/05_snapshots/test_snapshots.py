@@ -38,7 +38,7 @@ class Task2Members(ExerciseTask):
     points = 3
     needs = 1
 
-    def test_a_snapshot_is_a_tuple_of_the_ids_that_are_ready_just_before_a_pop(self):
+    def test_a_snapshot_is_a_tuple_of_the_ids_that_are_ready_just_before_one_is_selected(self):
         _, taken = schedule_with_snapshots(tasks("a:0 b:0:a"))
         self.assertEqual(taken, [("a",), ("b",)])
 
@@ -58,6 +58,7 @@ class Task3Ranking(ExerciseTask):
     points = 3
     needs = 2
 
+    # first_snapshot calls your function, and gives the ids of its first snapshot as a list.
     def test_the_smaller_priority_stands_first(self):
         self.assertEqual(first_snapshot(tasks("a:1 b:3 c:2")), ["a", "c", "b"])
 
@@ -79,9 +80,9 @@ class Task4Promises(ExerciseTask):
         with self.assertRaises(ScheduleInputError):
             schedule_with_snapshots(tasks("a:0:ghost"))
 
-    def test_a_cycle_is_reported_with_the_tasks_that_it_blocks(self):
+    def test_a_cycle_is_reported_with_the_sorted_ids_that_it_blocks(self):
         with self.assertRaises(ScheduleCycleError) as caught:
-            schedule_with_snapshots(tasks("a:0:b b:0:a c:0:a d:0"))
+            schedule_with_snapshots(tasks("c:0:a a:0:b b:0:a d:0"))
         self.assertEqual(caught.exception.blocked, ("a", "b", "c"))
 
     def test_all_good_input_is_accepted(self):

@@ -14,6 +14,7 @@ from checks.error_codes_checks import assert_code, assert_first_code, code_and_m
 from exercises._kata.graphs import records as tasks
 from exercises._kata.testing import ExerciseTask, contract, watched
 
+# These call your own classes and function. If a test then fails, that call is shown.
 ErrorCode = watched(error_codes, "ErrorCode", checks.diagnose_codes)
 CodedError = watched(error_codes, "CodedError", checks.diagnose_error)
 schedule_with_codes = watched(error_codes, "schedule_with_codes", checks.diagnose)

@@ -10,7 +10,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 from checks import bug_hunt_checks as checks
 from exercises._kata.testing import ExerciseTask, watched
 
-# verdict(check, scheduler) gives one of your checks a correct scheduler, or one with this fault.
+# verdict(check, name) calls one of your checks with the scheduler that has this name. "the core"
+# and "given_scheduler.py" are correct. Each of the others is named after its one fault.
 verdict = watched(checks, "verdict", checks.diagnose)
 
 
