@@ -5,6 +5,7 @@ import functools
 import math
 import sys
 import threading
+import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -190,6 +191,9 @@ def count_steps(
             steps += 1
             if steps > budget:
                 raise OverBudget
+        elif event == "return" and tally is not None:  # the rest is the calling line's work
+            tally[place] += steps + meter.items - charged
+            place, charged = _caller(frame) or place, steps + meter.items
         return on_line
 
     tracing = threading if in_new_threads else sys
@@ -213,6 +217,13 @@ def probe(function: Callable[..., Any], *args: object) -> Any:
     with spare_streams(), contextlib.suppress(Exception, SystemExit, OverBudget):
         count_steps(lambda: results.append(function(*args)), budget=20_000)
     return results[0] if results else None
+
+
+def _caller(frame: FrameType) -> tuple[str, int] | None:
+    """The line of the answer that this frame returns to."""
+    stack = traceback.walk_stack(frame.f_back) if frame.f_back else []
+    places = ((_answer_name(each.f_code.co_filename), line) for each, line in stack)
+    return next((place for place in places if place[0]), None)
 
 
 @functools.cache

@@ -46,6 +46,12 @@ class Box:
     @property
     def smallest(self):
         return min(self.items)
+
+    def __contains__(self, item):
+        return True
+
+    def __next__(self):
+        return self.items.pop()
 """
 NAMES = "n, items, twin, row, queue, zeros, pool, other, frozen, few, absent, table, words, lists"
 # Each line sets `result`, or is an expression. Its time grows with n.
@@ -74,7 +80,10 @@ pool.difference(few) ;; absent.difference(items) ;; few.symmetric_difference(poo
 few.update(pool) ;; pool.difference_update(other) ;; pool.intersection_update(other)
 few.symmetric_difference_update(pool) ;; pool.issubset(other) ;; absent.issubset(items)
 pool.issuperset(items) ;; pool.issuperset(other) ;; absent.isdisjoint(items) ;; set.union(pool, few)
-table.update(table.items()) ;; dict.fromkeys(items)
+table.update(table.items()) ;; dict.fromkeys(items) ;; few - table.keys()
+absent.isdisjoint(table) ;; few.issubset(table) ;; functools.reduce(operator.or_, [pool, few])
+functools.reduce(operator.sub, [pool, few]) ;; row += (0,); result = row ;; frozen |= few
+absent.intersection(table) ;; absent.intersection(table.keys()) ;; few.difference(table.keys())
 smallest(items) ;; by_name["smallest"](items) ;; decorated(items) ;; Box(items).smallest
 """
 # The time of these does not.
@@ -93,7 +102,8 @@ pool.isdisjoint(items) ;; few.difference_update(pool) ;; pool.difference_update(
 few.intersection_update(pool) ;; lists.append(items) ;; items.pop() ;; queue.popleft()
 queue.appendleft(0) ;; queue.rotate() ;; pool.add(0) ;; pool.discard(1) ;; table.popitem()
 len(table.get(0, items)) ;; len(table.setdefault(0, items)) ;; heapq.heappop(items)
-first(items), last(items) ;; table[items.pop()] -= 1; result = len(items)
+few.difference(table) ;; table.keys().isdisjoint(absent) ;; few <= table.keys()
+0 in Box(items) ;; first(items), last(items) ;; table[items.pop()] -= 1; result = len(items)
 """
 # clear drops what other lines have paid for, insert only moves items, and maxlen is a number.
 NOT_CHARGED = {"clear", "insert", "maxlen"}

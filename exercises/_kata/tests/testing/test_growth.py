@@ -15,6 +15,13 @@ def walk(items):
 def search(items):
     for item in items:
         items.index(item)
+
+def same(items):
+    return items
+
+def search_after_a_call(items):
+    for item in items:
+        same(items).index(item)
 """
 answer = load(SOURCE, "01_toy/answer.py")
 
@@ -28,6 +35,10 @@ class Steps(unittest.TestCase):
         near_linear(answer.walk, numbers, "numbers", "Advice.")
         with self.assertRaisesRegex(Failure, "came from answer.py, line 8"):
             near_linear(answer.search, numbers, "numbers", "Advice.")
+
+    def test_work_after_a_call_is_charged_to_the_calling_line(self):
+        with self.assertRaisesRegex(Failure, "came from answer.py, line 15"):
+            near_linear(answer.search_after_a_call, numbers, "numbers", "Advice.")
 
     def test_in_new_threads_only_the_answers_lines_count(self):
         def work():
