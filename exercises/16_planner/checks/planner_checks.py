@@ -1,7 +1,9 @@
 """The generated cases for test_planner.py, and the clues that explain a failure."""
 
 import functools
+import linecache
 import random
+import re
 
 import planner
 
@@ -176,12 +178,26 @@ def cost_of_a_plan():
     def chain(size):
         return [task(f"t{n}", 2, *[f"t{n - 1}"] * bool(n)) for n in range(size)]
 
-    near_linear(
-        make_plan, wide, "tasks that are all ready at once", "Keep the ready tasks in a heap."
-    )
-    near_linear(
-        make_plan, chain, "one long chain", "When a task ends, look only at its dependents."
-    )
+    def fork(size):
+        return [task("first", 1), *(task(f"t{n}", 1, "first") for n in range(size))]
+
+    def join(size):  # its dependencies end in the order in which it lists them
+        names = [f"t{n}" for n in range(size)]
+        return [*(task(f"t{n}", 1, priority=n) for n in range(size)), task("last", 1, *names)]
+
+    near_linear(make_plan, wide, "tasks that are all ready at once", advice_on)
+    near_linear(make_plan, chain, "one long chain", advice_on)
+    near_linear(make_plan, fork, "one task that all the others wait for", advice_on)
+    near_linear(make_plan, join, "one task that waits for all the others", advice_on)
+
+
+def advice_on(file, line):
+    code = linecache.getline(planner.__file__, line)
+    if "depends_on" in code:
+        return "When a task ends, subtract 1 from a count for each of its dependents, as in 03."
+    if re.search(r"\b(min|max|sorted|sort)\(", code):
+        return "min, max and sorting look at every item. A heap does not."
+    return "Look for a collection that this line goes through, or copies, again and again."
 
 
 # ---- Task 4
