@@ -291,10 +291,11 @@ def read_toml(path: Path) -> dict[str, Any]:
 def _read_tasks(path: Path, source: bytes) -> list[TaskSpec]:
     # Read, not imported: importing a test file would import the answer as well.
     try:
-        classes = [node for node in ast.parse(source).body if isinstance(node, ast.ClassDef)]
+        classes = [node for node in ast.parse(source, path).body if isinstance(node, ast.ClassDef)]
         return [_task(path.stem, node) for node in classes if re.match(r"Task\d", node.name)]
     except (SyntaxError, ValueError) as error:
-        raise UsageError(f"cannot read the tasks in {path}: {error}") from None
+        advice = "Undo your change to it, or take it from your handout or from git again"
+        raise UsageError(f"cannot read the tasks in {path}: {error}. {advice}") from None
 
 
 def _task(module: str, node: ast.ClassDef) -> TaskSpec:

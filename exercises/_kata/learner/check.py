@@ -71,6 +71,9 @@ def _on_failure(result: Result, failure: TaskResult) -> Iterator[str]:
     so_far = f" ({failure.tests_passed} of its {failure.tests} tests passed first)"
     has_count = failure.tests_passed or (failure.status is Status.FAILED and failure.tests > 1)
     yield f"Task {number}{so_far if has_count else ''}: {explanation(failure)}"
+    stopped = next((each for each in result.tasks if each.status is Status.STOPPED), failure)
+    if stopped is not failure:  # it may be why the wait was long, and later tasks were not run
+        yield harmless(f"Task {stopped.task.number} was stopped: {stopped.message.splitlines()[0]}")
 
     which = exercise.short_name + ("" if result.is_whole else f" --task {number}")
     if failure.status is Status.MISSING:

@@ -4,31 +4,13 @@ import contextlib
 import functools
 import unittest
 from collections.abc import Callable, Iterator
-from types import ModuleType
 from typing import Any
 
-from exercises._kata.testing.calls import Call, CallFailure, same, shown
+from exercises._kata.testing.calls import CallFailure, same, shown
 from exercises._kata.testing.errors import Broken, Cause, Failure, as_failure, shorten
+from exercises._kata.testing.watching import subject_of, watched_calls
 
 __unittest = True  # unittest leaves the frames of such modules out of its reports
-
-Diagnosis = Callable[[Call], object]  # fails the call, if it can tell which rule that broke
-_watched_calls: list[tuple[Call, Diagnosis | None]] = []  # those of the present test
-
-
-def watched(
-    module: ModuleType, name: str, diagnosis: Diagnosis | None = None
-) -> Callable[..., Any]:
-    """The answer's function. If an assertion about its last call fails, that call is shown."""
-
-    def call_and_remember(*args: Any, **options: Any) -> Any:
-        call = Call(getattr(module, name), *args, **options)
-        _watched_calls.append((call, diagnosis))
-        if call.error is not None:
-            raise call.error
-        return call.result
-
-    return call_and_remember
 
 
 class ExerciseTask(unittest.TestCase):
@@ -53,7 +35,7 @@ class ExerciseTask(unittest.TestCase):
 
     def assertEqual(self, first: Any, second: Any, msg: Any = None) -> None:
         """A watched call's result must have the expected types too: 1.0 is not 1."""
-        call = _watched_calls[-1][0] if _watched_calls else None
+        call = watched_calls[-1].call if watched_calls else None
         if call is None or call.error is not None or call.result is not first:
             super().assertEqual(first, second, msg)
         elif not same(first, second):
@@ -73,26 +55,29 @@ class ExerciseTask(unittest.TestCase):
         return self._raising(expected_exception, **options)
 
     def _diagnose(self, error: BaseException) -> None:
-        """Fail the last watched call, if the error is its own, an assertion's, or the test's."""
-        call, diagnosis = _watched_calls[-1]
-        plain = as_failure(error)
-        is_the_tests = error is not call.error and plain.is_outside and plain.cause is Cause.WRONG
-        if not (error is call.error or type(error) is AssertionError or is_the_tests):
+        """Fail a watched call, if the error is its own, an assertion's, or the test's."""
+        last, plain = watched_calls[-1], as_failure(error)
+        is_own = error is last.call.error
+        is_the_tests = not is_own and plain.is_outside and plain.cause is Cause.WRONG
+        if not (is_own or type(error) is AssertionError or is_the_tests):
             return
+        subject, statement = (last, "") if is_own or self._expected else subject_of(error)
+        call, diagnosis, _ = subject or last
         if diagnosis:
             diagnosis(call)
-        if error is call.error and not self._expected:
+        if is_own and not self._expected:
             _ = call.result  # which says why it should not have raised
         example = self._testMethodName.removeprefix("test_").replace("_", " ")
-        rule = f"The example '{example}' must hold."
-        if is_the_tests:  # such as result[0], if the result is None
-            failure = call.failure(Broken(f"{rule} After this call, the test raised {plain}", rule))
-            failure.is_outside = True  # the test may be what is wrong
-            raise failure
-        if not self._expected or (call.error is not None and error is not call.error):
-            found = shorten(str(error).partition("\n")[0])
-            rule = Broken(f"{rule} It found: {found}", rule)
-        call.fail(rule, self._expected)
+        text = rule = f"The example '{example}' must hold."
+        if not self._expected or (call.error is not None and not is_own):
+            found = shorten(str(plain).partition("\n")[0])
+            text += f" Its line `{statement}`" if statement else " It"
+            text += f" raised {found}" if is_the_tests else f" found: {found}"
+        if subject is None and watched_calls[1:]:
+            text += " The test made several calls, so the fault may be in an earlier one."
+        failure = call.failure(Broken(text, rule), self._expected)
+        failure.is_outside = is_the_tests  # as with result[0] on None: the test may be wrong too
+        raise failure
 
 
 def _explained(method: Callable[[Any], None]) -> Callable[[Any], None]:
@@ -100,12 +85,12 @@ def _explained(method: Callable[[Any], None]) -> Callable[[Any], None]:
     def run(self: ExerciseTask) -> None:
         if not vars(type(self)).get("_is_started", True):  # plain unittest need say so only once
             self.skipTest("this task is not started")
-        _watched_calls.clear()
+        watched_calls.clear()
         try:
             try:
                 method(self)
             except (Exception, SystemExit) as error:
-                if _watched_calls and not isinstance(error, Failure):
+                if watched_calls and not isinstance(error, Failure):
                     self._diagnose(error)
                 raise
         except CallFailure as failure:

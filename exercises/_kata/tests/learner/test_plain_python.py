@@ -57,6 +57,10 @@ class Accidents(ToyCourse):
         self.assertRegex(printed, "(?s)0 of 5 points so far.*not run +0/3.*printed:\r?\n0\r?\n1")
         self.assertIn("3 of 5 points", self.kata("pack", "a.zip")[1])
 
+    def test_a_loop_behind_another_failure_is_named_too(self):
+        printed = self.check(answer("return 0", "while True: pass"))
+        self.assertRegex(printed, "(?s)Task 1.*Task 2 was stopped: your code was still running")
+
     def test_a_debugger_is_called_by_its_name(self):
         self.assertIn("breakpoint() was skipped", self.check(answer("breakpoint()")))
         self.assertIn("started the debugger", self.check(answer("import pdb; pdb.set_trace()")))

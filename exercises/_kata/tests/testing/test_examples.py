@@ -65,12 +65,36 @@ class Assertions(WithPlainTests):
     def test_an_error_and_another_assertion_are_told_as_they_are(self):
         first, second = self.results(answer("return n[0]", "return n // 4"))
         self.assertRegex(first.message, "(?s)raised: +TypeError.*line 3.*must return a result")
-        self.assertRegex(second.message, "(?s)halve.8.*It found: 2 not greater than 3")
+        self.assertRegex(second.message, r"(?s)halve.8.*Greater.*found:\s+2 not greater than 3")
 
     def test_a_test_that_trips_over_a_result_shows_the_call_and_is_still_in_doubt(self):
         first = self.results(answer("return None"), "self.assertEqual(double(3) + 1, 7)")[0]
         self.assertRegex(first.message, r"(?s)double\(3\)\nreturned: None.*raised\s+TypeError")
         self.assertEqual((first.call_number, first.is_outside), (1, True))
+
+    def test_of_several_calls_the_one_that_the_failing_line_is_about_is_shown(self):
+        wrong_for_5 = answer("return 0 if n == 5 else 2 * n")
+        for test in [
+            "self.assertEqual(ten, 10)",
+            "self.assertGreater(ten + 1, 10)",
+            "self.assertEqual(1 / ten, 0.1)",
+            "self.assertGreater(double(5), twelve - 3)",
+        ]:
+            with self.subTest(test):
+                self.setUp()  # a course reads its tests only once
+                calls = "ten = double(5); twelve = double(6)\n        "
+                first = self.results(wrong_for_5, calls + test)[0]
+                self.assertEqual(first.example, "double(5)")
+                self.assertIn(f"`{test}`", " ".join(first.message.split()))
+
+    def test_if_that_cannot_be_told_the_message_says_so(self):
+        test = "total = double(5) + double(6)\n        self.assertEqual(total, 22)"
+        first = self.results(answer("return 1 if n == 5 else 2 * n"), test)[0]
+        self.assertIn("may be in an earlier one", " ".join(first.message.split()))
+
+    def test_a_watched_function_keeps_its_name(self):
+        first = self.results(RIGHT, "self.assertRaises(ValueError, double, 1)")[0]
+        self.assertRegex(first.message, r"not raised\s+by\s+double")
 
     def test_a_plain_input_is_shown_before_an_odd_one(self):
         odd = 'self.assertEqual(double(Typed("10**400")), 2 * 10**400)'
