@@ -66,10 +66,13 @@ def _from_the_code(error: BaseException, frame: FrameType, line: int) -> str:
                 ast.Name(name), ast.Name(over)
             ):
                 key, keys = values.get(name), values.get(over)
+                # From Python 3.12 on, a comprehension's variable is gone after an error.
+                if isinstance(node, ast.comprehension) and type(keys) is dict and key is None:
+                    key = next(iter(keys), None) if node.iter.lineno == line else None
                 is_key = type(keys) is dict and type(key) is str and key in keys
                 if is_about_text and name in used and is_key:
                     return (
-                        f"A loop over the dict {over} gives its keys, so {name} is the string "
-                        f"{key!r}. For the values, loop over {over}.values()."
+                        f"A loop over the dict {over} gives its keys, so {name} is a string such "
+                        f"as {key!r}. For the values, loop over {over}.values()."
                     )
     return ""

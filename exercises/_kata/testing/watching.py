@@ -50,7 +50,7 @@ def subject_of(error: BaseException) -> tuple[WatchedCall | None, str]:
         return None, ""
     statement = around[-1]  # the innermost
     names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-    used = [frame.f_locals[name] for name in names & frame.f_locals.keys()]
+    used = [value for name, value in frame.f_locals.items() if name in names]
     found = [each for each in watched_calls if statement.lineno <= each.line <= _end(statement)]
     found = found or [each for each in watched_calls if _has_part(each.call, used)]
     return found[-1] if found else None, ast.unparse(statement).partition("\n")[0]

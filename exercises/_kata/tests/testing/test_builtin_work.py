@@ -81,7 +81,8 @@ few.update(pool) ;; pool.difference_update(other) ;; pool.intersection_update(ot
 few.symmetric_difference_update(pool) ;; pool.issubset(other) ;; absent.issubset(items)
 pool.issuperset(items) ;; pool.issuperset(other) ;; absent.isdisjoint(items) ;; set.union(pool, few)
 table.update(table.items()) ;; dict.fromkeys(items) ;; few - table.keys()
-absent.isdisjoint(table) ;; few.issubset(table) ;; functools.reduce(operator.or_, [pool, few])
+absent.isdisjoint(table) ;; absent.issubset(table)
+functools.reduce(operator.or_, [pool, few])
 functools.reduce(operator.sub, [pool, few]) ;; row += (0,); result = row ;; frozen |= few
 absent.intersection(table) ;; absent.intersection(table.keys()) ;; few.difference(table.keys())
 smallest(items) ;; by_name["smallest"](items) ;; decorated(items) ;; Box(items).smallest
