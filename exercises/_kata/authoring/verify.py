@@ -105,6 +105,8 @@ def _trials(exercise: Exercise, seeds: range) -> tuple[list[Trial], list[str]]:
                 found.append(f"the mistake {mistake.get('name')!r} is stale: {error}")
     except UsageError as error:
         return [], [str(error)]
+    # Some mistakes only wait. Side by side, the seeds of such a one would idle every worker.
+    trials.sort(key=lambda trial: trial.answer.seed)
     return trials, found + ([] if mistakes else ["mistakes.toml lists no mistake"])
 
 
