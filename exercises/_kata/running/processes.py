@@ -26,8 +26,13 @@ class Cancelled(Exception):
 
 
 class Processes:
-    def __init__(self, workspace: Workspace, cancelled: Callable[[], bool], fork: bool) -> None:
+    """Any number of threads may call `run`, but at most `jobs` children run at once."""
+
+    def __init__(
+        self, workspace: Workspace, cancelled: Callable[[], bool], fork: bool, jobs: int
+    ) -> None:
         self.workspace = workspace
+        self._turns = threading.Semaphore(jobs)
         self._cancelled = cancelled
         # Windows cannot fork, and on macOS a forked process can crash in system libraries.
         self._fork = fork and sys.platform == "linux" and not os.environ.get("KATA_NO_FORK")
@@ -36,12 +41,13 @@ class Processes:
 
     def run(self, plan: dict[str, Any], seed: int, seconds: float) -> int:
         """Return the exit status. The child keeps its own limits; `seconds` is for a frozen one."""
-        status = self._run_forked(plan, seed, seconds) if self._fork else None
-        if status is not None:
-            return status
-        child = self._start(json.dumps(plan), seed, subprocess.DEVNULL)
-        self._finish(child.wait, lambda: _kill(child), seconds)
-        return child.returncode
+        with self._turns:
+            status = self._run_forked(plan, seed, seconds) if self._fork else None
+            if status is not None:
+                return status
+            child = self._start(json.dumps(plan), seed, subprocess.DEVNULL)
+            self._finish(child.wait, lambda: _kill(child), seconds)
+            return child.returncode
 
     def close(self) -> None:
         for server in itertools.chain(*self._servers.values()):

@@ -61,7 +61,8 @@ class Queue:
         self._jobs = jobs or usable_cores()
         self._leaving = threading.Event()
         self._cancelled = lambda: self._leaving.is_set() or cancelled()
-        self._pool = ThreadPoolExecutor(self._jobs)
+        # While one answer runs, another's folder is made or removed. One job keeps the order.
+        self._pool = ThreadPoolExecutor(2 * self._jobs - 1)
         self._cleanup = contextlib.ExitStack()
         self._running: dict[Future[Result], str] = {}  # with each one's key
         self._retried: dict[str, Result] = {}
@@ -93,7 +94,7 @@ class Queue:
     def _processes(self) -> Processes:
         """Made at the first need, since the cache may have every result."""
         workspace = self._cleanup.enter_context(open_workspace())
-        processes = Processes(workspace, self._cancelled, self._fork)
+        processes = Processes(workspace, self._cancelled, self._fork, self._jobs)
         self._cleanup.callback(processes.close)
         return processes
 

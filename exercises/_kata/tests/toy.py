@@ -111,7 +111,8 @@ def shared_processes():
     """A forked child starts ten times as fast as a new one, so the tests share the servers."""
     cleanup = contextlib.ExitStack()
     atexit.register(cleanup.close)
-    processes = Processes(cleanup.enter_context(open_workspace()), lambda: False, fork=True)
+    workspace = cleanup.enter_context(open_workspace())
+    processes = Processes(workspace, lambda: False, fork=True, jobs=queue.usable_cores())
     cleanup.callback(processes.close)
     return processes
 

@@ -52,6 +52,15 @@ class Forking(ToyCourse):
             with self.subTest(body):
                 self.assertEqual(forked, spawned)
 
+    def test_no_more_answers_run_at_once_than_there_are_jobs(self):
+        body = "import time; print(time.monotonic()); time.sleep(0.05); print(time.monotonic())"
+        files = [{"sums.py": answer(f"{body}  # {number}").encode()} for number in range(6)]
+        with Queue(fork=True, jobs=2) as queue:
+            results = list(queue.results(Answer(self.sums, each) for each in files))
+        spans = [list(map(float, each.tasks[0].output.split())) for each in results]
+        at_once = [sum(start <= moment < end for start, end in spans) for moment, _ in spans]
+        self.assertLessEqual(max(at_once), 2)
+
     def test_forking_goes_on_after_the_server_is_killed(self):
         show = "print(sys.orig_argv[-1][:5], os.getppid())"
         sources = [answer(show, top=f"{TOP}  # {number}").encode() for number in range(3)]
