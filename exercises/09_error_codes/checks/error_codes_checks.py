@@ -56,6 +56,7 @@ WHEN = {
     "unknown_dependency": "any id in depends_on is not exactly the id of a task",
     "cycle": "some tasks can never become ready",
 }
+NEEDS_TASK_1 = "This task needs that part of task 1 first."
 KEEPS_CODE = "The `code` of a CodedError is the member of ErrorCode that it was given."
 KEEPS_MESSAGE = "str() of a CodedError is the message that it was given."
 KEEPS_BOTH = "A copy of a CodedError, made by copy or pickle, has the same code and message."
@@ -160,7 +161,7 @@ def diagnose_error(call):
 
 
 def keeps_its_values(error, text, code, message):
-    if getattr(error, "code", None) is not code:
+    if code_of(error) is not code:
         found = repr(error.code) if hasattr(error, "code") else "missing"
         raise report([f"{text}.code is {found}", f"expected: {code!r}"], KEEPS_CODE)
     if (found := message_of(error)) != message:
@@ -185,7 +186,7 @@ def survives_copying(error, text, code, message):
         except Exception as cause:
             lines = [form.format(text), f"raised:   {explain(cause)}"]
             raise report(lines, rule, cause=cause_of(cause)) from None
-        found, words = getattr(made, "code", None), message_of(made)
+        found, words = code_of(made), message_of(made)
         if found is not code or words != message:
             lines = [form.format(text), f"has the code {found!r} and the str() {words!r}"]
             raise report(lines, rule)
@@ -223,7 +224,7 @@ def judge_code(call, tasks, code, rule="", detail=""):
     clue = clue_from_task_1(call.error, code) or clue_from_the_core(call.error, code)
     broken = Broken(text, rule, clue=clue)
     error = call.refused(error_codes.CodedError, broken)
-    missing = "Your error has no attribute `code`. This task needs that part of task 1 first."
+    missing = f"Your error has no attribute `code`. {NEEDS_TASK_1}"
     call.require(hasattr(error, "code"), with_clue(KEEPS_CODE, missing))
     if error.code != code:
         call.fail(broken, expected=f"the code {code}, but yours is {error.code}")
@@ -278,14 +279,14 @@ def class_loses_message(code):
 
 def clue_from_task_1(error, code):
     """Say so if a fault in one of the two classes is what went wrong."""
-    member, needed = member_for(code), "This task needs that part of task 1 first."
+    member = member_for(code)
     if error is None or member is None:
         return ""
     if code_of(error) is member and member != code:
-        return f"You chose the right member, but its value must be {code!r}. {needed}"
+        return f"You chose the right member, but its value must be {code!r}. {NEEDS_TASK_1}"
     is_a_crash = not isinstance(error, ScheduleInputError | error_codes.CodedError)
     if is_a_crash and sample_error(code) is None:
-        return f"CodedError(code, message) itself raises an exception. {needed}"
+        return f"CodedError(code, message) itself raises an exception. {NEEDS_TASK_1}"
     return ""
 
 
