@@ -172,7 +172,7 @@ class ToyCourse(RunsAnswers):
         name = folder[3:]
         settings = f'part = {part}\nanswers = ["{name}.py"]\n[checklist]\n{checklist}\n'
         for path, content in {
-            f"exercises/{folder}/README.md": README.format(name=name),
+            f"exercises/{folder}/README.md": README,
             f"exercises/{folder}/hints.md": HINTS,
             f"exercises/{folder}/exercise.toml": settings,
             f"exercises/{folder}/test_{name}.py": TESTS.format(name=name),

@@ -23,7 +23,7 @@ class Points(ToyCourse):
             ),
         ]:
             with self.subTest(heading):
-                readme = README.format(name="sums").replace("### 2. Halve (3 points)", heading)
+                readme = README.replace("### 2. Halve (3 points)", heading)
                 write(self.sums.folder / "README.md", readme)
                 status, printed = self.kata("handout", "out.zip")
                 self.assertEqual(status, 2)
