@@ -107,8 +107,11 @@ def _find_files(papers: list[Paper], marks: Path, seed: int) -> None:
         raise UsageError(f"{marks} has no {RESULTS}; give the folder that `grade` wrote")
     if last.seed == seed:
         raise UsageError("that is the assignment's seed, which the feedback shows; use another")
-    paths = [path for name in CALLS for path in marks.glob(f"graded/*/{name}")]
-    copies = {key: p for p in paths for key in [p.relative_to(marks).as_posix(), digest(p)]}
+    copies = {}  # a row names a copy by its path or, in the first format, by its digest
+    for name in CALLS:
+        for path in marks.glob(f"graded/*/{name}"):
+            copies[path.relative_to(marks).as_posix()] = path
+            copies[digest(path)] = path
     index = Index(last.rows, lambda row: row.labels or [row.who.student_id, row.who.name])
     for paper in papers:
         who = paper.who
@@ -140,7 +143,8 @@ def add_code_questions(course: Course, papers: list[Paper]) -> None:
                 if question := code_question(source, graph, steps, paper.rng):
                     tasks = list(map(repr, records(graph)))
                     question.shown.update(file=name, call=call, tasks=tasks)
-                    question.key.update({} if name else {"note": NO_CODE})
+                    if not name:
+                        question.key["note"] = NO_CODE
                     paper.questions.append(question)
     if lacking := [str(paper.who) for paper in papers if len(paper.questions) < 4]:
         raise UsageError(f"the given function did not run for {lacking[0]}; is the computer busy?")

@@ -46,7 +46,8 @@ def fresh_copy(module: ModuleType, *, asserts: bool = True) -> ModuleType:
 @contextlib.contextmanager
 def rewritten(rewriter: Callable[[], ast.NodeTransformer]) -> Iterator[None]:
     """Inside the block, each function of the answer runs as the rewriter has changed it."""
-    modules = [m for m in list(sys.modules.values()) if is_answer(getattr(m, "__file__", "") or "")]
+    loaded = list(sys.modules.values())
+    modules = [module for module in loaded if is_answer(getattr(module, "__file__", None) or "")]
     files = {module.__file__ for module in modules if module.__spec__}  # not made from text
     with contextlib.ExitStack() as undo:
         # Every function refers to its module's names, wherever the answer keeps that function.

@@ -165,8 +165,9 @@ class Recorder:
         """Python also calls it a return if a generator pauses, or if an exception leaves."""
         if operation.startswith("RETURN"):
             order = result[0] if type(result) is tuple and result else result
-            ids = order if type(order) is list and all(type(e) is str for e in order[:99]) else []
-            self._step("return", text_of(result), order=ids[:99], list=id(order))
+            is_order = type(order) is list and all(type(each) is str for each in order[:99])
+            ids = order[:99] if is_order else []
+            self._step("return", text_of(result), order=ids, list=id(order))
             self._given |= {} if self._open[1:] else {"the result": result}
         elif operation in ("YIELD_VALUE", "RESUME") and not run.is_raising:
             self._step("pause", text_of(result))
